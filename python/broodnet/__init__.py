@@ -1,0 +1,32 @@
+"""Neural-network classification on tables, with the same numbers in R and Python."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names are imported on first use, so that `import broodnet` and `broodnet --help` are instant.
+_EXPORTS = {
+    "errors": [
+        "BroodnetError",
+        "BroodnetWarning",
+        "DivergenceError",
+        "InputError",
+        "ModelFileError",
+        "SetupError",
+    ],
+    "seeds": ["set_random_seed"],
+}
+_HOME = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module 'broodnet' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f".{_HOME[name]}", __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,44 @@
+"""Every error and warning that broodnet raises.
+
+Messages put argument names in backticks, so that R and the command line can respell them.
+"""
+
+import warnings
+
+
+class BroodnetError(Exception):
+    """A problem that the user can mend; the message says how."""
+
+
+class InputError(BroodnetError, ValueError):
+    """An argument, column or row is not usable."""
+
+
+class InputTypeError(InputError, TypeError):
+    """An argument or cell is the wrong kind of thing altogether."""
+
+
+class DivergenceError(BroodnetError, ArithmeticError):
+    """Training left the range of finite numbers."""
+
+
+class ModelFileError(BroodnetError, ValueError):
+    """A model file can't be read."""
+
+
+class SetupError(BroodnetError, RuntimeError):
+    """This process lacks something that the call needs."""
+
+
+class BroodnetWarning(UserWarning):
+    """The result stands, but may not be what the user wanted."""
+
+
+def warn(message: str) -> None:
+    """Issue a BroodnetWarning that points at the user's own line."""
+    import inspect
+
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith(("broodnet.", "sklearn.")):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, BroodnetWarning, stacklevel=level)

@@ -1,0 +1,40 @@
+"""Fixtures for what lies outside the repository. In CI, anything missing fails instead of skipping."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data, with workflows/, tables/ and messy/ in it."""
+    folder = os.environ.get("BROODNET_DATA")
+    if not folder or not Path(folder, "workflows").is_dir():
+        lacking("BROODNET_DATA does not name the folder of public data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def rscript():
+    """Run R code in a new process that uses this Python, and return what it prints."""
+    if not shutil.which("Rscript"):
+        lacking("Rscript is not on the PATH")
+
+    def run(code, *arguments, **environment):
+        command = ["Rscript", str(code)] if isinstance(code, Path) else ["Rscript", "-e", code]
+        env = {**os.environ, "RETICULATE_PYTHON": sys.executable, **environment}
+        done = subprocess.run(
+            [*command, *map(str, arguments)], capture_output=True, text=True, env=env, timeout=600
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
