@@ -1,0 +1,1 @@
+"""Scaling, label encoding and splitting."""
