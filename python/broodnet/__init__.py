@@ -15,6 +15,10 @@ _EXPORTS = {
         "ModelFileError",
         "SetupError",
     ],
+    "evaluation.confusion": ["ConfusionMatrix", "confusion_matrix"],
+    "preprocessing.one_hot": ["to_categorical"],
+    "preprocessing.scaler": ["RangeScaler"],
+    "preprocessing.train_test": ["split_data"],
     "seeds": ["set_random_seed"],
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -1,0 +1,1 @@
+"""How good predictions are: confusion statistics, reports, scores and thresholds."""

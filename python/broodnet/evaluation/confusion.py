@@ -1,0 +1,125 @@
+"""The confusion matrix, with every statistic of caret's confusionMatrix."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from ..arguments import one_of, suggestion
+from ..errors import InputError
+from ..preprocessing.labels import label_text, plain, some_of
+from .confusion_text import HIDDEN, confusion_text
+from .counting import count_codes, count_labels, distinct_labels, require_keywords
+from .statistics import class_statistics, overall_statistics
+
+
+class ConfusionMatrix:
+    """The statistics of a square table of counts, with predictions in rows and truth in columns.
+
+    `table` is the counts, and `labels` the classes in its order. `overall` maps caret's names to
+    numbers. So does `by_class` for two classes, about the `positive` one; for more, it maps each name to
+    an array in the order of `labels`. A statistic that is undefined is NaN.
+
+    >>> cm = ConfusionMatrix([[8, 1], [2, 9]], labels=["sick", "well"])
+    >>> cm.overall["Accuracy"], cm.by_class["Sensitivity"]
+    (0.85, 0.8)
+    """
+
+    def __init__(
+        self,
+        table: Any,
+        labels: Any = None,
+        *,
+        positive: Any = None,
+        prevalence: Any = None,
+        mode: str = "sens_spec",
+    ) -> None:
+        self.table = _whole_counts(table)
+        if labels is None and hasattr(table, "iloc") and list(table.index) != list(table.columns):
+            raise InputError("The rows and columns of `table` must name the same classes in the same order.")
+        named = getattr(table, "columns", range(len(self.table))) if labels is None else labels
+        self.labels = distinct_labels(named)
+        if len(self.labels) != len(self.table):
+            raise InputError(f"`labels` has {len(self.labels)} classes, but `table` has {len(self.table)}.")
+        if len(self.labels) < 2:
+            raise InputError(f"Only the class {self.labels[0]!r} occurs. List two or more in `labels`.")
+        self.mode = one_of(mode, "mode", HIDDEN)
+        two_classes = len(self.labels) == 2
+        place = 0 if positive is None else self._place(positive, "positive")
+        self.positive = self.labels[place] if two_classes or positive is not None else None
+        self.overall = overall_statistics(self.table)
+        by_class = class_statistics(self.table, None if prevalence is None else self._shares(prevalence))
+        self.by_class: dict[str, Any] = {
+            name: float(values[place]) if two_classes else values for name, values in by_class.items()
+        }
+
+    @classmethod
+    def from_codes(cls, *, truth: Any, predicted: Any, labels: Any, **options: Any) -> Self:
+        """From integer places in `labels`, counted from 0. A negative code is a missing label."""
+        return cls(count_codes(truth, predicted, len(labels)), labels, **options)
+
+    def _place(self, label: Any, name: str) -> int:
+        if np.ndim(label) or plain(label) not in self.labels:
+            raise InputError(
+                f"`{name}` has {label!r}, which is not among the classes {some_of(self.labels)}."
+                + suggestion(label, self.labels)
+            )
+        return self.labels.index(label)
+
+    def _shares(self, prevalence: Any) -> np.ndarray:
+        if len(self.labels) == 2:
+            wanted = "one number from 0 to 1, the share of the positive class"
+            values = [prevalence, prevalence]  # only the positive class's statistics are kept
+        else:
+            wanted = f"a number from 0 to 1 for each of the classes {some_of(self.labels)}, by name"
+            named = prevalence.items() if hasattr(prevalence, "items") else []
+            by_place = {self._place(label, "prevalence"): share for label, share in named}
+            values = [by_place.get(place) for place in range(len(self.labels))]
+        if not all(type(plain(value)) in (int, float) and 0 <= value <= 1 for value in values):
+            raise InputError(f"`prevalence` must be {wanted}, not {prevalence!r}.")
+        return np.array(values, dtype=float)
+
+    def __repr__(self) -> str:
+        names, positive = list(map(label_text, self.labels)), label_text(self.positive)
+        return confusion_text(self.table, names, self.overall, self.by_class, positive, self.mode)
+
+
+def confusion_matrix(
+    *positional: Any,
+    truth: Any = None,
+    predicted: Any = None,
+    positive: Any = None,
+    prevalence: Any = None,
+    mode: str = "sens_spec",
+    labels: Any = None,
+) -> ConfusionMatrix:
+    """Compare `predicted` labels with the `truth`, as caret does. Both must be given by name.
+
+    The classes are `labels` if given, else a categorical's levels, else the sorted values. Of two classes
+    the first is `positive` by default, as in caret. `prevalence` replaces the observed class shares in the
+    predictive values: one number for two classes, else a dict by class. `mode` chooses the statistics to
+    print: "sens_spec", "prec_recall" or "everything". Rows that lack a label are left out with a warning.
+
+    >>> confusion_matrix(truth=["a", "a", "b"], predicted=["a", "b", "b"]).table.tolist()
+    [[1, 0], [1, 1]]
+    """
+    require_keywords("confusion_matrix", positional, truth, predicted)
+    listed = None if labels is None else distinct_labels(labels)
+    table, classes = count_labels(truth, predicted, listed)
+    if listed is not None:
+        occurring = table.any(axis=0) | table.any(axis=1)
+        if unlisted := [classes[code] for code in np.flatnonzero(occurring) if code >= len(listed)]:
+            raise InputError(f"`labels` lacks {some_of(unlisted)}, which the rows hold. List every class.")
+        table, classes = table[: len(listed), : len(listed)], listed
+    return ConfusionMatrix(table, classes, positive=positive, prevalence=prevalence, mode=mode)
+
+
+def _whole_counts(table: Any) -> np.ndarray:
+    try:
+        counts = np.asarray(table, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("`table` must be a square table of counts.") from None
+    if counts.ndim != 2 or counts.shape[0] != counts.shape[1]:
+        raise InputError(f"`table` must be a square table of counts, but has shape {counts.shape}.")
+    if not ((counts >= 0) & (counts == np.floor(counts))).all() or not 0 < counts.sum() < 2**53:
+        raise InputError("`table` must hold counts: whole numbers from 0 up, and not all 0.")
+    return counts.astype(np.int64)

@@ -1,0 +1,195 @@
+"""Range scaling, with the behaviour of caret's preProcess(method = "range")."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+
+from ..arguments import suggestion
+from ..errors import InputError, warn
+from .columns import as_table, column_names, numbers_in, with_columns
+from .labels import some_of
+
+
+class RangeScaler:
+    """Map each numeric column's training range onto `range_bounds`.
+
+    Missing values stay missing, and new values beyond the training range are not clipped. Columns of
+    other types pass through, and so does one with no variation, with a warning. Data frames (pandas,
+    polars, or a dict of columns) are matched by name, and come back with the training columns first and
+    in training order, ready for a network. Arrays and nested lists are matched by position.
+
+    After `fit`, `data_min_` and `data_max_` hold each column's range, or NaN where it is not scaled.
+
+    >>> RangeScaler().fit([[10, 1], [20, 5]]).transform([[15, 9]]).tolist()
+    [[0.5, 2.0]]
+    """
+
+    def __init__(self, range_bounds: tuple[float, float] = (0, 1)) -> None:
+        self.range_bounds = range_bounds
+
+    def fit(self, x: Any, y: Any = None) -> Self:
+        """Learn each column's range. `y` is there for scikit-learn's pipelines."""
+        self._bounds()
+        table = as_table(x)
+        names = column_names(table)
+        keys = list(range(table.shape[1])) if names is None else names
+        if not keys or not len(table if names is None else table[names[0]]):
+            raise InputError("`x` is empty, so it has no ranges to learn.")
+        low, high, numeric = _ranges(table, keys)
+        shown = np.fromiter(range(1, len(keys) + 1) if names is None else names, dtype=object)
+        if (infinite := np.isinf(low) | np.isinf(high)).any():
+            raise InputError(
+                f"Column {shown[infinite][0]!r} of `x` has an infinite value, so it has no range. "
+                "Replace that value, or mark it as missing."
+            )
+        if (flat := numeric & ~(low < high)).any():
+            warn(f"No variation in column {some_of(list(shown[flat]))} of `x`: left unscaled.")
+            low[flat] = high[flat] = np.nan
+        self.columns_, self.data_min_, self.data_max_ = names, low, high
+        return self
+
+    def transform(self, x: Any) -> Any:
+        """A scaled copy of `x`."""
+        return self._apply(x, inverse=False)
+
+    def fit_transform(self, x: Any, y: Any = None) -> Any:
+        return self.fit(x).transform(x)
+
+    def inverse_transform(self, x: Any) -> Any:
+        """A copy of scaled `x` in the original units."""
+        return self._apply(x, inverse=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What was learned, as data that JSON can hold. A column that is not scaled has None."""
+        self._require_fit()
+        return {
+            "range_bounds": list(self._bounds()),
+            "columns": self.columns_,
+            "minimum": [None if math.isnan(value) else value for value in self.data_min_.tolist()],
+            "maximum": [None if math.isnan(value) else value for value in self.data_max_.tolist()],
+        }
+
+    @classmethod
+    def from_dict(cls, state: dict[str, Any]) -> Self:
+        scaler = cls(tuple(state["range_bounds"]))
+        scaler.columns_ = None if state["columns"] is None else list(state["columns"])
+        scaler.data_min_ = np.array(state["minimum"], dtype=float, ndmin=1)
+        scaler.data_max_ = np.array(state["maximum"], dtype=float, ndmin=1)
+        return scaler
+
+    def _apply(self, x: Any, inverse: bool) -> Any:
+        self._require_fit()
+        table = as_table(x)
+        names = column_names(table)
+        keys = self._match(table, names)
+        lower, upper = self._bounds()
+        scaled = ~np.isnan(self.data_min_)
+        # A row for the start of each column's range and a row for its width.
+        learned = np.where(scaled, [self.data_min_, self.data_max_ - self.data_min_], [[0], [1]])
+        wanted = np.where(scaled, [[lower], [upper - lower]], [[0], [1]])
+        source, target = (wanted, learned) if inverse else (learned, wanted)
+        if _is_number_array(table):
+            return _rescale(table, source, target)
+        changed = {}
+        for position in np.flatnonzero(scaled):
+            key = keys[position]
+            values = numbers_in(table, key)
+            if values is None:
+                raise InputError(
+                    f"Column {key + 1 if names is None else key!r} of `x` held numbers when the scaler "
+                    "was fitted, but now holds something else. Convert it to numbers."
+                )
+            changed[key] = _rescale(values, source[:, position], target[:, position])
+        place = {key: position for position, key in enumerate(keys)}
+        return with_columns(table, changed, sorted(names or [], key=lambda name: place.get(name, len(keys))))
+
+    def _match(self, table: Any, names: list[Any] | None) -> list[Any]:
+        """The name or position in `table` of each training column."""
+        if names is None or self.columns_ is None:
+            keys = list(range(table.shape[1])) if names is None else names
+            if len(keys) != self.n_features_in_:
+                raise InputError(
+                    f"`x` has {len(keys)} columns, but the scaler was fitted on {self.n_features_in_}. "
+                    "Give the same columns in the same order, or use data frames both times."
+                )
+            return keys
+        present = set(names)
+        ranges = zip(self.columns_, self.data_min_, strict=True)
+        if absent := [name for name, low in ranges if name not in present and not math.isnan(low)]:
+            raise InputError(
+                f"`x` lacks column {some_of(absent)}, which the scaler was fitted on."
+                + suggestion(absent[0], present.difference(self.columns_))
+            )
+        return self.columns_
+
+    def _bounds(self) -> tuple[float, float]:
+        try:
+            lower, upper = map(float, self.range_bounds)
+        except (TypeError, ValueError):
+            lower = upper = math.nan
+        if not 0 < upper - lower < math.inf:
+            raise InputError(
+                f"`range_bounds` must be a lower and a higher number, not {self.range_bounds!r}."
+            )
+        return lower, upper
+
+    def _require_fit(self) -> None:
+        if not hasattr(self, "data_min_"):
+            raise InputError("This scaler has no ranges yet. Call `fit` on the training rows first.")
+
+    def __repr__(self) -> str:
+        return f"RangeScaler(range_bounds={self.range_bounds!r})"
+
+    # scikit-learn's protocol, without the second that importing its base classes takes.
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.data_min_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        self._require_fit()
+        names = self.columns_ if input_features is None else input_features
+        return np.array([f"x{i}" for i in range(self.n_features_in_)] if names is None else names, object)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"range_bounds": self.range_bounds}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - {"range_bounds"}:
+            raise InputError(f"RangeScaler has no option `{min(unknown)}`, only `range_bounds`.")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        return Tags(None, TargetTags(False), TransformerTags(), input_tags=InputTags(allow_nan=True))
+
+
+def _is_number_array(table: Any) -> bool:
+    return isinstance(table, np.ndarray) and table.dtype.kind in "iuf"
+
+
+def _ranges(table: Any, keys: list[Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's least and greatest number, and whether it is numeric at all."""
+    if _is_number_array(table):
+        low, high = np.fmin.reduce(table), np.fmax.reduce(table)
+        return low.astype(float), high.astype(float), np.ones(len(keys), dtype=bool)
+    low, high = np.full((2, len(keys)), np.nan)
+    numeric = np.zeros(len(keys), dtype=bool)
+    for position, key in enumerate(keys):
+        if (values := numbers_in(table, key)) is not None:
+            low[position], high[position] = np.fmin.reduce(values), np.fmax.reduce(values)
+            numeric[position] = True
+    return low, high, numeric
+
+
+def _rescale(values: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    result = np.subtract(values, source[0], dtype=float)
+    result /= source[1]
+    if np.any(target[1] != 1):
+        result *= target[1]
+    if np.any(target[0] != 0):
+        result += target[0]
+    return result
