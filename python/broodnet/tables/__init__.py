@@ -1,0 +1,1 @@
+"""Tables as users bring them: in memory, in files, and what their cells mean."""

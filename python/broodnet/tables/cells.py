@@ -1,0 +1,89 @@
+"""One form for a cell, whichever program read it and however it was typed."""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+# Exact spellings: "Na" is sodium and "none" is an answer.
+MISSING = frozenset(
+    {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+)
+# These mean "no value" only among numbers or dates.
+_PLACEHOLDERS = frozenset(
+    {"-", "--", "\u2013", "\u2014", ".", "..", "na", "n.a.", "n/a", "nan", "none", "null", "missing"}
+)
+LOGICALS = {"true": 1, "false": 0, "t": 1, "f": 0}
+ZERO_PADDED = re.compile(r"0[0-9]+")
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
+
+
+def tidy(text: str) -> str:
+    """Drop stray spaces and invisible marks, and compose letters that macOS takes apart."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def key_of(cell: Any) -> str:
+    """The text that all spellings of a value share: 1, 1.0, "1" and TRUE give "1". Missing gives ""."""
+    if isinstance(cell, str):
+        return _key_of_text(cell)
+    if cell is None:
+        return ""
+    if isinstance(cell, int | np.integer | np.bool_):
+        return str(int(cell))
+    if isinstance(cell, float | np.floating | Decimal):
+        return _key_of_number(float(str(cell)))  # By way of text, so that a float32 0.1 is 0.1.
+    if isinstance(cell, datetime.datetime):
+        return _key_of_text(str(cell).removesuffix(" 00:00:00"))
+    return _key_of_text(cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell))
+
+
+def _key_of_text(text: str) -> str:
+    text = tidy(text)
+    if text in MISSING:
+        return ""
+    text = text.casefold()
+    if text in ("true", "false"):
+        return str(LOGICALS[text])
+    # Plain digits stay as typed, which keeps leading zeros and codes too long for a float.
+    if not text.isdigit() and _DECIMAL.fullmatch(text) and abs(float(text)) < 2**53:
+        return _key_of_number(float(text))
+    return text
+
+
+def _key_of_number(number: float) -> str:
+    if math.isnan(number):
+        return ""
+    return str(int(number)) if number.is_integer() else f"{number:.15g}"  # R writes 15 digits.
+
+
+def is_blank(cell: Any) -> bool:
+    """Whether a cell among numbers or dates says that it has no value."""
+    key = key_of(cell)
+    return not key or key in _PLACEHOLDERS
+
+
+def are_few(n_stray: int, n_understood: int, distinct_stray: int, distinct_understood: int) -> bool:
+    """Whether the cells that are not numbers (or dates) are slips, and no sign of a category."""
+    share = n_stray / max(1, n_stray + n_understood)
+    if share <= 0.02 or (n_stray <= 2 and share <= 0.25):
+        return True
+    # Among many different values there may be more, above all a word or two such as "<5" or "refused".
+    return distinct_understood > 10 and share <= (0.5 if distinct_stray <= 3 else 0.1)
+
+
+def listed(values: Iterable[Any], most: int = 5) -> str:
+    """The first few values, quoted for a message."""
+    first = [each.item() if isinstance(each, np.generic) else each for each in islice(values, most + 1)]
+    shown = [text if len(text) <= 60 else text[:57] + "..." for text in map(repr, first[:most])]
+    return ", ".join(shown) + (" and more" if len(first) > most else "")

@@ -1,0 +1,48 @@
+"""Finding columns by name, though a reader may have respelled the header."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from ..arguments import suggestion
+from ..errors import InputError
+from .cells import listed, tidy
+
+
+def loose_name(name: str) -> str:
+    """What a header has in common with its respelling by R's read.csv: `2nd fare` and `X2nd.fare`."""
+    return re.sub(r"[\W_]", ".", re.sub(r"^X(?=[\d\W_])", "", tidy(name))).casefold()
+
+
+def name_order(name: str) -> tuple[list[str], str]:
+    """A sort key that survives that respelling, and puts x2 before x10."""
+    pieces = re.split(r"([0-9]+)", loose_name(name))
+    return [piece.zfill(20) if odd % 2 else piece for odd, piece in enumerate(pieces)], name
+
+
+def find_columns(wanted: Sequence[str], names: Sequence[str], known: Collection[str] = ()) -> list[int]:
+    """The position among `names` of each wanted column. Names in `known` stand only for themselves."""
+    positions = {name: position for position, name in enumerate(names)}
+    absent = [name for name in wanted if name not in positions]
+    if absent:
+        taken = {*known, *wanted}
+        spare = [name for name in names if name not in taken]
+        offered, seeking = defaultdict(list), defaultdict(list)
+        for name in spare:
+            offered[loose_name(name)].append(name)
+        for name in sorted(taken.difference(names)):
+            seeking[loose_name(name)].append(name)
+        if lost := [name for name in absent if loose_name(name) not in offered]:
+            raise InputError(
+                f"The table lacks the column{'s' * (len(lost) > 1)} {listed(lost, 10)}."
+                f"{suggestion(lost[0], spare)}"
+            )
+        for name in absent:
+            found, rivals = offered[loose_name(name)], seeking[loose_name(name)]
+            if len(found) > 1 or len(rivals) > 1:
+                raise InputError(
+                    f"Can't tell how the table's {listed(found)} and the expected {listed(rivals)} pair up. "
+                    "Name the columns exactly as in training (in R, read with check.names = FALSE)."
+                )
+            positions[name] = positions[found[0]]
+    return [positions[name] for name in wanted]

@@ -1,0 +1,73 @@
+"""Numbers that were written as text: decimal commas, thousands marks, currencies and per cents."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .cells import tidy
+
+
+def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    grouped = (
+        rf"[1-9]\d{{0,2}}(?:[{thousands} '\u2019]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    )
+    return re.compile(rf"(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+
+
+_STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_DIGITS_ONLY = {".": str.maketrans("", "", ", '\u2019"), ",": str.maketrans(",", ".", ". '\u2019")}
+_CURRENCIES = "$€£¥₩₹ "
+_LONGEST = 400
+
+
+def _split(text: str) -> tuple[str, int]:
+    """The digits and marks of a number, and what to divide them by for its sign and per cent."""
+    text, divisor = tidy(text).replace("\u2212", "-"), 1
+    if text[:1] == "(" and text[-1:] == ")":  # An accountant's minus.
+        text, divisor = text[1:-1], -1
+    text = text.strip(_CURRENCIES)
+    if text[:1] in ("+", "-"):
+        text, divisor = text[1:], -1 if text[0] == "-" else divisor
+    if text[-1:] == "%":
+        text, divisor = text[:-1], divisor * 100
+    return text.strip(_CURRENCIES)[:_LONGEST], divisor
+
+
+def parse_number(cell: Any, decimal: str = ".") -> float:
+    """A cell's number, or NaN. `decimal` settles only text that reads both ways, such as 1,234."""
+    if not isinstance(cell, str):
+        with suppress(OverflowError):
+            return float(cell) if isinstance(cell, Real | Decimal | np.bool_) else math.nan
+        return math.nan
+    digits, divisor = _split(cell)
+    for mark in (decimal, "," if decimal == "." else "."):
+        if _STYLES[mark].fullmatch(digits):
+            return float(digits.translate(_DIGITS_ONLY[mark])) / divisor
+    return math.inf / divisor if digits.lower() in ("inf", "infinity") else math.nan
+
+
+def parse_numbers(cells: Sequence[Any], decimal: str = ".") -> np.ndarray:
+    if len(cells) > 64 and decimal == ".":
+        import pyarrow as pa
+
+        with suppress(pa.ArrowException, OverflowError):  # Clean cells need no Python loop.
+            array = pa.array(cells)
+            if pa.types.is_string(array.type) or pa.types.is_floating(array.type):
+                return array.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+    return np.array([parse_number(cell, decimal) for cell in cells], dtype=np.float64)
+
+
+def decimal_mark(cells: Iterable[Any]) -> str | None:
+    """The decimal mark of most of the cells that can be read in only one way, if there are any."""
+    lead = 0
+    for cell in cells:
+        if isinstance(cell, str) and ("," in cell or "." in cell):
+            digits = _split(cell)[0]
+            lead += bool(_STYLES["."].fullmatch(digits)) - bool(_STYLES[","].fullmatch(digits))
+    return None if lead == 0 else "." if lead > 0 else ","
