@@ -20,6 +20,7 @@ _EXPORTS = {
     "preprocessing.scaler": ["RangeScaler"],
     "preprocessing.train_test": ["split_data"],
     "seeds": ["set_random_seed"],
+    "tables.read": ["read_table"],
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOME)

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..tables.cells import LOGICALS, ZERO_PADDED, are_few, is_blank, listed
 from ..tables.columns import Coded, Column, as_coded
 from ..tables.dates import parse_date, parse_dates, seconds_of, two_way_dates
-from ..tables.numerals import decimal_mark, parse_number, parse_numbers
+from ..tables.numerals import decimal_lead, parse_number, parse_numbers
 from .categories import Category, count_keys
 from .findings import Findings
 from .measures import Date, Measure, Number, by_row, numbers_of, strays
@@ -154,9 +154,8 @@ def _as_numbers(name: str, coded: Coded, asked: bool, findings: Findings) -> _Re
     cells = coded.values
     if not asked and _are_codes(cells):
         return None
-    decimal = decimal_mark(cell for cell in cells if isinstance(cell, str) and "," in cell) or "."
-    if decimal == ",":
-        decimal = decimal_mark(cells) or "."
+    commas = any(isinstance(cell, str) and "," in cell for cell in cells)
+    decimal = "," if commas and decimal_lead(cells) < 0 else "."
     if not asked and not _are_logicals(cells):
         share, few = _stray_share(coded, parsed := parse_numbers(cells, decimal))
         if not few:

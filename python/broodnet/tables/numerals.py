@@ -63,11 +63,11 @@ def parse_numbers(cells: Sequence[Any], decimal: str = ".") -> np.ndarray:
     return np.array([parse_number(cell, decimal) for cell in cells], dtype=np.float64)
 
 
-def decimal_mark(cells: Iterable[Any]) -> str | None:
-    """The decimal mark of most of the cells that can be read in only one way, if there are any."""
+def decimal_lead(cells: Iterable[Any]) -> int:
+    """How many more cells can only be read with a decimal point than only with a decimal comma."""
     lead = 0
     for cell in cells:
         if isinstance(cell, str) and ("," in cell or "." in cell):
             digits = _split(cell)[0]
             lead += bool(_STYLES["."].fullmatch(digits)) - bool(_STYLES[","].fullmatch(digits))
-    return None if lead == 0 else "." if lead > 0 else ","
+    return lead

@@ -1,0 +1,162 @@
+"""CSV and its relatives, as batches of text cells."""
+
+import codecs
+import csv
+import io
+import math
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.csv
+
+from ..errors import InputError
+from .layout import HEAD_ROWS, Row, find_layout, is_value
+from .numerals import parse_number
+from .rows import table_of
+from .streams import check_size, unpacked
+
+_SEPARATORS = "\t;|, "  # In order of preference: commas and spaces also occur inside cells.
+_BLOCK_BYTES = 2**22
+_LONGEST_LINE = 2**22
+_BATCH_CELLS = 2**19
+
+
+class Irregular(Exception):
+    """Arrow's reader can't be trusted with this file: set `careful` and start again."""
+
+
+class Delimited:
+    def __init__(
+        self, path: Path, header: bool | None, separator: str | None, encoding: str | None, most_bytes: float
+    ) -> None:
+        self._path, self._most_bytes = path, most_bytes
+        self._encoding = encoding or self._detect_encoding()
+        head, size = [], 0
+        for line in islice(self._lines(), 5 * HEAD_ROWS):
+            head.append(line)
+            if (size := size + len(line)) > _BLOCK_BYTES and len(head) > 20:
+                break
+        if any("\0" in line for line in head):
+            raise InputError("It is not text. Save the table as CSV, Excel or Parquet.")
+        self.separator = separator or max(_SEPARATORS, key=lambda each: _fitness(head[:HEAD_ROWS], each))
+        reader, rows, ends = self._reader(head), [], [0]
+        with suppress(csv.Error):  # The full reading reports it.
+            for row in islice(reader, HEAD_ROWS):
+                rows.append(row)
+                ends.append(reader.line_num)
+        self.layout = find_layout(rows, header)
+        self._lines_above = ends[self.layout.start]
+        self.careful = self.separator == " " or any(f'{self.separator} "' in line for line in head)
+        self.short_lines: list[int] = []
+
+    def _detect_encoding(self) -> str:
+        """From the first stretch that is not ASCII, however far down it is."""
+        with unpacked(self._path) as stream:
+            size = 0
+            while (block := stream.read(2**20)) and block.isascii() and b"\0" not in block:
+                check_size(size := size + len(block), self._most_bytes)
+            if not block:
+                return "utf-8"
+            block += stream.read(2**12)
+        import chardet
+
+        if b"\0" not in block:
+            block = b"\n".join(line for line in block.splitlines() if not line.isascii())
+        likely = chardet.EncodingEra.MODERN_WEB
+        return chardet.detect(block, encoding_era=likely, prefer_superset=True)["encoding"] or "latin-1"
+
+    def _lines(self) -> Iterator[str]:
+        with unpacked(self._path) as stream:
+            text = io.TextIOWrapper(stream, self._encoding, newline="")
+            try:
+                while line := text.readline(_LONGEST_LINE):
+                    if len(line) == _LONGEST_LINE:
+                        raise InputError(f"It has a line of more than {_LONGEST_LINE:,} characters.")
+                    yield line.removesuffix("\x1a")  # DOS ends a file with it.
+            except UnicodeError as error:
+                raise InputError(
+                    f"Not all of it is {self._encoding} text. Name its `encoding`, or save it as UTF-8."
+                ) from error
+
+    def _reader(self, lines: Any, strict: bool = False) -> Any:
+        lines = (line.strip() + "\n" for line in lines) if self.separator == " " else lines
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
+
+    def batches(self) -> Iterator[pa.Table]:
+        size = 0
+        for batch in self._careful_batches() if self.careful else self._fast_batches():
+            check_size(size := size + batch.nbytes, self._most_bytes)
+            yield batch
+
+    def _fast_batches(self) -> Iterator[pa.Table]:
+        names = list(map(str, range(len(self.layout.names))))
+        encoding = codecs.lookup(self._encoding).name.removesuffix("-sig")  # Arrow skips that mark itself.
+        reading = pa.csv.ReadOptions(
+            column_names=names, skip_rows=self._lines_above, encoding=encoding, block_size=_BLOCK_BYTES
+        )
+        parsing = pa.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True)
+        as_text = pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+        try:
+            with unpacked(self._path) as stream, pa.csv.open_csv(stream, reading, parsing, as_text) as reader:
+                for batch in reader:
+                    # Arrow lets an unclosed quote swallow the rows below it.
+                    if any(b"\n" in column.buffers()[2].to_pybytes() for column in batch.columns):
+                        raise Irregular
+                    yield pa.Table.from_batches([batch])
+        except (pa.ArrowInvalid, UnicodeError) as error:
+            raise Irregular from error
+
+    def _careful_batches(self) -> Iterator[pa.Table]:
+        width, rows, self.short_lines = len(self.layout.names), [], []
+        reader = self._reader(islice(self._lines(), self._lines_above, None), strict=True)
+        line = self._lines_above + 1
+        try:
+            for row in reader:
+                rows.append(row if len(row) == width else self._fitted(row, width, line))
+                line = self._lines_above + reader.line_num + 1
+                if len(rows) * width >= _BATCH_CELLS:
+                    yield table_of(rows, width)
+                    rows = []
+        except csv.Error as error:
+            raise InputError(
+                f'The row at line {line:,} has a quote (") that is not closed where its cell ends, '
+                f"or an overlong cell ({error}). Mend that line."
+            ) from error
+        yield table_of(rows, width)
+
+    def _fitted(self, row: Row, width: int, line: int) -> Row:
+        if any(cell.strip() for cell in row[width:]):
+            raise InputError(
+                f"Line {line:,} has {len(row)} cells, but the table has {width} columns. "
+                f"Put quotes around any cell that holds {self.separator!r}, or name the right `separator`."
+            )
+        reach = sum(map(bool, self.layout.header)) or width
+        if len(row) < reach and (len(row) > 1 or any(map(is_value, row))) and any(map(str.strip, row)):
+            self.short_lines += [line][: 10 - len(self.short_lines)]
+        return (row + [""] * width)[:width]
+
+
+def _fitness(lines: list[str], separator: str) -> float:
+    """How well a separator cuts lines into equal rows, with no other separator left in the cells."""
+    lines = [line.strip() if separator == " " else line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    rows = []
+    with suppress(csv.Error):
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            rows.append(row)
+    width, count = Counter([len(row) for row in rows if len(row) > 1] or [0]).most_common(1)[0]
+    if count <= len(rows) / 4 or width == 0:
+        return 0.01 * (separator == "\t")  # One column.
+    cells = [cell for row in rows[-20:] for cell in row[:50]]
+    if separator == " " and (count < 0.9 * len(rows) or not any(map(is_value, cells))):
+        return 0.0
+    if separator == "," and len(rows[0]) == 1 and not any(math.isnan(parse_number(x)) for x in lines[1:]):
+        return 0.0  # One column with decimal commas.
+    others = set(_SEPARATORS) - {separator, " "}
+    uncut = sum(not others.isdisjoint(cell) and not is_value(cell) for cell in cells)
+    return count / len(rows) * (1 - 0.9 * uncut / len(cells)) * (0.5 if separator == " " else 1)
