@@ -19,6 +19,18 @@ _EXPORTS = {
     "preprocessing.one_hot": ["to_categorical"],
     "preprocessing.scaler": ["RangeScaler"],
     "preprocessing.train_test": ["split_data"],
+    "datasets": ["simulate_chicks"],
+    "evaluation.class_report": ["classification_report"],
+    "evaluation.scores": ["Evaluation"],
+    "plots": [
+        "plot_calibration",
+        "plot_class_counts",
+        "plot_confusion_matrix",
+        "plot_history",
+        "plot_images",
+        "plot_precision_recall",
+        "plot_roc",
+    ],
     "seeds": ["set_random_seed"],
     "tables.read": ["read_table"],
 }

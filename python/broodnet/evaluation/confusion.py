@@ -8,7 +8,7 @@ from ..arguments import one_of, suggestion
 from ..errors import InputError
 from ..preprocessing.labels import label_text, plain, some_of
 from .confusion_text import HIDDEN, confusion_text
-from .counting import count_codes, count_labels, distinct_labels, require_keywords
+from .counting import count_codes, count_labels, distinct_labels, occurring_classes, require_keywords
 from .statistics import class_statistics, overall_statistics
 
 
@@ -56,6 +56,12 @@ class ConfusionMatrix:
     def from_codes(cls, *, truth: Any, predicted: Any, labels: Any, **options: Any) -> Self:
         """From integer places in `labels`, counted from 0. A negative code is a missing label."""
         return cls(count_codes(truth, predicted, len(labels)), labels, **options)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the counts, and return the matplotlib figure."""
+        from ..plots import plot_confusion_matrix
+
+        return plot_confusion_matrix(self, ax)
 
     def _place(self, label: Any, name: str) -> int:
         if np.ndim(label) or plain(label) not in self.labels:
@@ -106,8 +112,7 @@ def confusion_matrix(
     listed = None if labels is None else distinct_labels(labels)
     table, classes = count_labels(truth, predicted, listed)
     if listed is not None:
-        occurring = table.any(axis=0) | table.any(axis=1)
-        if unlisted := [classes[code] for code in np.flatnonzero(occurring) if code >= len(listed)]:
+        if unlisted := [classes[code] for code in occurring_classes(table) if code >= len(listed)]:
             raise InputError(f"`labels` lacks {some_of(unlisted)}, which the rows hold. List every class.")
         table, classes = table[: len(listed), : len(listed)], listed
     return ConfusionMatrix(table, classes, positive=positive, prevalence=prevalence, mode=mode)

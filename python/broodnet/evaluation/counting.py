@@ -69,7 +69,7 @@ def count_codes(truth: Any, predicted: Any, classes: int) -> np.ndarray:
     truth, predicted = np.ravel(truth), np.ravel(predicted)
     if len(truth) != len(predicted):
         raise InputError(
-            f"`truth` has {len(truth):,} labels and `predicted` has {len(predicted):,}. Give one for each row."
+            f"`truth` has {len(truth):,} labels and `predicted` has {len(predicted):,}. Give one a row."
         )
     if not len(truth):
         raise InputError("`truth` and `predicted` are empty, so there is nothing to compare.")
@@ -85,6 +85,10 @@ def count_codes(truth: Any, predicted: Any, classes: int) -> np.ndarray:
     cells = np.multiply(predicted, classes, dtype=np.intp)
     np.add(cells, truth, out=cells, dtype=np.intp)
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
+def occurring_classes(table: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(table.any(axis=0) | table.any(axis=1))
 
 
 def _check_comparable(truth: list[Any], predicted: list[Any]) -> None:

@@ -1,0 +1,240 @@
+"""Everything that is measured of a classifier on one set of rows."""
+
+import math
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..preprocessing.labels import label_text, plain
+from . import curves
+from .class_report import ClassificationReport, report_on
+from .confusion import ConfusionMatrix
+from .counting import count_codes, occurring_classes
+from .rates import Rate
+
+# Classes count as unequal when the largest has this many times the rows of the smallest.
+_UNEQUAL = 1.5
+_POSITIVE_RATES = ("sensitivity", "specificity", "precision")
+_SCORES = (
+    "accuracy",
+    "balanced_accuracy",
+    "majority_baseline",
+    "log_loss",
+    "brier",
+    "roc_auc",
+    "average_precision",
+    *_POSITIVE_RATES,
+)
+
+
+class Evaluation:
+    """Scores, tables and curves, each computed when first asked for. An undefined score is NaN.
+
+    `truth`, `predicted` and `positive` are places in `classes`, which also orders the columns of
+    `probabilities`. Of two classes the rarer is positive unless one is named. `rows` says which rows these
+    are, such as "test rows", and `threshold` is the one that gave `predicted`, if any.
+    """
+
+    def __init__(
+        self,
+        truth: Any,
+        probabilities: Any,
+        predicted: Any,
+        classes: Any,
+        positive: int | None = None,
+        rows: str = "rows",
+        threshold: float | None = None,
+    ) -> None:
+        self.truth, self.predicted = np.asarray(truth), np.asarray(predicted)
+        self.probabilities, self.classes = np.asarray(probabilities), np.asarray(classes)
+        self.rows, self.threshold = rows, threshold
+        n, k = len(self.truth), len(self.classes)
+        if not n:
+            raise InputError("There are no rows with a label to evaluate on.")
+        if self.probabilities.shape != (n, k):
+            raise InputError(f"`probabilities` must have shape {(n, k)}, not {self.probabilities.shape}.")
+        for name, codes in (("truth", self.truth), ("predicted", self.predicted)):
+            if codes.shape != (n,) or codes.dtype.kind not in "iu" or codes.min() < 0 or codes.max() >= k:
+                raise InputError(f"`{name}` must hold {n:,} integer codes from 0 to {k - 1}.")
+        if positive is not None and positive not in range(k):
+            raise InputError(f"`positive` must be a code from 0 to {k - 1}, not {positive!r}.")
+        self._actual = np.bincount(self.truth, minlength=k)
+        self._hits = np.bincount(self.truth[self.truth == self.predicted], minlength=k)
+        if positive is None and k == 2:
+            positive = int(self._actual[1] <= self._actual[0])
+        self.positive = None if positive is None else int(positive)
+
+    @property
+    def positive_class(self) -> Any:
+        return None if self.positive is None else plain(self.classes[self.positive])
+
+    @cached_property
+    def rates(self) -> dict[str, Rate]:
+        """Accuracy, and the positive class's sensitivity, specificity and precision, with intervals."""
+        rates = {"accuracy": Rate.of(self._hits.sum(), len(self.truth))}
+        if self.positive is not None:
+            hits, actual = self._hits[self.positive], self._actual[self.positive]
+            called, others = int(np.sum(self.predicted == self.positive)), len(self.truth) - actual
+            rates["sensitivity"] = Rate.of(hits, actual)
+            rates["specificity"] = Rate.of(others - called + hits, others)
+            rates["precision"] = Rate.of(hits, called)
+        return rates
+
+    @property
+    def accuracy(self) -> float:
+        return float(self._hits.sum() / len(self.truth))
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float]:
+        return self.rates["accuracy"].lower, self.rates["accuracy"].upper
+
+    @property
+    def sensitivity(self) -> float:
+        return self._rate("sensitivity")
+
+    @property
+    def specificity(self) -> float:
+        return self._rate("specificity")
+
+    @property
+    def precision(self) -> float:
+        return self._rate("precision")
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean sensitivity of the classes that occur."""
+        occurs = self._actual > 0
+        return float(np.mean(self._hits[occurs] / self._actual[occurs]))
+
+    @property
+    def majority_baseline(self) -> float:
+        """The accuracy of always answering with the commonest class of these rows."""
+        return float(self._actual.max() / len(self.truth))
+
+    @property
+    def is_imbalanced(self) -> bool:
+        return bool(self._actual.max() >= _UNEQUAL * self._actual[self._actual > 0].min())
+
+    @cached_property
+    def log_loss(self) -> float:
+        return float(-np.log(self._given_to_truth().clip(np.finfo(float).eps, 1)).mean()) + 0.0
+
+    @cached_property
+    def brier(self) -> float:
+        """From 0 to 1 for two classes and from 0 to 2 for more, as in scikit-learn."""
+        squares = np.einsum("ij,ij->i", self.probabilities, self.probabilities, dtype=float)
+        total = max(float(np.mean(squares - 2 * self._given_to_truth() + 1)), 0.0)
+        return total / 2 if len(self.classes) == 2 else total
+
+    @property
+    def roc_auc(self) -> float:
+        return _mean_area(self.roc)
+
+    @property
+    def average_precision(self) -> float:
+        return _mean_area(self.precision_recall)
+
+    @cached_property
+    def roc(self) -> list[dict[str, Any]]:
+        """The positive class's curve, or one for each class that occurs, against the rest."""
+        return self._curves(curves.roc)
+
+    @cached_property
+    def precision_recall(self) -> list[dict[str, Any]]:
+        """Curves for the same classes as `roc`."""
+        return self._curves(curves.precision_recall)
+
+    @cached_property
+    def calibration(self) -> dict[str, Any]:
+        """Of the positive class's probability, or without one, of each row's likeliest class."""
+        if self.positive is None:
+            happened, foretold = (
+                self.probabilities.argmax(axis=1) == self.truth,
+                self.probabilities.max(axis=1),
+            )
+        else:
+            happened, foretold = self.truth == self.positive, self.probabilities[:, self.positive]
+        return {"label": self.positive_class, **curves.calibration(happened, foretold)}
+
+    @cached_property
+    def confusion(self) -> ConfusionMatrix:
+        return ConfusionMatrix(self._table, self.classes, positive=self.positive_class)
+
+    @cached_property
+    def report(self) -> ClassificationReport:
+        shown = occurring_classes(self._table)
+        return report_on(self._table, shown, self.classes[shown].tolist())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The scores and the counts as data that JSON can hold, with None for what is undefined."""
+        scores = {name: getattr(self, name) for name in _SCORES}
+        return {
+            "rows": self.rows,
+            "n_rows": len(self.truth),
+            "classes": [_json_label(label) for label in self.classes],
+            "positive": _json_label(self.positive_class),
+            "threshold": None if self.threshold is None else float(self.threshold),
+            **{name: None if math.isnan(score) else score for name, score in scores.items()},
+            "rates": {name: asdict(rate) for name, rate in self.rates.items()},
+            "confusion": {"rows": "predicted", "columns": "truth", "counts": self._table.tolist()},
+        }
+
+    def __repr__(self) -> str:
+        title = f"Evaluation on {len(self.truth):,} {self.rows}"
+        if self.positive is not None:
+            title += (
+                f"\nPositive class: {label_text(self.positive_class)} ({self._actual[self.positive]:,} rows)"
+            )
+            if self.threshold is not None:
+                title += f", predicted from a probability of {self.threshold:.3g}"
+        texts = {name: _score_text(getattr(self, name)) for name in _SCORES if name not in _POSITIVE_RATES}
+        texts |= {name: str(rate) for name, rate in self.rates.items()}
+        texts["accuracy"] += f"; always guessing the majority: {texts.pop('majority_baseline')}"
+        if self.positive is None:
+            texts["balanced_accuracy"] += " (mean sensitivity of the classes)"
+        order = ["accuracy", "balanced_accuracy", *_POSITIVE_RATES, "roc_auc", "average_precision"]
+        if self.is_imbalanced:  # accuracy would hide how a rare class fares
+            lead = "balanced_accuracy" if self.positive is None else "sensitivity"
+            order = [lead, "average_precision", "precision", "specificity", *order]
+        names = {"roc_auc": "ROC AUC", "brier": "Brier score"}
+        lines = [
+            f"  {names.get(name, name.replace('_', ' ').capitalize()):<19}{texts[name]}"
+            for name in dict.fromkeys([*order, "log_loss", "brier"])
+            if name in texts
+        ]
+        return "\n".join([title, *lines])
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        return count_codes(self.truth, self.predicted, len(self.classes))
+
+    def _rate(self, name: str) -> float:
+        value = self.rates[name].value if name in self.rates else None
+        return math.nan if value is None else value
+
+    def _given_to_truth(self) -> np.ndarray:
+        return self.probabilities[np.arange(len(self.truth)), self.truth].astype(float)
+
+    def _curves(self, draw: Any) -> list[dict[str, Any]]:
+        return [
+            {"label": plain(self.classes[code]), **draw(self.truth == code, self.probabilities[:, code])}
+            for code in (range(len(self.classes)) if self.positive is None else [self.positive])
+            if 0 < self._actual[code] < len(self.truth)
+        ]
+
+
+def _mean_area(drawn: list[dict[str, Any]]) -> float:
+    return float(np.mean([curve["area"] for curve in drawn])) if drawn else math.nan
+
+
+def _score_text(score: float) -> str:
+    return "undefined" if math.isnan(score) else f"{score:.3f}"
+
+
+def _json_label(label: Any) -> Any:
+    label = plain(label)
+    is_number = isinstance(label, int | float) and math.isfinite(label)
+    return label if label is None or is_number else str(label)

@@ -1,0 +1,19 @@
+"""Pictures, drawn with matplotlib.
+
+Each function returns the figure. Given `ax`, it draws there and leaves pyplot alone. The functions read
+plain attributes of what they are given, so the objects that they draw may call them.
+"""
+
+from .classes import plot_class_counts, plot_confusion_matrix, plot_images
+from .curves import plot_calibration, plot_precision_recall, plot_roc
+from .history import plot_history
+
+__all__ = [
+    "plot_calibration",
+    "plot_class_counts",
+    "plot_confusion_matrix",
+    "plot_history",
+    "plot_images",
+    "plot_precision_recall",
+    "plot_roc",
+]

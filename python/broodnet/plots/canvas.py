@@ -1,0 +1,106 @@
+"""Axes to draw on, and users' text as plain, readable text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..preprocessing.labels import label_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+GREY = "#808080"
+_LONGEST_LABEL = 28
+# Fonts with Korean, Chinese or Japanese letters, which matplotlib's own font lacks.
+_FALLBACK_FONTS = (
+    "NanumGothic",
+    "Malgun Gothic",
+    "Apple SD Gothic Neo",
+    "AppleGothic",
+    "Noto Sans KR",
+    "Noto Sans CJK KR",
+    "Noto Sans CJK JP",
+    "UnDotum",
+    "Microsoft YaHei",
+    "Arial Unicode MS",
+    "WenQuanYi Zen Hei",
+)
+
+
+def axes(ax: "Axes | None", size: tuple[float, float]) -> "Axes":
+    """The axes given, or those of a new figure of this size in inches."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=size, layout="constrained")[1]
+
+
+def panels(ax: Any, count: int, most_columns: int, size: tuple[float, float]) -> "list[Axes]":
+    """`count` axes: those given, or a grid in the place of one, or a new figure with panels of this size."""
+    if np.ndim(ax):
+        if np.size(ax) != count:
+            raise InputError(f"`ax` has {np.size(ax)} axes, but this plot has {count} panels.")
+        return list(np.ravel(ax))
+    rows = math.ceil(count / most_columns)
+    columns = math.ceil(count / rows)
+    whole = axes(ax, (size[0] * columns, size[1] * rows))
+    if count == 1:
+        return [whole]
+    place, figure = whole.get_subplotspec(), whole.figure
+    if place is None:
+        raise InputError(f"`ax` is no subplot, so it can't be divided. Give a list of {count} axes.")
+    whole.remove()
+    grid = place.subgridspec(rows, columns)
+    return [figure.add_subplot(grid[index]) for index in range(count)]
+
+
+def figure_of(ax: "Axes") -> "Figure":
+    return ax.figure.figure  # a subfigure's figure is the whole, and a figure's is itself
+
+
+def tidy(ax: "Axes", grid: Any = "both") -> None:
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(axis=grid, color="#E6E6E6", linewidth=0.8)
+    ax.set_axisbelow(True)
+
+
+def shortened(label: Any) -> str:
+    """A label on one line. A long one keeps both ends, where labels tend to differ."""
+    text, half = " ".join(label_text(label).split()), _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def literal(texts: Iterable[str]) -> dict[str, Any]:
+    """Text properties under which these texts are no formulas, and find their letters."""
+    from matplotlib import rcParams
+
+    fallbacks = [] if all(text.isascii() for text in texts) else _installed_fallbacks()
+    return {"parse_math": False, "usetex": False, "fontfamily": [*rcParams["font.family"], *fallbacks]}
+
+
+def legend(ax: "Axes", handles: Sequence[Any], texts: Sequence[str], **options: Any) -> None:
+    # The texts go in afterwards, because matplotlib may drop one that starts with an underscore.
+    box = ax.legend(handles, ["-"] * len(texts), fontsize="small", edgecolor="none", **options)
+    for entry, text in zip(box.get_texts(), texts, strict=True):
+        entry.set(text=text, **literal([text]))
+
+
+@cache
+def _installed_fallbacks() -> list[str]:
+    from matplotlib.font_manager import findSystemFonts, fontManager
+
+    # matplotlib lists the fonts once and for all, and so misses any that were installed later.
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):  # not every font file is one that matplotlib can use
+            fontManager.addfont(path)
+    installed = set(fontManager.get_font_names())
+    return [name for name in _FALLBACK_FONTS if name in installed]

@@ -1,0 +1,123 @@
+"""Pictures of classes: how they are confused, how common they are, and what they look like."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arguments import whole_number
+from ..errors import InputError
+from ..preprocessing.labels import encode_labels
+from .canvas import COLOURS, axes, figure_of, literal, panels, shortened, tidy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MOST_NUMBERED_CLASSES = 30
+_MOST_NAMED_CLASSES = 60
+_MOST_IMAGES = 400
+
+
+def plot_confusion_matrix(cm: Any, ax: "Axes | None" = None) -> "Figure":
+    """A confusion matrix, or an evaluation's, with predictions in rows as caret has them.
+
+    The shade is the share of the true class, so that mistakes on a rare class stand out.
+    """
+    cm = getattr(cm, "confusion", cm)
+    if not hasattr(cm, "table"):
+        raise InputError("`cm` must be the result of `confusion_matrix` or of `evaluate`.")
+    table, classes = cm.table, len(cm.table)
+    step = math.ceil(classes / _MOST_NAMED_CLASSES)
+    names = [shortened(label) for label in cm.labels[::step]]
+    longest = max(map(len, names))
+    side = min(2.4 + 0.25 * classes, 10)
+    slanted = longest * len(names) > 9 * side
+    ax = axes(ax, (side + 1.7 + 0.08 * longest, side + 0.7 + 0.06 * longest * slanted))
+
+    shares = table / np.maximum(table.sum(axis=0), 1)
+    image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.04, 1)), label="Share of the true class")
+    style = {**literal(names), "fontsize": 10 if classes <= 12 else 8}
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    ax.set_xticks(range(0, classes, step), names, **style, **slant)
+    ax.set_yticks(range(0, classes, step), names, **style)
+    ax.set(xlabel="Truth", ylabel="Prediction")
+    ax.tick_params(length=0)
+    ax.grid(visible=False)
+    if classes <= _MOST_NUMBERED_CLASSES:
+        cell_points = 72 * min(ax.bbox.size) / ax.figure.dpi / classes
+        size = min(12, 1.3 * cell_points / max(len(f"{table.max():,}"), 2))
+        for (row, column), count in np.ndenumerate(table):
+            if count or classes <= 10:
+                colour = "white" if shares[row, column] > 0.55 else "black"
+                ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour, fontsize=size)
+    return figure_of(ax)
+
+
+def plot_class_counts(labels: Any, ax: "Axes | None" = None) -> "Figure":
+    """A bar for each class, and one for missing labels. Of very many classes, the largest are shown."""
+    from matplotlib.ticker import MaxNLocator
+
+    codes, levels = encode_labels(labels, "labels")
+    if not len(codes):
+        raise InputError("`labels` is empty, so there is nothing to count.")
+    counts = np.bincount(codes[codes >= 0], minlength=len(levels))
+    shown = np.sort(np.argsort(-counts, kind="stable")[:_MOST_NAMED_CLASSES])
+    names, lengths = [shortened(levels[code]) for code in shown], counts[shown].tolist()
+    if missing := int(np.sum(codes < 0)):
+        names, lengths = [*names, "(missing)"], [*lengths, missing]
+
+    ax = axes(ax, (6, 1.4 + 0.26 * len(names)))
+    bars = ax.barh(range(len(names)), lengths, height=0.7, color=COLOURS[0])
+    ax.bar_label(
+        bars, [f"{rows:,} ({rows / len(codes):.1%})" for rows in lengths], padding=4, fontsize="small"
+    )
+    ax.set_yticks(range(len(names)), names, **literal(names))
+    ax.set(xlabel="Rows", xlim=(0, 1.3 * max(lengths)), ylim=(len(names) - 0.4, -0.6))
+    if len(shown) < len(levels):
+        ax.set_title(f"The {len(shown)} largest of {len(levels):,} classes")
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.tick_params(axis="y", length=0)
+    tidy(ax, "x")
+    return figure_of(ax)
+
+
+def plot_images(images: Any, labels: Any = None, ax: Any = None, *, count: int = 25) -> "Figure":
+    """The first `count` images, each under its label.
+
+    `images` has the shape (images, height, width), with a last axis of 1, 3 or 4 channels if need be.
+    One grey image may come as (height, width).
+    """
+    count = whole_number(count, "count", most=_MOST_IMAGES)
+    images = np.asarray(images)
+    shape = images.shape
+    if images.ndim == 2 and max(shape) <= 4 * min(shape):  # a long strip is rather a table of flat images
+        images = images[None]
+    is_stack = images.ndim == 3 or (images.ndim == 4 and shape[3] in (1, 3, 4))
+    if not is_stack or not images.size or images.dtype.kind not in "iufb":
+        raise InputError(
+            f"`images` must be numbers of shape (images, height, width) or (images, height, width, channels), "
+            f"not {shape}. Reshape flattened images first."
+        )
+    names = []
+    if labels is not None:
+        codes, levels = encode_labels([labels] if np.isscalar(labels) else labels, "labels")
+        if len(codes) != len(images):
+            raise InputError(f"`labels` has {len(codes):,} labels for {len(images):,} images.")
+        names = [shortened(levels[code]) if code >= 0 else "(missing)" for code in codes[:count]]
+
+    # One scale for all, whether the pixels run to 1, to 255 or around 0.
+    pixels = images[:count].astype(float)
+    finite = pixels[np.isfinite(pixels)]
+    low, high = finite.min(initial=0), finite.max(initial=0)
+    pixels = (pixels - low) / (high - low or 1)
+    side = 1.4 if len(pixels) > 4 else 2.6
+    drawn = panels(ax, len(pixels), max(5, math.isqrt(len(pixels))), (side, side + 0.2 * bool(names)))
+    for index, panel in enumerate(drawn):
+        panel.imshow(pixels[index], cmap="gray", vmin=0, vmax=1)
+        panel.set_axis_off()
+        if names:
+            panel.set_title(names[index], fontsize=9 if len(names[index]) <= 18 else 6, **literal(names))
+    return figure_of(drawn[0])

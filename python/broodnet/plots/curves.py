@@ -1,0 +1,103 @@
+"""Curves of an evaluation."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from .canvas import COLOURS, GREY, axes, figure_of, legend, literal, shortened, tidy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_SIZE = (4.8, 4.6)
+_CHANCE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
+# Of more classes than there are colours, this many of the weakest are named.
+_WEAKEST = 3
+
+
+def plot_roc(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
+    """The ROC curve of the positive class, with the point in use; or of each class against the rest."""
+    curves = _part(evaluation, "roc")
+    ax = _unit_square(ax, "False positive rate (1 - specificity)", "Sensitivity")
+    entries = _draw(ax, curves, "false_positive_rate", "sensitivity", "AUC", "default")
+    entries.append((ax.plot([0, 1], [0, 1], **_CHANCE)[0], "Guessing"))
+    entries += _point_in_use(ax, evaluation, 1 - evaluation.specificity, evaluation.sensitivity)
+    legend(ax, *zip(*entries, strict=True), loc="lower right")
+    return figure_of(ax)
+
+
+def plot_precision_recall(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
+    """The precision-recall curve of the positive class, with the point in use; or of each class."""
+    curves = _part(evaluation, "precision_recall")
+    ax = _unit_square(ax, "Recall (sensitivity)", "Precision")
+    entries = _draw(ax, curves, "recall", "precision", "AP", "steps-post")
+    if len(curves) == 1:
+        entries.append((ax.axhline(curves[0]["prevalence"], **_CHANCE), "Guessing"))
+    entries += _point_in_use(ax, evaluation, evaluation.sensitivity, evaluation.precision)
+    legend(
+        ax,
+        *zip(*entries, strict=True),
+        loc="lower left" if evaluation.average_precision > 0.5 else "upper right",
+    )
+    return figure_of(ax)
+
+
+def plot_calibration(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
+    """How often an outcome happened against the probability given to it, with 95% intervals."""
+    bins = _part(evaluation, "calibration")
+    if bins["label"] is None:
+        ax = _unit_square(ax, "Probability of the likeliest class", "Share that is right")
+    else:
+        name = shortened(bins["label"])
+        ax = _unit_square(ax, f"Probability of class {name}", f"Share that is class {name}")
+    (ideal,) = ax.plot([0, 1], [0, 1], **_CHANCE)
+    bars = ax.vlines(bins["predicted"], bins["lower"], bins["upper"], color=COLOURS[0], alpha=0.35)
+    (seen,) = ax.plot(bins["predicted"], bins["observed"], "o-", color=COLOURS[0], markersize=5)
+    legend(ax, [seen, bars, ideal], ["Observed", "95% interval", "Perfectly calibrated"], loc="upper left")
+    return figure_of(ax)
+
+
+def _part(evaluation: Any, name: str) -> Any:
+    if not hasattr(evaluation, name):
+        raise InputError("`evaluation` must be the result of a classifier's `evaluate`.")
+    if not getattr(evaluation, name):
+        raise InputError(
+            "This curve needs rows both in and out of a class, and these rows have one kind only."
+        )
+    return getattr(evaluation, name)
+
+
+def _unit_square(ax: "Axes | None", across: str, up: str) -> "Axes":
+    ax = axes(ax, _SIZE)
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    ax.set_xlabel(across, **literal([across]))
+    ax.set_ylabel(up, **literal([up]))
+    tidy(ax)
+    return ax
+
+
+def _draw(
+    ax: "Axes", curves: list[dict[str, Any]], x: str, y: str, area: str, drawstyle: str
+) -> list[tuple[Any, str]]:
+    """Draw the curves, and return a line and a text for each entry of the legend."""
+    named, others = curves, []
+    if len(curves) > len(COLOURS):
+        ranked = sorted(curves, key=lambda curve: curve["area"])
+        named, others = ranked[:_WEAKEST], ranked[_WEAKEST:]
+    entries = []
+    for curve, colour in zip(named, COLOURS, strict=False):
+        (line,) = ax.plot(curve[x], curve[y], color=colour, drawstyle=drawstyle, zorder=3)
+        entries.append((line, f"{shortened(curve['label'])} ({area} {curve['area']:.3f})"))
+    for curve in others:
+        (line,) = ax.plot(curve[x], curve[y], color="#B8B8B8", linewidth=0.7, drawstyle=drawstyle)
+    if others:
+        span = f"{others[0]['area']:.3f} to {others[-1]['area']:.3f}"
+        entries.append((line, f"{len(others)} others ({area} {span})"))
+    return entries
+
+
+def _point_in_use(ax: "Axes", evaluation: Any, x: float, y: float) -> list[tuple[Any, str]]:
+    if evaluation.positive is None or y != y:
+        return []
+    text = "As predicted" if evaluation.threshold is None else f"Threshold {evaluation.threshold:.3g}"
+    return [(ax.plot(x, y, "o", color=COLOURS[1], markeredgecolor="white", markersize=8, zorder=4)[0], text)]

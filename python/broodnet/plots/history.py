@@ -1,0 +1,50 @@
+"""The course of training."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import InputError
+from .canvas import COLOURS, figure_of, legend, literal, panels, tidy
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def plot_history(history: Any, ax: Any = None) -> "Figure":
+    """A panel for each metric, with its training and validation values by epoch.
+
+    `history` is what `fit` returns, or a dict like its `history`. `ax` is one axes for each metric, or
+    one to divide among them.
+    """
+    from matplotlib.ticker import MaxNLocator
+
+    values = getattr(history, "history", history)
+    if not hasattr(values, "keys"):
+        raise InputError("`history` must be what `fit` returned, or a dict of each metric's values by epoch.")
+    recorded = [name for name in values if name != "learning_rate" and len(values[name])]
+    metrics = list(dict.fromkeys(name.removeprefix("val_") for name in recorded))
+    if not metrics:
+        raise InputError("`history` has no finished epoch to plot.")
+    metrics.sort(key=lambda metric: metric != "loss")
+    epochs = np.asarray(getattr(history, "epoch", []), dtype=int) + 1
+
+    drawn = panels(ax, len(metrics), 3, (4.6, 3.5))
+    for panel, metric in zip(drawn, metrics, strict=True):
+        lines = {}
+        for rows, name, colour in (
+            ("Training", metric, COLOURS[0]),
+            ("Validation", f"val_{metric}", COLOURS[1]),
+        ):
+            if name in recorded:
+                y = values[name]
+                x = epochs if len(epochs) == len(y) else np.arange(1, len(y) + 1)
+                (lines[rows],) = panel.plot(
+                    x, y, color=colour, marker="o" if len(y) <= 30 else "", markersize=3.5
+                )
+        panel.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+        panel.set_xlabel("Epoch")
+        panel.set_ylabel(metric, **literal([metric]))
+        legend(panel, list(lines.values()), list(lines), loc="best")
+        tidy(panel)
+    return figure_of(drawn[0])
