@@ -1,5 +1,8 @@
 """Where randomness comes from when a call has no seed of its own."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -7,6 +10,7 @@ import numpy as np
 from .arguments import whole_number
 
 _source: np.random.Generator | None = None
+_host: ContextVar[Callable[[], int | None] | None] = ContextVar("host", default=None)
 
 
 def set_random_seed(seed: int) -> None:
@@ -29,4 +33,17 @@ def resolve_seed(seed: Any = None, name: str = "random_state") -> int:
         return int(seed.randint(2**31 - 1))
     if seed is not None:
         return whole_number(seed, name, 0, 2**32 - 1)
+    host = _host.get()
+    if host is not None and (drawn := host()) is not None:
+        return drawn
     return int(np.random.randint(2**31 - 1) if _source is None else _source.integers(2**31 - 1))
+
+
+@contextmanager
+def asking(host: Callable[[], int | None]) -> Iterator[None]:
+    """Ask `host` first for each new seed, so that R's `set.seed` works. It may decline with None."""
+    token = _host.set(host)
+    try:
+        yield
+    finally:
+        _host.reset(token)

@@ -1,0 +1,67 @@
+# make demo   run the chick-breed workflow; needs only Python 3.11 or later
+# make test   run every check; finds or builds an R for it
+# Both install what they need inside this folder, in .venv and .tools.
+
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+INSTALL := "$(VENV)/bin/uv" pip install --quiet --python "$(VENV)/bin/python"
+
+# A recipe that starts with R ends with ";", so that a shell looks it up: make 3.81 would ignore this PATH.
+export PATH := $(VENV)/bin:$(CURDIR)/.tools/r/bin:$(PATH)
+export RETICULATE_PYTHON := $(VENV)/bin/python
+
+# The demo and the tests keep their copy of the R package out of the user's own library.
+LIBRARY := $(CURDIR)/.tools/library
+demo pytest lint: export R_LIBS := $(LIBRARY)$(if $(R_LIBS),:$(R_LIBS))
+INSTALL_PRIVATELY := mkdir -p "$(LIBRARY)" && R CMD INSTALL --no-docs --library="$(LIBRARY)" rpkg
+
+.PHONY: demo test lint pytest check-r setup install-r document
+.NOTPARALLEL:
+
+demo: .venv/.runtime
+	"$(VENV)/bin/python" examples/python/chicks.py
+	@if command -v Rscript >/dev/null && Rscript tools/check-r.R demo; then \
+		$(INSTALL_PRIVATELY) && Rscript examples/r/chicks.R; \
+	else \
+		echo "R is not ready here, so only the Python side ran. 'make setup' prepares R."; \
+	fi
+
+test: lint pytest check-r
+
+lint: setup
+	"$(VENV)/bin/ruff" check .
+	"$(VENV)/bin/ruff" format --check .
+	"$(VENV)/bin/mypy"
+	if grep -q '^\[\[tool.importlinter.contracts' pyproject.toml; then "$(VENV)/bin/lint-imports"; fi
+	Rscript tools/lint.R;
+
+pytest: setup
+	"$(VENV)/bin/python" -m pytest -n 2 --durations=10
+
+# R CMD check runs testthat.
+check-r: setup
+	tools/check-rpkg.sh
+
+# rpy2 is built against R, so R comes first.
+setup: .venv/.runtime
+	tools/setup-r.sh
+	$(INSTALL) --editable ".[r]" --group dev
+	$(INSTALL_PRIVATELY)
+
+# Installs the R package, with the core as it is now, in R's default library.
+install-r:
+	R CMD INSTALL rpkg;
+
+# Rewrites rpkg/man and rpkg/NAMESPACE.
+document:
+	Rscript -e 'roxygen2::roxygenise("rpkg")';
+
+.venv/bin/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "broodnet needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet uv
+
+.venv/.runtime: pyproject.toml | .venv/bin/uv
+	$(INSTALL) --editable .
+	touch $@

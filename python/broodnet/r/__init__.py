@@ -1,0 +1,1 @@
+"""Between R and Python. The R package enters through `bridge`."""

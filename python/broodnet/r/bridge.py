@@ -1,0 +1,98 @@
+"""The one door through which the R package calls the core.
+
+Only plain values cross it, and references to Python objects that R never looks into. Errors and warnings
+go back as data, which R turns into conditions of its own.
+"""
+
+import re
+import traceback
+import warnings
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+from .. import messages, seeds
+from ..errors import BroodnetError, BroodnetWarning, DivergenceError, InputError, ModelFileError, SetupError
+
+# R's condition classes are broodnet_<kind>_error. The first match counts.
+_KINDS: dict[type[Exception], str] = {
+    DivergenceError: "divergence",
+    ModelFileError: "model_file",
+    SetupError: "setup",
+    BroodnetError: "input",
+    ImportError: "import",
+    OSError: "file",
+    MemoryError: "memory",
+}
+
+
+class _LeavingForR(KeyboardInterrupt):
+    """An R function that we called wants to jump out, by an error for example. Python must unwind first."""
+
+
+def call(name: str, arguments: Any, receiver: Any, tell: Any, draw_seed: Any) -> dict[str, Any]:
+    """Call `broodnet.<name>`, or the method `name` of `receiver`, with keyword arguments."""
+    answer: dict[str, Any] = {}
+    with (
+        warnings.catch_warnings(record=True) as caught,
+        messages.listening(_decode(tell)),
+        seeds.asking(_decode(draw_seed)),
+    ):
+        warnings.simplefilter("always", BroodnetWarning)
+        try:
+            function = _find(name) if receiver is None else getattr(receiver, name)
+            answer["value"] = function(**_decode(arguments or {}))
+        except _LeavingForR:
+            pass
+        except Exception as error:
+            answer["error"] = _describe(error)
+    answer["warnings"] = list(dict.fromkeys(str(each.message) for each in caught))
+    return answer
+
+
+def _find(name: str) -> Any:
+    module, _, attribute = f"broodnet.{name}".rpartition(".")
+    return resolve_name(f"{module}:{attribute}")
+
+
+def _decode(value: Any) -> Any:
+    """Turn what R's `encode` tagged into objects and functions."""
+    if isinstance(value, list):
+        return [_decode(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if ".function" in value:
+        return _r_function(value[".function"])
+    decoded = {key: _decode(each) for key, each in value.items()}
+    return _find(decoded.pop(".new"))(**decoded) if ".new" in decoded else decoded
+
+
+def _r_function(shielded: Callable[..., Any]) -> Callable[..., Any]:
+    def function(*arguments: Any) -> Any:
+        answer = shielded(*arguments)
+        if answer is None:
+            raise _LeavingForR
+        return answer["value"]
+
+    return function
+
+
+def _describe(error: Exception) -> dict[str, str]:
+    details = "".join(traceback.format_exception(error))
+    if isinstance(error, TypeError):
+        if unknown := re.search(r"unexpected keyword argument '([^']+)'", str(error)):
+            error = InputError(f"`{unknown[1]}` is not an argument that broodnet supports here.")
+        elif absent := re.search(r"missing \d+ required .*?: '([^']+)'", str(error)):
+            error = InputError(f"`{absent[1]}` is missing, and has no default.")
+    kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "internal")
+    message = f"{type(error).__name__}: {error}" if kind == "internal" else str(error)
+    return {"kind": kind, "message": message, "traceback": details}
+
+
+def model_bytes(model: Any) -> bytearray:
+    """reticulate turns a bytearray, but not bytes, into a raw vector."""
+    return bytearray(_find("modelfile.dumps")(model))
+
+
+def revive(contents: bytearray) -> Any:
+    return _find("modelfile.loads")(bytes(contents))

@@ -1,0 +1,40 @@
+"""Confusion statistics, with answers that R can hold as plain data."""
+
+from typing import Any
+
+import numpy as np
+
+from ..evaluation.class_report import classification_report
+from ..evaluation.confusion import ConfusionMatrix, confusion_matrix
+from ..preprocessing.labels import label_text
+
+
+def confusion_of_labels(positive: str | None, prevalence: Any, mode: str, **labels: Any) -> dict[str, Any]:
+    # R names every class by text, also where the labels are numbers.
+    counted = confusion_matrix(**labels)
+    names = list(map(label_text, counted.labels))
+    return confusion_of_table(counted.table, names, positive=positive, prevalence=prevalence, mode=mode)
+
+
+def confusion_of_table(table: np.ndarray, labels: list[str], **options: Any) -> dict[str, Any]:
+    return confusion_fields(ConfusionMatrix(table, labels, **options))
+
+
+def confusion_fields(confusion: ConfusionMatrix) -> dict[str, Any]:
+    return {
+        "labels": list(map(label_text, confusion.labels)),
+        "positive": None if confusion.positive is None else label_text(confusion.positive),
+        "table": confusion.table,
+        "overall": confusion.overall,
+        "by_class": confusion.by_class,
+        "mode": confusion.mode,
+    }
+
+
+def confusion_text(table: np.ndarray, labels: list[str], **options: Any) -> str:
+    return repr(ConfusionMatrix(table, labels, **options))
+
+
+def report_of_labels(**arguments: Any) -> dict[str, Any]:
+    report = classification_report(**arguments)
+    return {"text": str.__str__(report), "scores": report.to_dict()}

@@ -1,0 +1,35 @@
+"""Scaling, encoding and splitting, with answers that R can hold as plain data."""
+
+from typing import Any
+
+import numpy as np
+
+from ..preprocessing.one_hot import one_hot
+from ..preprocessing.scaler import RangeScaler
+from ..preprocessing.train_test import split_data
+
+
+def fit_scaler(x: Any, range_bounds: Any) -> dict[str, Any]:
+    scaler = RangeScaler(range_bounds).fit(x)
+    return {**scaler.to_dict(), "minimum": scaler.data_min_.tolist(), "maximum": scaler.data_max_.tolist()}
+
+
+def scale(scaler: dict[str, Any], x: Any, inverse: bool) -> Any:
+    fitted = RangeScaler.from_dict(scaler)
+    return fitted.inverse_transform(x) if inverse else fitted.transform(x)
+
+
+def to_categorical(x: Any, num_classes: Any) -> dict[str, Any]:
+    matrix, levels = one_hot(x, num_classes)
+    return {"matrix": matrix, "levels": levels}
+
+
+def split_rows(rows: int, **options: Any) -> list[np.ndarray]:
+    """The numbers of the training rows and of the test rows, from 1."""
+    return split_data(np.arange(1, rows + 1), **options)
+
+
+def simulate_chicks(seed: Any) -> list[dict[str, list[Any]]]:
+    from ..datasets import simulate_chicks
+
+    return [table.to_dict("list") for table in simulate_chicks(seed)]

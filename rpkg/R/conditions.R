@@ -1,0 +1,44 @@
+fail <- function(message, kind = "input", ...) {
+  stop(errorCondition(message, ..., class = c(sprintf("broodnet_%s_error", kind), "broodnet_error")))
+}
+
+caution <- function(message) {
+  warning(warningCondition(message, class = "broodnet_warning"))
+}
+
+# What the core's messages call things, and what R users call them.
+r_spelling <- c(
+  random_state = "seed",
+  Sequential = "keras_model_sequential",
+  Input = "layer_input",
+  Dense = "layer_dense",
+  Dropout = "layer_dropout",
+  Flatten = "layer_flatten",
+  Activation = "layer_activation",
+  BatchNormalization = "layer_batch_normalization",
+  Adam = "optimizer_adam",
+  AdamW = "optimizer_adam_w",
+  SGD = "optimizer_sgd",
+  RMSprop = "optimizer_rmsprop",
+  EarlyStopping = "callback_early_stopping",
+  ModelCheckpoint = "callback_model_checkpoint",
+  ReduceLROnPlateau = "callback_reduce_lr_on_plateau",
+  RangeScaler = "range_scaler"
+)
+
+# Names are respelled only where they open a pair of backticks, so that the user's own text stays as it is.
+respell <- function(message, spelling = NULL) {
+  spelling <- c(spelling, r_spelling)
+  names <- gregexpr("(?<=`)\\w+(?=[`(=])", message, perl = TRUE)
+  regmatches(message, names) <- lapply(regmatches(message, names), function(name) {
+    ifelse(name %in% names(spelling), spelling[name], name)
+  })
+  message
+}
+
+refuse_dots <- function(...) {
+  if (...length()) {
+    name <- rlang::names2(list(...))[1]
+    fail(sprintf("`%s` is not an argument that broodnet supports here.", if (nzchar(name)) name else "..."))
+  }
+}

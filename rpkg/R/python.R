@@ -1,0 +1,141 @@
+# Starting Python, and saying what it lacks.
+
+#' Which Python does broodnet use?
+#'
+#' broodnet starts Python when it is first needed. Unless you chose a Python, with
+#' `RETICULATE_PYTHON`, [reticulate::use_virtualenv()] or the like, reticulate
+#' provides one with the right packages, and fetches TensorFlow only when a call
+#' needs it. Nothing is ever installed into a Python that you chose.
+#'
+#' @return A list that prints as a report: `python` (its path), `version`,
+#'   `managed` (whether reticulate provides it), `core` (the folder of broodnet's
+#'   Python code) and `packages`, a data frame of each `requirement`, the version
+#'   `installed`, and whether it is `met`.
+#' @examples
+#' broodnet_config()
+#' @export
+broodnet_config <- function() {
+  package <- import_core()
+  python <- reticulate::py_config()
+  wanted <- c(requirements(tensorflow = FALSE), requirements(tensorflow = TRUE))
+  found <- reticulate::import("broodnet.r.environment")$survey(wanted)
+  structure(
+    list(
+      python = python$python,
+      version = as.character(python$version),
+      managed = isTRUE(python$ephemeral),
+      core = dirname(package$`__file__`),
+      packages = data.frame(
+        requirement = wanted,
+        installed = vapply(found, `[[`, "", "installed"),
+        met = vapply(found, `[[`, NA, "met")
+      )
+    ),
+    class = "broodnet_config"
+  )
+}
+
+#' @export
+print.broodnet_config <- function(x, ...) {
+  origin <- if (x$managed) "provided by reticulate" else "chosen by you or your environment"
+  writeLines(c(sprintf("Python %s, %s: %s", x$version, origin, x$python), paste("Core:", x$core), ""))
+  print(x$packages, row.names = FALSE, right = FALSE)
+  lacking <- x$packages$requirement[!x$packages$met]
+  if (any(lacking %in% requirements(tensorflow = TRUE))) {
+    cat("\nTensorFlow is needed only for its engine and for Keras models and files.\n")
+  }
+  if (length(lacking) && !x$managed) {
+    cat("\nTo install what is missing, run:\n ", install_command(x$python, lacking), "\n")
+  }
+  invisible(x)
+}
+
+requirements <- function(tensorflow) {
+  all <- readLines(system.file("requirements.txt", package = "broodnet", mustWork = TRUE))
+  all[startsWith(all, "tensorflow") == tensorflow]
+}
+
+install_command <- function(python, wanted) {
+  paste(shQuote(python), "-m pip install", paste(shQuote(wanted), collapse = " "))
+}
+
+# The core that this package carries, unless the process has imported one already, as under rpy2.
+import_core <- function() {
+  python <- tryCatch(reticulate::py_config(), error = function(error) {
+    fail(paste("Python did not start.", conditionMessage(error)), "setup")
+  })
+  if (python$version < "3.11") {
+    fail(kind = "setup", sprintf(
+      "broodnet needs Python 3.11 or later, but %s is %s. %s", python$python, python$version, managed_hint
+    ))
+  }
+  package <- reticulate::import_from_path("broodnet", system.file("python", package = "broodnet"))
+  ours <- unname(getNamespaceVersion("broodnet"))
+  theirs <- if (reticulate::py_has_attr(package, "__version__")) package$`__version__` else "unknown"
+  if (theirs != ours) {
+    fail(kind = "setup", sprintf(
+      paste(
+        "The R package broodnet is version %s, but this process has already imported version %s of the",
+        "Python package, in %s. Install the same version of both, or restart R and call broodnet first."
+      ),
+      ours, theirs, python$python
+    ))
+  }
+  package
+}
+
+managed_hint <- paste(
+  "To let reticulate provide a Python instead, restart R and first run",
+  'Sys.setenv(RETICULATE_PYTHON = "managed").'
+)
+
+bridge <- function() {
+  if (is.null(the$bridge)) {
+    import_core()
+    the$bridge <- tryCatch(reticulate::import("broodnet.r.bridge")$call, error = function(error) {
+      fail_to_import(conditionMessage(error))
+    })
+  }
+  the$bridge
+}
+
+# Requirements are surveyed only after an import has failed, so that a sound Python starts sooner.
+fail_to_import <- function(reason) {
+  config <- broodnet_config()
+  lacking <- setdiff(config$packages$requirement[!config$packages$met], requirements(tensorflow = TRUE))
+  if (length(lacking)) {
+    fail_lacking(config$python, lacking)
+  }
+  fail(sprintf("The Python in use, %s, could not import a package: %s", config$python, reason), "setup")
+}
+
+fail_lacking <- function(python, lacking) {
+  fail(kind = "setup", sprintf(
+    "The Python in use, %s, lacks packages that broodnet needs. Install them and restart R:\n  %s\n%s",
+    python, install_command(python, lacking), managed_hint
+  ))
+}
+
+# Call before anything that may import TensorFlow.
+need_tensorflow <- function() {
+  if (isTRUE(the$has_tensorflow)) {
+    return(invisible())
+  }
+  wanted <- requirements(tensorflow = TRUE)
+  # Asked for after the start, or reticulate would warn about a chosen Python that lacks it.
+  bridge()
+  reticulate::py_require(wanted)
+  config <- broodnet_config()
+  if (!config$packages$met[config$packages$requirement == wanted]) {
+    fail_lacking(config$python, wanted)
+  }
+  the$has_tensorflow <- TRUE
+}
+
+prepare_engine <- function(engine) {
+  if (identical(engine, "tensorflow")) need_tensorflow()
+}
+
+prepare_file <- function(path) {
+  if (is.character(path) && any(grepl("[.](keras|h5|hdf5)$", path, ignore.case = TRUE))) need_tensorflow()
+}

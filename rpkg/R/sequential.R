@@ -1,0 +1,101 @@
+#' A network built step by step
+#'
+#' A stack of dense layers, in the words of the keras package. Like a keras model
+#' it changes in place, so `b <- a` gives a second name for it, not a copy. Unlike
+#' one, it can be saved with [saveRDS()] and sent to parallel workers.
+#'
+#' `k_clear_session()` restarts the numbering of layer names.
+#'
+#' @param layers A list of [layers]. They can also be piped in afterwards.
+#' @param name The model's name in its summary.
+#' @param input_shape The shape of one row of input, unless the first layer gives it.
+#' @param object,x A model.
+#' @param weights A list of arrays like the one from `get_weights()`.
+#' @param ... Must be empty.
+#' @return `keras_model_sequential()` gives a model, `count_params()` a number and
+#'   `get_weights()` a list of arrays in Keras' order. The others return their
+#'   model, or `NULL`, invisibly.
+#' @seealso [fit()][fit.broodnet_sequential()], [save_brood()]
+#' @examples
+#' k_clear_session()
+#' net <- keras_model_sequential()
+#' net %>%
+#'   layer_dense(units = 16, activation = "relu", input_shape = 3) %>%
+#'   layer_dense(units = 3, activation = "softmax")
+#' summary(net)
+#' count_params(net)
+#' set_weights(net, lapply(get_weights(net), function(weights) weights / 2))
+#' @export
+keras_model_sequential <- function(layers = NULL, name = NULL, input_shape = NULL) {
+  if (inherits(layers, "broodnet_layer")) {
+    layers <- list(layers)
+  }
+  if (!all(vapply(layers, inherits, NA, "broodnet_layer"))) {
+    fail("`layers` must be a list of layers, such as layer_dense(units = 8).")
+  }
+  first <- if (!is.null(input_shape)) list(layer_input(shape = input_shape))
+  as_network(core("Sequential", layers = c(first, unname(layers)), name = name))
+}
+
+as_network <- function(object) {
+  structure(new_store(object), class = "broodnet_sequential")
+}
+
+check_network <- function(object) {
+  if (!inherits(object, "broodnet_sequential")) {
+    fail(sprintf(
+      "`object` must be a model from keras_model_sequential(), not a %s. Name the other arguments.",
+      class(object)[1]
+    ))
+  }
+}
+
+#' @export
+`$.broodnet_sequential` <- function(x, name) {
+  if (name == "metrics_names") as.character(live(x)$metrics_names) else x[[name]]
+}
+
+#' @rdname keras_model_sequential
+#' @export
+summary.broodnet_sequential <- function(object, ...) {
+  core("summary", print_fn = function(line) writeLines(line), ..., .receiver = live(object))
+  invisible(object)
+}
+
+#' @rdname keras_model_sequential
+#' @export
+print.broodnet_sequential <- function(x, ...) {
+  summary(x)
+}
+
+#' @rdname keras_model_sequential
+#' @export
+count_params <- function(object) {
+  check_network(object)
+  core("count_params", .receiver = live(object))
+}
+
+#' @rdname keras_model_sequential
+#' @export
+get_weights <- function(object) {
+  check_network(object)
+  using(object, core("get_weights", .receiver = live(object)))
+}
+
+#' @rdname keras_model_sequential
+#' @export
+set_weights <- function(object, weights) {
+  check_network(object)
+  if (!is.list(weights)) {
+    fail("`weights` must be a list of arrays, like the one from get_weights().")
+  }
+  weights <- lapply(unname(weights), as_numbers, "weights")
+  using(object, core("set_weights", weights = weights, .receiver = live(object)), changes = TRUE)
+  invisible(object)
+}
+
+#' @rdname keras_model_sequential
+#' @export
+k_clear_session <- function() {
+  invisible(core("clear_session"))
+}

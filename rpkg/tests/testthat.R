@@ -1,0 +1,4 @@
+library(testthat)
+library(broodnet)
+
+test_check("broodnet")

@@ -1,0 +1,37 @@
+# What `make test` needs of R. tools/check-r.R reads the same list to judge an R that is already installed.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - r-base=4.5
+  - r-caret
+  - r-data.table
+  - r-dials
+  - r-doparallel
+  - r-e1071
+  - r-future
+  - r-generics
+  - r-ggplot2
+  - r-jsonlite
+  - r-knitr
+  - r-lintr
+  - r-magrittr
+  - r-nnet
+  - r-parsnip
+  - r-pkgbuild
+  - r-recipes
+  - r-remotes
+  - r-reticulate
+  - r-rlang
+  - r-rmarkdown
+  - r-roxygen2
+  - r-rsample
+  - r-tensorflow
+  - r-testthat
+  - r-tibble
+  - r-tune
+  - r-withr
+  - r-workflows
+  - r-yardstick
+  - pandoc
+  - qpdf
