@@ -1,9 +1,10 @@
-# inst/python/broodnet is a link to the Python core. Where git makes no links, as on Windows, it is a
-# text file instead, so pkgbuild runs this script to put a copy of the core there.
+# inst/python holds links to the Python core and its requirements. Where git makes no links, as on
+# Windows, they are text files instead, so pkgbuild runs this script to put copies there.
 
-link <- file.path("inst", "python", "broodnet")
-core <- file.path("..", "python", "broodnet")
-if (dir.exists(core) && !(dir.exists(link) && normalizePath(link) == normalizePath(core))) {
-  unlink(link, recursive = TRUE)
-  stopifnot(file.copy(core, dirname(link), recursive = TRUE))
+for (original in c("../python/broodnet", "../pyproject.toml")) {
+  link <- file.path("inst/python", basename(original))
+  if (file.exists(original) && normalizePath(link, mustWork = FALSE) != normalizePath(original)) {
+    unlink(link, recursive = TRUE)
+    stopifnot(file.copy(original, "inst/python", recursive = TRUE))
+  }
 }

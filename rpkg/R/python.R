@@ -50,8 +50,10 @@ print.broodnet_config <- function(x, ...) {
   invisible(x)
 }
 
+# Those of the Python package. Only TensorFlow's has a platform marker, which R has no use for.
 requirements <- function(tensorflow) {
-  all <- readLines(system.file("requirements.txt", package = "broodnet", mustWork = TRUE))
+  project <- system.file("python", "pyproject.toml", package = "broodnet", mustWork = TRUE)
+  all <- sub(";.*", "", RcppTOML::parseTOML(project)$project$dependencies)
   all[startsWith(all, "tensorflow") == tensorflow]
 }
 

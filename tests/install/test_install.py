@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -41,9 +42,9 @@ def repository(tmp_path_factory):
     return copy
 
 
-def test_r_asks_for_what_python_declares():
-    declared = [requirement.partition(";")[0] for requirement in PROJECT["dependencies"]]
-    assert (ROOT / "rpkg/inst/requirements.txt").read_text().split() == declared
+def test_requirements_have_the_form_that_r_reads_and_versions_agree():
+    for requirement in PROJECT["dependencies"]:
+        assert re.fullmatch(r"[\w.-]+>=[\d.]+|tensorflow>=[\d.]+;.*", requirement)
     assert f"\nVersion: {broodnet.__version__}\n" in (ROOT / "rpkg/DESCRIPTION").read_text()
 
 
@@ -120,6 +121,7 @@ def test_r_install_git(links, repository, library, tmp_path):
     if links == "true":
         run_chicks_in_r(library)
     installed = library / "broodnet/python/broodnet"
+    assert (installed.parent / "pyproject.toml").read_text() == (repository / "pyproject.toml").read_text()
     assert {file.relative_to(installed) for file in installed.rglob("*.py")} >= {
         file.relative_to(repository / "python/broodnet") for file in (repository / "python").rglob("*.py")
     }
