@@ -6,7 +6,7 @@ import pandas as pd
 from .seeds import resolve_seed
 
 _COLUMNS = ["wing_length", "tail_length", "comb_height"]
-_MEANS = {"a": (245, 65, 32), "b": (225, 68, 36), "c": (240, 72, 34)}
+_MEANS = {"a": (245, 65, 32), "b": (220, 68, 36), "c": (240, 72, 34)}
 _DEVIATIONS = (9, 2, 2)
 
 
@@ -14,7 +14,7 @@ def simulate_chicks(seed: int | None = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Simulated chicks of three breeds: 240 training rows and 60 test rows, each sorted by breed.
 
     No bird was measured. Each length is drawn from a normal distribution and rounded. The breeds
-    overlap, so that the best possible classifier is right about nine times in ten.
+    overlap, so that the best possible classifier is right a little over nine times in ten.
 
     >>> train, test = simulate_chicks(seed=1)
     >>> list(train.columns), len(train), len(test)

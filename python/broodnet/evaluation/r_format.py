@@ -46,7 +46,7 @@ def format_numbers(values: Iterable[float], digits: int = 4) -> list[str]:
 def format_p_values(values: Sequence[float]) -> list[str]:
     """Like R's `format.pval`: those below the precision of a double are shown as a bound."""
     epsilon = sys.float_info.epsilon
-    texts = {}
+    texts: dict[float, str] = {}
     for least, below in ((epsilon, 1e-4), (1e-4, math.inf)):
         alike = [value for value in values if least <= value < below]
         texts.update(zip(alike, format_numbers(alike), strict=True))

@@ -41,7 +41,7 @@ def axes(ax: "Axes | None", size: tuple[float, float]) -> "Axes":
         return ax
     from matplotlib import pyplot
 
-    return pyplot.subplots(figsize=size, layout="constrained")[1]
+    return pyplot.subplots(figsize=size, layout="compressed")[1]
 
 
 def panels(ax: Any, count: int, most_columns: int, size: tuple[float, float]) -> "list[Axes]":
@@ -89,7 +89,7 @@ def literal(texts: Iterable[str]) -> dict[str, Any]:
 
 def legend(ax: "Axes", handles: Sequence[Any], texts: Sequence[str], **options: Any) -> None:
     # The texts go in afterwards, because matplotlib may drop one that starts with an underscore.
-    box = ax.legend(handles, ["-"] * len(texts), fontsize="small", edgecolor="none", **options)
+    box = ax.legend(handles, ["-"] * len(texts), fontsize="small", edgecolor="#D9D9D9", **options)
     for entry, text in zip(box.get_texts(), texts, strict=True):
         entry.set(text=text, **literal([text]))
 

@@ -98,7 +98,7 @@ def plot_images(images: Any, labels: Any = None, ax: Any = None, *, count: int =
     is_stack = images.ndim == 3 or (images.ndim == 4 and shape[3] in (1, 3, 4))
     if not is_stack or not images.size or images.dtype.kind not in "iufb":
         raise InputError(
-            f"`images` must be numbers of shape (images, height, width) or (images, height, width, channels), "
+            "`images` must be numbers of shape (images, height, width), with channels last if any, "
             f"not {shape}. Reshape flattened images first."
         )
     names = []

@@ -9,6 +9,8 @@ import numpy as np
 
 from ..errors import InputError, InputTypeError
 
+_CACHED_ROWS = 8192  # a block that stays in the processor's cache
+
 
 def is_missing(value: Any) -> bool:
     # pandas' NA has no truth value, and is known by name so that pandas need not be imported.
@@ -58,7 +60,7 @@ def encode_labels(values: Any, name: str) -> tuple[np.ndarray, list[Any]]:
         if is_categorical(values):
             levels = values.dtype.categories.to_list()
         else:
-            levels = sorted_levels(level for level in found if not is_missing(level))
+            levels = sorted_levels({level for level in found if not is_missing(level)})
     except TypeError as error:
         raise InputTypeError(
             f"`{name}` must be a sequence with one number or text for each row ({error})."
@@ -74,15 +76,15 @@ def recode(codes: np.ndarray, old: Sequence[Any], new: Sequence[Any]) -> np.ndar
 
 
 def _factorize(values: Any, name: str) -> tuple[np.ndarray, Iterable[Any]]:
-    """Codes, and distinct values in any order, by the fastest way for each container."""
-    if hasattr(values, "factorize"):  # pandas
+    """Codes, and the values that they stand for, by the fastest way for each container."""
+    if hasattr(values, "factorize") and values.dtype != object:  # pandas
         return values.factorize()
     if hasattr(values, "to_arrow") and not values.dtype.is_numeric():  # polars
         encoded = values.to_arrow().dictionary_encode()
         return encoded.indices.cast("int64").fill_null(-1).to_numpy(), encoded.dictionary.to_pylist()
     if isinstance(values, list | tuple) and not (values and np.ndim(values[0])):
         return _factorize_objects(values)
-    array = np.asarray(values)
+    array = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
     if array.ndim == 0:
         raise TypeError(f"it is one {type(values).__name__}")
     if array.size != len(array):
@@ -96,21 +98,37 @@ def _factorize(values: Any, name: str) -> tuple[np.ndarray, Iterable[Any]]:
         seen = np.bincount(numbers) > 0
         codes = numbers if seen.all() else (seen.cumsum() - 1).take(numbers)
         return codes, np.flatnonzero(seen).astype(array.dtype)
-    if array.dtype.kind in "iufU" and len(array):
+    if array.dtype.kind in "iufU" and array.itemsize % 4 == 0 and len(array) > _CACHED_ROWS:
         return _factorize_by_sample(array)
     return _factorize_objects(array.tolist())
 
 
 def _factorize_objects(values: Sequence[Any]) -> tuple[np.ndarray, Iterable[Any]]:
     places: dict[Any, int] = defaultdict(count().__next__)
-    return np.fromiter(map(places.__getitem__, values), np.intp, len(values)), places
+    try:
+        return np.frombuffer(bytearray(map(places.__getitem__, values)), np.uint8).astype(np.intp), places
+    except ValueError:  # more levels than fit a byte, which is the faster to fill
+        return np.fromiter(map(places.__getitem__, values), np.intp, len(values)), places
 
 
 def _factorize_by_sample(array: np.ndarray) -> tuple[np.ndarray, Iterable[Any]]:
-    """A sample shows nearly every level, which spares sorting all the rows."""
-    found = np.unique(array[:: len(array) // 1000 + 1])
-    codes = found[:-1].searchsorted(array)
-    missed = np.flatnonzero(found.take(codes) != array)
+    """Guess each row's level among a sample's by a hash of its bytes, and sort only the wrong guesses."""
+    found = np.unique(array[:: len(array) // 1000 + 1]).astype(array.dtype)
+    words, found_words = (each.view(np.uint32).reshape(len(each), -1) for each in (array, found))
+    multipliers = np.full(words.shape[1], 0x9E3779B1, np.uint32).cumprod(dtype=np.uint32)
+
+    def slots(rows: np.ndarray) -> np.ndarray:
+        return np.einsum("ij,j->i", rows, multipliers) >> 16
+
+    guesses = np.zeros(2**16, np.intp)
+    guesses[slots(found_words)] = np.arange(len(found))
+    codes, missed = np.empty(len(array), np.intp), np.zeros(len(array), bool)
+    for start in range(0, len(array), _CACHED_ROWS):
+        block = slice(start, start + _CACHED_ROWS)
+        codes[block] = guesses.take(slots(words[block]))
+        differs = found_words.take(codes[block], axis=0) != words[block]
+        if differs.any():
+            missed[block] = differs.any(axis=1)
     rare, rare_codes = np.unique(array[missed], return_inverse=True)
     codes[missed] = len(found) + rare_codes
     return codes, [*found.tolist(), *rare.tolist()]

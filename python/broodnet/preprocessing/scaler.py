@@ -37,6 +37,8 @@ class RangeScaler:
         if not keys or not len(table if names is None else table[names[0]]):
             raise InputError("`x` is empty, so it has no ranges to learn.")
         low, high, numeric = _ranges(table, keys)
+        if not numeric.any():
+            raise InputError("`x` has no numeric column to scale. Convert numbers stored as text first.")
         shown = np.fromiter(range(1, len(keys) + 1) if names is None else names, dtype=object)
         if (infinite := np.isinf(low) | np.isinf(high)).any():
             raise InputError(
