@@ -13,9 +13,8 @@ from .rates import Rate
 
 # The accepted chance that a least sensitivity or precision does not hold for new rows.
 _RISK = 0.05
-# A cut through a tie is charged this many times what the tie could cost. So it loses to a cut beside
-# the tie, unless ties overlap so densely that stepping past them all would cost far more.
-_TIE_PENALTY = 4
+# How heavily a tie counts against a cut, for the part of it that outweighs sampling error.
+_TIE_PENALTY = 5
 _COSTS = ("false_positive", "false_negative")
 
 
@@ -76,7 +75,7 @@ def choose_threshold(
 
     A least `sensitivity` or `precision` is met with 95% confidence, so the rate on these rows lies above
     it. `costs` is a dict with "false_positive" and "false_negative". `ties` gives identical rows equal
-    ids; the threshold keeps clear of the range of scores that such rows got.
+    ids; the threshold keeps clear of the scores that such rows got, unless they are too few to matter.
     """
     goal = check_goal(sensitivity, precision, costs)
     is_positive, scores = np.asarray(is_positive), np.asarray(scores, dtype=float)
@@ -137,9 +136,18 @@ def _assured(hits: np.ndarray, misses: np.ndarray, least: float, name: str) -> n
     return safe
 
 
+def _tie_charge(loose: np.ndarray, rows: int) -> np.ndarray:
+    """The mistakes that a cut is charged for the ties around it, among `rows` of one class.
+
+    A large tie is stepped past. Small ones can overlap everywhere, and are avoided only where that is cheap.
+    """
+    return loose / 2 + _TIE_PENALTY * np.maximum(loose - math.sqrt(rows) / 2, 0)
+
+
 def _best(cuts: Cuts, allowed: np.ndarray, loss: np.ndarray) -> int:
-    loose = cuts.loose_positives / cuts.positives + cuts.loose_negatives / cuts.negatives
-    charged = (loss + _TIE_PENALTY * loose)[allowed]
+    loss = loss + _tie_charge(cuts.loose_positives, cuts.positives) / cuts.positives
+    loss += _tie_charge(cuts.loose_negatives, cuts.negatives) / cuts.negatives
+    charged = loss[allowed]
     equals = allowed[charged == charged.min()]
     return int(equals[(cuts.missed + cuts.false_alarms)[equals].argmin()])
 
@@ -149,8 +157,8 @@ def _for_costs(cuts: Cuts, false_positive: float, false_negative: float) -> int:
 
     For calibrated scores the break-even point is best, and the cheapest cut on these rows is partly luck.
     """
-    cost = false_positive * (cuts.false_alarms + _TIE_PENALTY * cuts.loose_negatives)
-    cost += false_negative * (cuts.missed + _TIE_PENALTY * cuts.loose_positives)
+    cost = false_positive * (cuts.false_alarms + _tie_charge(cuts.loose_negatives, cuts.negatives))
+    cost += false_negative * (cuts.missed + _tie_charge(cuts.loose_positives, cuts.positives))
     cheapest = cost.argmin()
     # The standard error of each cut's extra cost comes from the rows that the two cuts call differently.
     variance = float(false_positive) ** 2 * np.abs(cuts.false_alarms - cuts.false_alarms[cheapest])
