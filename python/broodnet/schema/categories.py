@@ -44,7 +44,7 @@ class Category:
     def read(self, column: Column, findings: Findings) -> np.ndarray:
         """One code a row."""
         coded = as_coded(column)
-        codes, unseen = [self.levels.find(cell) for cell in coded.values], []
+        codes, unseen = self.levels.find(coded.values), []
         for index in [index for index, code in enumerate(codes) if code < 0]:
             key = key_of(coded.values[index])
             if not key or (key == "none" and self._missing >= 0):

@@ -28,11 +28,16 @@ class Levels:
             if (changed := _as_read(key)) != key:
                 self._originals[changed].append(key)
 
-    def find(self, cell: Any) -> int:
-        """The code of a cell, or -1."""
+    def find(self, cells: Sequence[Any]) -> list[int]:
+        """The code of each of a column's values, or -1."""
+        # A reader guesses the type of a whole column: beside any text, every cell is as it was written.
+        as_written = any(isinstance(cell, str) for cell in cells)
+        return [self._find(cell, as_written) for cell in cells]
+
+    def _find(self, cell: Any, as_written: bool) -> int:
         key = key_of(cell)
         code = self.codes.get(key, -1)
-        if code >= 0 and isinstance(cell, str):
+        if code >= 0 and as_written:
             return code
         if key not in self._originals:
             return code if code >= 0 else self.codes.get(_as_read(key), -1)

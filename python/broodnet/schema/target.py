@@ -43,7 +43,7 @@ class Target:
         texts = [sorted(each for each in counts if isinstance(each, str)) for counts in spellings.values()]
         if merged := [listed(group) for group in texts if len(group) > 1]:
             warn(
-                "Labels that differ only in spaces, letter case or the way a number is written "
+                "Labels that differ only in spaces, letter case or a detail of spelling "
                 f"are taken as one class: {'; '.join(merged[:5])}."
             )
         if any(math.isnan(_value(key)) for key in labels):
@@ -55,7 +55,7 @@ class Target:
     def encode(self, y: Any) -> np.ndarray:
         """The code of each label, with -1 where it is missing."""
         coded = as_coded(as_column(_label_cells(y)))
-        codes = [self._levels.find(label) for label in coded.values]
+        codes = self._levels.find(coded.values)
         pairs = zip(coded.values, codes, strict=True)
         if unknown := {key_of(label): label for label, code in pairs if code < 0 and key_of(label)}:
             raise InputError(
@@ -65,7 +65,7 @@ class Target:
         return np.array([*codes, -1], dtype=np.int32)[coded.codes]
 
     def code_of(self, label: Any, argument_name: str) -> int:
-        code = self._levels.find(label)
+        (code,) = self._levels.find([label])
         if code < 0:
             raise InputError(
                 f"`{argument_name}` must name one of the classes {listed(self.classes, 10)}, "

@@ -18,19 +18,23 @@ MISSING = frozenset(
 )
 # These mean "no value" only among numbers or dates.
 _PLACEHOLDERS = frozenset(
-    {"-", "--", "\u2013", "\u2014", ".", "..", "na", "n.a.", "n/a", "nan", "none", "null", "missing"}
+    {"-", "--", "\u2013", "\u2014", ".", "..", "na", "n.a", "n/a", "nan", "none", "null", "missing"}
 )
 LOGICALS = {"true": 1, "false": 0, "t": 1, "f": 0}
 ZERO_PADDED = re.compile(r"0[0-9]+")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
+# Full-width letters and digits, and a word processor's quotes.
+PLAIN_FORMS = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans(
+    "\u2018\u2019\u201c\u201d\u2212", "''\"\"-"
+)
 
 
 def tidy(text: str) -> str:
     """Drop stray spaces and invisible marks, and compose letters that macOS takes apart."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())
+    return " ".join(text.strip("\0").split())
 
 
 def key_of(cell: Any) -> str:
@@ -52,7 +56,9 @@ def _key_of_text(text: str) -> str:
     text = tidy(text)
     if text in MISSING:
         return ""
-    text = text.casefold()
+    text = (text if text.isascii() else text.translate(PLAIN_FORMS)).casefold()
+    if text[-1] == "." and text[-2:-1].isalpha():
+        text = text[:-1]
     if text in ("true", "false"):
         return str(LOGICALS[text])
     # Plain digits stay as typed, which keeps leading zeros and codes too long for a float.

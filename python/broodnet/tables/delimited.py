@@ -18,7 +18,7 @@ from ..errors import InputError
 from .layout import HEAD_ROWS, Row, find_layout, is_value
 from .numerals import parse_number
 from .rows import table_of
-from .streams import check_size, unpacked
+from .streams import check_size, is_packed, unpacked
 
 _SEPARATORS = "\t;|, "  # In order of preference: commas and spaces also occur inside cells.
 _BLOCK_BYTES = 2**22
@@ -34,14 +34,14 @@ class Delimited:
     def __init__(
         self, path: Path, header: bool | None, separator: str | None, encoding: str | None, most_bytes: float
     ) -> None:
-        self._path, self._most_bytes = path, most_bytes
+        self.path, self._most_bytes = path, most_bytes
         self._encoding = encoding or self._detect_encoding()
         head, size = [], 0
         for line in islice(self._lines(), 5 * HEAD_ROWS):
             head.append(line)
             if (size := size + len(line)) > _BLOCK_BYTES and len(head) > 20:
                 break
-        if any("\0" in line for line in head):
+        if sum(line.count("\0") for line in head) > size / 5 or any("\x01" in line for line in head):
             raise InputError("It is not text. Save the table as CSV, Excel or Parquet.")
         self.separator = separator or max(_SEPARATORS, key=lambda each: _fitness(head[:HEAD_ROWS], each))
         reader, rows, ends = self._reader(head), [], [0]
@@ -50,28 +50,34 @@ class Delimited:
                 rows.append(row)
                 ends.append(reader.line_num)
         self.layout = find_layout(rows, header)
-        self._lines_above = ends[self.layout.start]
+        self.lines_above = ends[self.layout.start]
         self.careful = self.separator == " " or any(f'{self.separator} "' in line for line in head)
         self.short_lines: list[int] = []
 
+    @property
+    def is_plain_utf8(self) -> bool:
+        return codecs.lookup(self._encoding).name.startswith("utf-8") and not is_packed(self.path)
+
     def _detect_encoding(self) -> str:
         """From the first stretch that is not ASCII, however far down it is."""
-        with unpacked(self._path) as stream:
-            size = 0
-            while (block := stream.read(2**20)) and block.isascii() and b"\0" not in block:
+        with unpacked(self.path) as stream:
+            block, size = stream.read(2**18), 0
+            wide = block.count(0) > len(block) / 10  # UTF-16, perhaps without its mark.
+            while block and block.isascii() and not wide:
                 check_size(size := size + len(block), self._most_bytes)
+                block = stream.read(2**18)
             if not block:
                 return "utf-8"
-            block += stream.read(2**12)
+            block += stream.read(2**12)  # The rest of a letter that was cut in two.
         import chardet
 
-        if b"\0" not in block:
+        if not wide and not block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             block = b"\n".join(line for line in block.splitlines() if not line.isascii())
         likely = chardet.EncodingEra.MODERN_WEB
         return chardet.detect(block, encoding_era=likely, prefer_superset=True)["encoding"] or "latin-1"
 
     def _lines(self) -> Iterator[str]:
-        with unpacked(self._path) as stream:
+        with unpacked(self.path) as stream:
             text = io.TextIOWrapper(stream, self._encoding, newline="")
             try:
                 while line := text.readline(_LONGEST_LINE):
@@ -97,15 +103,15 @@ class Delimited:
         names = list(map(str, range(len(self.layout.names))))
         encoding = codecs.lookup(self._encoding).name.removesuffix("-sig")  # Arrow skips that mark itself.
         reading = pa.csv.ReadOptions(
-            column_names=names, skip_rows=self._lines_above, encoding=encoding, block_size=_BLOCK_BYTES
+            column_names=names, skip_rows=self.lines_above, encoding=encoding, block_size=_BLOCK_BYTES
         )
         parsing = pa.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True)
         as_text = pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
         try:
-            with unpacked(self._path) as stream, pa.csv.open_csv(stream, reading, parsing, as_text) as reader:
+            with unpacked(self.path) as stream, pa.csv.open_csv(stream, reading, parsing, as_text) as reader:
                 for batch in reader:
                     # Arrow lets an unclosed quote swallow the rows below it.
-                    if any(b"\n" in column.buffers()[2].to_pybytes() for column in batch.columns):
+                    if any(map(has_line_breaks, batch.columns)):
                         raise Irregular
                     yield pa.Table.from_batches([batch])
         except (pa.ArrowInvalid, UnicodeError) as error:
@@ -113,12 +119,12 @@ class Delimited:
 
     def _careful_batches(self) -> Iterator[pa.Table]:
         width, rows, self.short_lines = len(self.layout.names), [], []
-        reader = self._reader(islice(self._lines(), self._lines_above, None), strict=True)
-        line = self._lines_above + 1
+        reader = self._reader(islice(self._lines(), self.lines_above, None), strict=True)
+        line = self.lines_above + 1
         try:
             for row in reader:
                 rows.append(row if len(row) == width else self._fitted(row, width, line))
-                line = self._lines_above + reader.line_num + 1
+                line = self.lines_above + reader.line_num + 1
                 if len(rows) * width >= _BATCH_CELLS:
                     yield table_of(rows, width)
                     rows = []
@@ -139,6 +145,10 @@ class Delimited:
         if len(row) < reach and (len(row) > 1 or any(map(is_value, row))) and any(map(str.strip, row)):
             self.short_lines += [line][: 10 - len(self.short_lines)]
         return (row + [""] * width)[:width]
+
+
+def has_line_breaks(cells: pa.Array) -> bool:
+    return b"\n" in cells.buffers()[2].to_pybytes()
 
 
 def _fitness(lines: list[str], separator: str) -> float:

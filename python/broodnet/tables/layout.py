@@ -22,6 +22,7 @@ class Layout:
     start: int  # How many rows come before the data.
     header: Row  # The row of names as written, since joined files repeat it. Empty if there is none.
     body: list[Row]  # The first rows of data.
+    header_rows: int = 0
 
     @property
     def has_row_numbers(self) -> bool:
@@ -51,7 +52,7 @@ class _Body:
 
     def __init__(self, rows: list[Row]) -> None:
         self._measured: list[int] = []
-        self._categories: dict[int, set[str]] = {}
+        self._categories: dict[int, Counter[str]] = {}
         width = len(rows[0]) if rows else 0
         for position in range(width):
             if _VOTING_COLUMNS / 2 <= position < width - _VOTING_COLUMNS / 2:
@@ -60,7 +61,7 @@ class _Body:
             probe = cells[-12:]
             if probe and sum(map(is_value, probe)) >= 0.75 * len(probe):
                 self._measured.append(position)
-            elif len(keys := set(map(key_of, set(cells)))) <= len(cells) / 2:
+            elif len(keys := Counter(map(key_of, cells))) <= len(cells) / 2:
                 self._categories[position] = keys
 
     @property
@@ -74,7 +75,11 @@ class _Body:
     def is_caption(self, row: Row) -> bool:
         """Whether a row has only words where the data has numbers."""
         cells = self._over_measures(row)
-        return bool(cells) and not any(map(is_value, cells))
+        usual = any(keys[key_of(row[position])] > 1 for position, keys in self._categories.items())
+        return bool(cells) and not usual and not any(map(is_value, cells))
+
+    def is_units(self, row: Row) -> bool:
+        return self.is_caption(row) or (bool(self._measured) and not "".join(row).strip("-=\u2013\u2014"))
 
     def is_header(self, row: Row) -> bool:
         cells = self._over_measures(row)
@@ -131,8 +136,8 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         data = [rows[index][:usual_length] for index in used if index >= start]
         return Layout([""] * usual_length, start, [], data)
     block = candidates[:1]
-    for index in candidates[1:-1]:
-        if index not in captions or rows[index] == rows[block[0]]:
+    for index in [index for index in used[:-1] if index > block[0]]:
+        if not body.is_units(rows[index]) or rows[index] == rows[block[0]]:
             break
         block.append(index)
     chosen = max(block, key=lambda i: (not rows[i][0].startswith("#"), len(set(rows[i]) - {""})))
@@ -141,7 +146,9 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     if lengths[chosen] == usual_length - 1 and data and _are_row_names(data, usual_length):
         names = ["", *names]  # R's write.table gives its row names no place in the header.
     width = max(usual_length, _reach(names))
-    return Layout(names[:width], block[-1] + 1, rows[chosen][:width], [row[:width] for row in data])
+    return Layout(
+        names[:width], block[-1] + 1, rows[chosen][:width], [row[:width] for row in data], len(block)
+    )
 
 
 def _is_sparse_data(row: Row) -> bool:
@@ -159,7 +166,10 @@ def _repeated(names: Row) -> list[str]:
 def _names(chosen: Row, block: list[Row]) -> Row:
     """The best row of names, with gaps filled and repeats told apart by the other header rows."""
     stacks = list(zip(*block, strict=True))
-    names = [name or next(filter(None, stack), "") for name, stack in zip(chosen, stacks, strict=True)]
+    names = [
+        name or next((x for x in stack if not is_blank(x)), "")
+        for name, stack in zip(chosen, stacks, strict=True)
+    ]
     if _repeated(names):
         names = [" ".join(filter(None, dict.fromkeys(stack))) for stack in stacks]
     if repeated := _repeated(names):

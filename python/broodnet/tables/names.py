@@ -11,7 +11,8 @@ from .cells import listed, tidy
 
 def loose_name(name: str) -> str:
     """What a header has in common with its respelling by R's read.csv: `2nd fare` and `X2nd.fare`."""
-    return re.sub(r"[\W_]", ".", re.sub(r"^X(?=[\d\W_])", "", tidy(name))).casefold()
+    dotted = re.sub(r"[\W_]", ".", re.sub(r"^X(?=[\d\W_])", "", tidy(name)))
+    return re.sub(r"(?<![\d.])\.+(?=\w)", "", dotted).casefold()
 
 
 def name_order(name: str) -> tuple[list[str], str]:

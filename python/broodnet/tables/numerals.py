@@ -10,30 +10,30 @@ from typing import Any
 
 import numpy as np
 
-from .cells import tidy
+from .cells import PLAIN_FORMS, tidy
 
 
 def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
-    grouped = (
-        rf"[1-9]\d{{0,2}}(?:[{thousands} '\u2019]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    )
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
     return re.compile(rf"(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 
 
 _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_DIGITS_ONLY = {".": str.maketrans("", "", ", '\u2019"), ",": str.maketrans(",", ".", ". '\u2019")}
+_DIGITS_ONLY = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _CURRENCIES = "$€£¥₩₹ "
 _LONGEST = 400
 
 
 def _split(text: str) -> tuple[str, int]:
     """The digits and marks of a number, and what to divide them by for its sign and per cent."""
-    text, divisor = tidy(text).replace("\u2212", "-"), 1
+    text, divisor = tidy(text).translate(PLAIN_FORMS), 1
     if text[:1] == "(" and text[-1:] == ")":  # An accountant's minus.
         text, divisor = text[1:-1], -1
     text = text.strip(_CURRENCIES)
     if text[:1] in ("+", "-"):
         text, divisor = text[1:], -1 if text[0] == "-" else divisor
+    elif text[-1:] == "-":  # As SAP exports it.
+        text, divisor = text[:-1], -1
     if text[-1:] == "%":
         text, divisor = text[:-1], divisor * 100
     return text.strip(_CURRENCIES)[:_LONGEST], divisor

@@ -21,6 +21,7 @@ from .cells import listed
 from .delimited import Delimited, Irregular
 from .names import find_columns
 from .parquet import parquet_frames
+from .plain import read_plain
 from .rows import data_rows
 from .streams import DAMAGE, format_of
 from .survey import Survey, frame_of
@@ -164,11 +165,12 @@ class _Reading:
         layout = self._source.layout
         self._names = [name or f"V{position + 1}" for position, name in enumerate(layout.names)]
         as_text = set(find_columns(options.text, self._names))
+        plain = read_plain(self._source, as_text) if keep and kind == "text" and not options.decimal else None
         try:
-            dropped = self._survey(as_text, keep)
+            dropped = self._survey(as_text, keep, plain)
         except Irregular:
             self._source.careful = True
-            dropped = self._survey(as_text, keep)
+            dropped = self._survey(as_text, keep, None)
         self._used = [p for p, survey in enumerate(self._surveys) if layout.names[p] or not survey.is_empty]
         if layout.has_row_numbers and 0 in self._used and 0 not in as_text:
             self._used.remove(0)
@@ -178,15 +180,17 @@ class _Reading:
             self._surveys[position].settle(self._decimal(position, options.decimal))
         if not layout.header and options.header is None:
             tell(f"{file.name} has no row of names, so its columns are V1 to {self._names[-1]}.")
+        if layout.header_rows > 1:
+            tell(f"Took {layout.header_rows} rows of {file.name} as its header.")
         if dropped:
             tell(f"Left out the rows of {file.name} that are not data, starting {listed(dropped)}.")
         self._warn(file.name)
 
-    def _survey(self, as_text: set[int], keep: bool) -> list[str]:
+    def _survey(self, as_text: set[int], keep: bool, plain: pa.Table | None) -> list[str]:
         self._surveys = [Survey(position in as_text) for position in range(len(self._names))]
         self.kept: list[Any] = []
         dropped: list[str] = []
-        for batch in data_rows(self._source.batches(), self._source.layout, dropped):
+        for batch in [plain] if plain else data_rows(self._source.batches(), self._source.layout, dropped):
             numbers = [survey.add(cells) for survey, cells in zip(self._surveys, batch.columns, strict=True)]
             if keep:
                 self.kept.append((batch, numbers))

@@ -24,23 +24,32 @@ def data_rows(batches: Iterable[pa.Table], layout: Layout, dropped: list[str]) -
 
     The first cells of those that held anything are added to `dropped`.
     """
-    lead = next((p for p in range(len(layout.names)) if any(row[p] for row in layout.body)), 0)
+    lead = _lead(layout)
     leading = [row[lead] for row in layout.body if not is_blank(row[lead])]
     measured = sum(map(is_value, leading)) > 0.7 * len(leading)
-    held = None  # The last rows wait, since they may be the file's last.
+    held = table_of([], len(layout.names))  # The last rows wait, since they may be the file's last.
     for batch in batches:
         batch = _without_interruptions(batch, layout, lead, measured, dropped)
-        batch = batch if held is None else pa.concat_tables([held, batch])
+        batch = pa.concat_tables([held, batch])
         cut = max(0, len(batch) - _LAST_ROWS)
         held = batch.slice(cut)
         if cut:
             yield batch.slice(0, cut)
-    if held is not None:
-        yield _without_footer(held, lead, dropped)
+    yield _without_footer(held, lead, dropped)
+
+
+def has_footer(table: pa.Table, layout: Layout) -> bool:
+    last = table.slice(max(0, len(table) - _LAST_ROWS))
+    return len(_without_footer(last, _lead(layout), [])) < len(last)
+
+
+def _lead(layout: Layout) -> int:
+    """The first column that holds anything."""
+    return next((p for p in range(len(layout.names)) if any(row[p] for row in layout.body)), 0)
 
 
 def _rows_of(table: pa.Table) -> list[Row]:
-    columns = [map(tidy, column.to_pylist()) for column in table.columns]
+    columns = [[tidy(str(cell)) for cell in column.to_pylist()] for column in table.columns]
     return [list(row) for row in zip(*columns, strict=True)]
 
 

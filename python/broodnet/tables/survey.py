@@ -23,7 +23,7 @@ _CODE = r"^(0[0-9]+|0[xX].*|[0-9]{16,})$"  # As a number, it would lose zeros or
 
 def tidy_text(cells: Any) -> Any:
     """Trim cells, and make those that say "missing" null."""
-    cells = pc.utf8_trim(cells, " \t\r\n\xa0\u3000\u200b\ufeff\x1a")
+    cells = pc.utf8_trim(cells, " \t\r\n\xa0\u3000\u200b\ufeff\x1a\0")
     absent = pc.is_in(cells, _MISSING)
     return pc.if_else(absent, None, cells) if pc.any(absent).as_py() else cells
 
@@ -40,39 +40,62 @@ def _plain_numbers(cells: Any) -> Any:
     return None
 
 
+def _is_typed(cells: Any) -> bool:
+    return cells.type in (pa.int64(), pa.float64())
+
+
+def _are_whole(numbers: Any) -> bool:
+    values = np.asarray(numbers)
+    return bool(((values == np.floor(values)) & (np.abs(values) < 2**53)).all())
+
+
 class Survey:
     """Call `add` with every batch, then `settle`, then `convert` with any batch."""
 
     def __init__(self, as_text: bool) -> None:
-        self.kind = "text" if as_text else "open"
+        self.kind = "text" if as_text else "open"  # Settles as "whole", "number", "logical" or "text".
         self.n_numbers = self.n_words = self.n_missing = 0
         self.words: Counter[str] = Counter()
         self.lead = 0  # Cells that show a decimal point, less those that show a decimal comma.
         self.two_way = ""  # A cell such as 1,234.
         self._distinct_numbers: set[float] = set()
-        self._whole, self._decimal = True, "."
+        self._whole = self._whole_by_comma = True
+        self._decimal, self._untidy = ".", False
         self.respelled: dict[str, str] = {}
 
     def add(self, cells: Any) -> Any:
         """Returns the cells as floats if they were plain numbers, so that they need not be read again."""
-        numbers = None if self.kind == "text" else _plain_numbers(cells)
-        if numbers is None:
-            cells = tidy_text(cells)
-            numbers = None if self.kind == "text" else _plain_numbers(cells)
-        self.n_missing += cells.null_count
+        if _is_typed(cells):
+            self.n_numbers, self.n_missing = len(cells) - cells.null_count, cells.null_count
+            self._whole = cells.type == pa.int64() or all(map(_are_whole, cells.chunks))
+            return cells
+        if self.is_empty and len(cells) > 10 * _PROBE:
+            start = Survey(as_text=False)
+            start.add(cells[: 10 * _PROBE])
+            if len(start.words) > _MOST_KEPT and start.n_words > 9 * start.n_numbers:
+                self.kind = "text"  # Names or dates: counting them all would be slow.
         if self.kind == "text":
-            self.n_words += len(cells) - cells.null_count
-        elif numbers is None:
-            self._add_mixed(cells)
-        else:
+            if self.is_empty:  # Nothing else is left to find out.
+                self.n_words = len(cells) - tidy_text(cells).null_count
+        elif (numbers := _plain_numbers(cells)) is not None:
             self._add_plain(cells, numbers)
-        return numbers
+            return numbers
+        elif _plain_numbers(tidy_text(cells[:20]).drop_null()) is not None and (
+            (numbers := _plain_numbers(tidied := tidy_text(cells))) is not None
+        ):
+            self._untidy = True
+            self._add_plain(tidied, numbers)
+            return numbers
+        else:
+            self._add_mixed(cells)
+        return None
 
     def _add_plain(self, cells: Any, numbers: Any) -> None:
+        self.n_missing += cells.null_count
         self.n_numbers += len(cells) - cells.null_count
         values = numbers.to_numpy(zero_copy_only=False)
         whole = values == np.floor(values)
-        self._whole &= bool(whole.all())
+        self._whole = self._whole and _are_whole(values)
         self._note_numbers(values[:_PROBE])
         if whole.any():
             lengths = pc.binary_length(cells).fill_null(0).to_numpy()
@@ -86,12 +109,15 @@ class Survey:
             self._note_marks(cells.filter(pc.match_substring(cells, "."))[:_PROBE].to_pylist())
 
     def _add_mixed(self, cells: Any) -> None:
-        counted = pc.value_counts(cells.drop_null())
-        values, counts = counted.field(0), counted.field(1).to_numpy()
+        counted = pc.value_counts(cells)
+        values = tidy_text(counted.field(0))
+        self._untidy |= not values.equals(counted.field(0))
+        counts, values = counted.field(1).filter(values.is_valid()).to_numpy(), values.drop_null()
+        self.n_missing += len(cells) - int(counts.sum())
         if pc.any(pc.match_substring_regex(values, _CODE)).as_py():
             self.kind = "text"
         # A number has few letters, which spares most text the loop below.
-        likely = pc.match_substring_regex(values, r"^[^A-Za-z]*\d[^A-Za-z]*([eE][+-]?\d+)?$|^[+-]?[iI]nf")
+        likely = pc.match_substring_regex(values, r"^[^A-Za-z]*\p{Nd}[^A-Za-z]*([eE][+-]?\d+)?$|^[+-]?[iI]nf")
         likely = likely.to_numpy(zero_copy_only=False)
         texts = values.filter(likely).to_pylist()
         if len(texts) > _PROBE and all(math.isnan(parse_number(x)) for x in texts[:: len(texts) // _PROBE]):
@@ -103,10 +129,12 @@ class Survey:
         self.n_words += int(counts[~understood].sum())
         self._note_numbers(parsed[understood][:_PROBE])
         self._note_marks(texts[: 10 * _PROBE])
-        self._whole &= all(parse_number(text, mark).is_integer() for text in texts for mark in ".,")
+        self._whole &= _are_whole(parsed[understood])
+        self._whole_by_comma = self._whole_by_comma and not any("," in text for text in texts)
         if len(self.words) <= _MOST_KEPT:
             words = values.filter(~understood)[: _MOST_KEPT + 1].to_pylist()
-            self.words.update(dict(zip(words, counts[~understood].tolist(), strict=False)))
+            for word, count in zip(words, counts[~understood].tolist(), strict=False):
+                self.words[word] += count
 
     def _note_numbers(self, values: np.ndarray) -> None:
         if len(self._distinct_numbers) < _MOST_KEPT:
@@ -132,9 +160,11 @@ class Survey:
 
     def settle(self, decimal: str) -> None:
         self._decimal = decimal
+        self._untidy |= self.kind == "text"
         complete = len(self.words) <= _MOST_KEPT and self.kind != "text"
         if self.is_numeric:
-            self.kind = "whole" if self._whole and not (self.n_missing or self.n_words) else "number"
+            whole = self._whole and (decimal == "." or self._whole_by_comma)
+            self.kind = "whole" if whole and not (self.n_missing or self.n_words) else "number"
         elif complete and not self.n_numbers and {word.lower() for word in self.words} <= {"true", "false"}:
             self.kind = "text" if self.n_missing else "logical"
         else:
@@ -146,7 +176,7 @@ class Survey:
 
     def convert(self, cells: Any, numbers: Any = None) -> Any:
         if self.kind in ("text", "logical"):
-            cells = tidy_text(cells)
+            cells = tidy_text(cells) if self._untidy else cells
             for word, usual in self.respelled.items():
                 cells = pc.if_else(pc.equal(cells, word), usual, cells)
             return cells if self.kind == "text" else pc.equal(pc.utf8_lower(cells), "true")
@@ -158,4 +188,4 @@ class Survey:
             distinct = pc.unique(cells)
             parsed = [parse_number(text, self._decimal) for text in distinct.to_pylist()]
             numbers = pa.chunked_array([parsed], pa.float64()).take(pc.index_in(cells, distinct))
-        return numbers.cast(pa.int64()) if self.kind == "whole" else numbers
+        return numbers.cast(pa.int64() if self.kind == "whole" else pa.float64())

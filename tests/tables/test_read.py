@@ -1,0 +1,301 @@
+import contextlib
+import csv
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pandas.testing import assert_frame_equal
+
+from broodnet import BroodnetWarning, InputError, read_table
+from broodnet.tables import delimited, plain, read
+from broodnet.tables.read import read_blocks
+
+quiet = pytest.mark.filterwarnings("ignore::broodnet.errors.BroodnetWarning")
+
+
+def simulated(n=40):
+    rng = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "wing": rng.integers(200, 3000, n),
+            "weight": np.where(np.arange(n) % 9 == 4, np.nan, rng.normal(0, 30, n).round(2)),
+            "code": rng.choice(["007", "120", "033"], n),
+            "farm": rng.choice(["Hill, upper", "서울 농장", "Vale"], n),
+            "breed": rng.choice(["a", "b"], n),
+        }
+    )
+
+
+FRAME = simulated()
+CSV = FRAME.to_csv(index=False)
+HEADER, BODY = CSV.split("\n", 1)
+LINES = CSV.splitlines(keepends=True)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+SAVED_AS = {
+    "clean": CSV,
+    "mark and CRLF": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "CR": CSV.replace("\n", "\r"),
+    "cp949": CSV.encode("cp949"),
+    "UTF-16 tabs": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
+    "decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "thousands": FRAME.assign(wing=FRAME.wing.map("{:,}".format)).to_csv(index=False),
+    "pipes": FRAME.to_csv(index=False, sep="|", na_rep="?"),
+    "write.csv": FRAME.to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),
+    "write.table": FRAME.to_csv(sep=" ", na_rep="NA", index_label=False),
+    "titles": "Chicks, 2024\n\nExported,2024-05-01\n# a, b\n" + CSV,
+    "separator line": "sep=;\n" + FRAME.to_csv(index=False, sep=";"),
+    "units": f"{HEADER}\nmm,g,,,\n{BODY}",
+    "dashes": f"{HEADER}\n-,-,,,\n{BODY}",
+    "groups": "size,size,place,place,label\n" + CSV,
+    "joined": "".join([*LINES[:20], ",,,,\n\nSecond farm,,,,\n", LINES[0], *LINES[20:]]),
+    "footer": CSV + "Total,12,,,\n\nSource: a farm\n",
+    "empty columns": "".join(f",{line[:-1]},,\n" for line in LINES),
+    "spaces": "".join(", ".join(f'"{x} "' for x in row) + "\n" for row in csv.reader(LINES)),
+}
+
+
+@pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
+def test_each_way_of_saving_gives_the_same_table(saved, content):
+    assert_frame_equal(read_table(saved(content)), FRAME)
+    blocks = list(read_blocks(saved(content), rows=15))
+    assert [len(block) for block in blocks] == [15, 15, 10]
+    assert_frame_equal(pd.concat(blocks), FRAME)
+
+
+@pytest.mark.parametrize("suffix", ["csv.gz", "csv.bz2", "csv.xz", "csv.zip", "xlsx", "parquet"])
+def test_formats(tmp_path, suffix):
+    path = tmp_path / f"table.{suffix}"
+    {"xlsx": FRAME.to_excel, "parquet": FRAME.to_parquet}.get(suffix, FRAME.to_csv)(path, index=False)
+    assert_frame_equal(read_table(path), FRAME)
+    assert_frame_equal(pd.concat(read_blocks(path, rows=7)), FRAME)
+    assert read_table(path, text=["wing"]).wing.tolist() == FRAME.wing.astype(str).tolist()
+
+
+def test_zstandard(saved):
+    assert_frame_equal(read_table(saved(pa.compress(CSV.encode(), "zstd", asbytes=True))), FRAME)
+
+
+def test_sheets_and_merged_cells(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Read me"
+    sheet = book.create_sheet("data")
+    for row in ([], [None, "farm", "x"], [None, "Hill", 1.234], [None, None, "2,5"], [None, "Vale", 3]):
+        sheet.append(row)
+    sheet.merge_cells("B3:B4")
+    book.save(tmp_path / "book.xlsx")
+    for choice in (None, "data", 2):
+        frame = read_table(tmp_path / "book.xlsx", sheet=choice)
+        assert frame.to_dict("list") == {"farm": ["Hill", "Hill", "Vale"], "x": [1.234, 2.5, 3]}
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("1,2\n3,4\n", {"V1": [1, 3], "V2": [2, 4]}),
+        ("a,b\n1,x\n", {"a": [1], "b": ["x"]}),
+        ("a,b\nx,y\n", {"a": ["x"], "b": ["y"]}),
+        ("a,b\n", {"a": [], "b": []}),
+        ("x\n1,5\n2,5\n", {"x": [1.5, 2.5]}),
+        ("town\nNew York\nSan Jose\n", {"town": ["New York", "San Jose"]}),
+        ("# a,b\n1,2\n", {"a": [1], "b": [2]}),
+        ("a;b\n1.234;0,5\n", {"a": [1234], "b": [0.5]}),
+        (
+            "n,ok\n12345678901234567890,TRUE\n1,false\n",
+            {"n": ["12345678901234567890", "1"], "ok": [True, False]},
+        ),
+        ('a,b\n1,"x\ny"\n2,None\n', {"a": [1, 2], "b": ["x\ny", "None"]}),
+        (",x\nFiat,1\nAudi,2\n", {"row_names": ["Fiat", "Audi"], "x": [1, 2]}),
+        (
+            "kind,2019,2020\na,5,3\nb,1,1\na,2,2\nb,7,1\n",
+            {"kind": [*"abab"], "2019": [5, 1, 2, 7], "2020": [3, 1, 2, 1]},
+        ),
+    ],
+)
+def test_small_files(saved, content, expected):
+    assert read_table(saved(content)).to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01" * 9, {}, "not text|Not all"),
+        (b"\x1f\x8b\x08\0cut short", {}, "damaged"),
+        (b"PAR1\x15cut short", {}, "damaged"),
+        ("a;b\n1,234;x\n", {}, "'a'.*'1,234'.*`decimal`"),
+        ("a,a\n1,2\n", {}, "called 'a'"),
+        (CSV + "1,2,3,4,5,6\n", {}, "Line 42 has 6 cells"),
+        (CSV + '1,2,3,x,"a\n1,2,3,x,b\n', {}, "line 42 has a quote"),
+        (CSV, {"text": ["wings"]}, "'wings'.*mean 'wing'"),
+        (CSV, {"sheet": 1}, "`sheet` does not apply"),
+        (CSV, {"encoding": "ascii"}, "`encoding`"),
+        (CSV, {"encoding": "hex"}, "`encoding`"),
+        (CSV, {"separator": "ab"}, "`separator`"),
+    ],
+    ids=range(13),
+)
+def test_refusals_name_the_cause(saved, content, options, message):
+    with pytest.raises(InputError, match=message):
+        read_table(saved(content), **options)
+
+
+def test_limits(saved, monkeypatch):
+    with pytest.raises(InputError, match="line of more than"):
+        read_table(saved("a" * 2**23))
+    with pytest.raises(InputError, match="limit is 100,000"):
+        read_table(saved("1," * 100_001 + "1"))
+    monkeypatch.setattr(read, "MOST_BYTES", 1000)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("big.csv", "1,2\n" * 10_000)
+    with pytest.raises(InputError, match="too much to read at once"):
+        read_table(saved(packed.getvalue()))
+
+
+@pytest.mark.parametrize(
+    ("line", "message", "column", "value"),
+    [
+        ("about 5,1,007,Vale,a", "'wing' \\('about 5'\\)", "wing", np.nan),
+        ("5,1,007,VALE,a", "'farm' \\('VALE'\\)", "farm", "Vale"),
+        ("5,1,007", "line 2 has too few", "breed", np.nan),
+    ],
+)
+def test_slips_draw_a_warning(saved, line, message, column, value):
+    with pytest.warns(BroodnetWarning, match=message):
+        frame = read_table(saved(f"{HEADER}\n{line}\n{BODY}"))
+    assert len(frame) == 41
+    np.testing.assert_equal(frame[column][0], value)
+
+
+LATE_LINES = [
+    "1,2,x,4",
+    "007,2,x,4",
+    '1,"02",x,4',
+    "1.5,2,x,4",
+    "1,?,x,",
+    "1,oops,x,4",
+    ",,,",
+    "a,b,c,d",
+    "1,2,X ,4",
+]
+LATE_LINES += [
+    "1,2,x",
+    "Total,2,,4",
+    "1,2,07,4",
+    "1234567890123456789,2,x,4",
+    "1,inf,é,4",
+    "0x1F,2,x,4",
+    "1,2,NA,4",
+]
+
+
+@quiet
+@pytest.mark.parametrize("line", LATE_LINES)
+def test_the_shortcut_and_blocks_agree_with_the_full_reading(saved, monkeypatch, line):
+    path = saved("a,b,c,d\n" + "".join(f"{n},{n}.5,{'xy'[n % 2]},3.0\n" for n in range(3000)) + line + "\n")
+    expected = read_table(path)
+    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
+    assert_frame_equal(read_table(path), expected)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 2**13)
+    blocks = list(read_blocks(path, rows=700))
+    assert all(block.dtypes.equals(expected.dtypes) for block in blocks)
+    assert_frame_equal(pd.concat(blocks), expected)
+
+
+def test_clean_files_take_the_shortcut(saved, monkeypatch):
+    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
+    source = delimited.Delimited(saved(FRAME.assign(weight=0.5).to_csv(index=False)), None, None, None, 1e9)
+    assert plain.read_plain(source, ()).schema.types[:3] == [pa.int64(), pa.float64(), pa.large_string()]
+
+
+@quiet
+def test_random_clean_tables_come_back_whole(saved):
+    rng = np.random.default_rng(0)
+    makers = [
+        lambda n: rng.integers(-50, 5000, n),
+        lambda n: rng.integers(0, 99, n) + 0.25,
+        lambda n: np.where(np.arange(n) % 3 == 1, np.nan, rng.integers(0, 99, n) + 0.5),
+        lambda n: rng.choice(["red", "dark blue", 'a "b"', "x, y", "p; q"], n),
+        lambda n: [f"p{i}" for i in range(n)],
+    ]
+    for _ in range(150):
+        n = rng.choice([3, 12, 60])
+        frame = pd.DataFrame({"first": makers[rng.choice([0, 1, 3, 4])](n)})
+        for position in range(rng.integers(1, 6)):
+            frame[f"column {position}"] = makers[rng.integers(5)](n)
+        style = {"sep": rng.choice(list(",;\t|")), "decimal": rng.choice(list(".,"))}
+        assert_frame_equal(read_table(saved(frame.to_csv(index=False, **style))), frame)
+
+
+@quiet
+def test_mangled_files_give_a_table_or_our_own_error(saved):
+    rng, tables = np.random.default_rng(0), 0
+    pieces = [
+        *',,,;\t\n\n\n\r" #.-',
+        "1",
+        "2.5",
+        "007",
+        "a",
+        "NA",
+        "é",
+        "1,234",
+        "Total",
+        "inf",
+        "TRUE",
+        "\0",
+    ]
+    for trial in range(400):
+        noise = "".join(rng.choice(pieces, rng.integers(1, 25)))
+        cut = rng.integers(len(CSV))
+        with contextlib.suppress(InputError):
+            frame = read_table(saved(noise if trial % 2 else CSV[:cut] + noise[:6] + CSV[cut:]))
+            assert frame.columns.is_unique
+            tables += 1
+    assert tables > 200
+
+
+@quiet
+@pytest.mark.parametrize(
+    ("name", "shape", "n_numeric", "column", "first"),
+    [
+        ("messy/AirQualityUCI.csv", (9357, 15), 13, "CO(GT)", 2.6),
+        ("messy/Algerian_forest_fires_dataset_UPDATE.csv", (244, 14), 13, "Classes", "not fire"),
+        ("messy/Consumo_cerveja.csv", (365, 7), 6, "Temperatura Media (C)", 27.3),
+        ("messy/Heart.csv", (303, 14), 11, "Age", 63),
+        ("messy/crime_in_Seoul.csv", (31, 11), 10, "절도 발생", 1395),
+        ("messy/diabetes-vid.csv", (768, 9), 8, "Pregnancies", 6),
+        ("messy/diagnosis.data", (120, 8), 1, "V1", 35.5),
+        ("messy/horse-colic.csv", (300, 28), 25, "V26", "00000"),
+        ("messy/kidney_disease.csv", (400, 26), 15, "wc", 7800),
+        ("messy/pass_cross.csv", (50, 4), 4, "합격", 1),
+        ("messy/population_raw_data.xlsx", (846, 16), 13, "계", 51696216),
+        ("messy/zoo.csv", (101, 17), 17, "V13", 4),
+        ("workflows/ch6-2_train.csv", (240, 4), 3, "wing_length", 238),
+        ("workflows/diabetes.csv", (759, 9), 9, "V9", 0),
+        ("workflows/iris.data", (150, 5), 4, "V1", 5.1),
+        ("workflows/titanic_train.csv", (891, 12), 7, "Ticket", "A/5 21171"),
+        ("workflows/winequality-red.csv", (1599, 12), 12, "fixed acidity", 7.4),
+    ],
+)
+def test_public_files(data, name, shape, n_numeric, column, first):
+    frame = read_table(data / name)
+    assert (frame.shape, frame.select_dtypes("number").shape[1], frame[column][0]) == (
+        shape,
+        n_numeric,
+        first,
+    )
