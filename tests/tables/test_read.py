@@ -91,6 +91,26 @@ def test_zstandard(saved):
     assert_frame_equal(read_table(saved(pa.compress(CSV.encode(), "zstd", asbytes=True))), FRAME)
 
 
+def test_open_document(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{cell.format(a)}{cell.format(b)}</table:table-row>" for a, b in ("ab", "1x")
+    )
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<x><table:table table:name="s">{rows}</table:table></x>')
+    assert read_table(tmp_path / "book.ods").to_dict("list") == {"a": [1], "b": ["x"]}
+
+
+def test_parquet_gaps_change_no_type_between_blocks_and_lose_no_digits(tmp_path):
+    columns = {"n": [1, 2, None], "code": [2**60 + 1, 5, None]}
+    pd.DataFrame(columns, dtype="Int64").to_parquet(tmp_path / "t.parquet", row_group_size=2)
+    first, last = read_blocks(tmp_path / "t.parquet", rows=2)
+    assert first.dtypes.equals(last.dtypes)
+    assert first.to_dict("list") == {"n": [1, 2], "code": [str(2**60 + 1), "5"]}
+
+
 def test_sheets_and_merged_cells(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = "Read me"

@@ -72,8 +72,7 @@ def learn_column(
         if len(counts) == 1:
             return Unused(name, "empty" if "" in counts else "constant"), None
         findings.include(noticed)
-        category = Category.learn(name, counts)
-        return category, category.read(coded, Findings())
+        return Category.learn(name, counts), coded.codes
     kind, values, notation = reading
     if np.isnan(values).all():
         return Unused(name, "empty"), None

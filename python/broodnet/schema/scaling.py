@@ -69,4 +69,4 @@ class Scale(NamedTuple):
             return True
         sizes = np.abs(values[values != 0])
         astray = max(np.count_nonzero(sizes > self.large * 3), np.count_nonzero(sizes < self.small / 3))
-        return len(sizes) >= FEWEST_FOR_SHIFT and astray > 0.7 * len(sizes)
+        return len(sizes) >= FEWEST_FOR_SHIFT and int(astray) > 0.7 * len(sizes)

@@ -39,7 +39,8 @@ class Schema:
     def __init__(self, plans: Sequence[Plan], has_names: bool) -> None:
         self._plans, self.has_names = list(plans), has_names
         self.names = tuple(plan.name for plan in plans)
-        self.required = tuple(plan.name for plan in plans if not isinstance(plan, Unused))
+        self._used = [plan for plan in plans if not isinstance(plan, Unused)]
+        self.required = tuple(plan.name for plan in self._used)
         ordered = sorted(plans, key=lambda plan: name_order(plan.name))
         self._measures = [plan for plan in ordered if isinstance(plan, Measure)]
         self._categories = [plan for plan in ordered if isinstance(plan, Category)]
@@ -84,8 +85,7 @@ class Schema:
         start = 0
         for part in table.parts():
             values = {
-                plan.name: plan.read(part.column(positions[plan.name]), findings)
-                for plan in (*self._measures, *self._categories)
+                plan.name: plan.read(part.column(positions[plan.name]), findings) for plan in self._used
             }
             if warn and start == 0 and part.n_rows >= FEWEST_FOR_SHIFT:
                 for plan in self._measures:

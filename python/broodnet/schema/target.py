@@ -100,7 +100,7 @@ def _label_cells(y: Any) -> Any:
     if hasattr(y, "columns") and len(y.columns) == 1:
         return as_table(y).cells[0]
     cells = np.asarray(y) if hasattr(y, "columns") else cells_of(y)
-    shape = getattr(cells, "shape", (len(cells),) if hasattr(cells, "null_count") else ())
+    shape: tuple[int, ...] = getattr(cells, "shape", (len(cells),) if hasattr(cells, "null_count") else ())
     if len(shape) == 2 and shape[1] == 1:
         return cells[:, 0]
     if len(shape) != 1:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,8 @@ def seconds_of(moments: np.ndarray) -> np.ndarray:
     return (moments.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
 
 
-def _day(first: str, second: str, third: str, day_first: bool) -> datetime.datetime:
+@lru_cache(maxsize=2**14)
+def _day(first: str, second: str, third: str, day_first: bool) -> float:
     """Raises ValueError for what is no date."""
     if first.isdigit() and len(first) == 4:
         year, month, day = first, second, third
@@ -37,7 +39,8 @@ def _day(first: str, second: str, third: str, day_first: bool) -> datetime.datet
     if len(year) not in (2, 4):
         raise ValueError(year)
     century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
-    return datetime.datetime(century + int(year), _MONTHS.get(month) or int(month), int(day))
+    midnight = datetime.datetime(century + int(year), _MONTHS.get(month) or int(month), int(day))
+    return (midnight - _EPOCH).total_seconds()
 
 
 def parse_date(cell: Any, day_first: bool) -> float:
@@ -50,11 +53,13 @@ def parse_date(cell: Any, day_first: bool) -> float:
     first, second, third, hour, minute, seconds, half, sign, zone_hour, zone_minute = match.groups("0")
     hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "pm")
     try:
-        moment = _day(first, second, third, day_first).replace(hour=hours, minute=int(minute))
+        midnight = _day(first, second, third, day_first)
     except ValueError:
         return math.nan
+    if hours > 24 or int(minute) > 59:
+        return math.nan
     ahead = (int(zone_hour) * 3600 + int(zone_minute) * 60) * (-1 if sign == "-" else 1)
-    return (moment - _EPOCH).total_seconds() + float(seconds) - ahead
+    return midnight + hours * 3600 + int(minute) * 60 + float(seconds) - ahead
 
 
 def parse_dates(cells: Sequence[Any], day_first: bool) -> np.ndarray:

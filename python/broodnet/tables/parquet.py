@@ -21,10 +21,11 @@ def parquet_frames(
         check_size(file.metadata.num_rows * file.metadata.num_columns * 4, most_bytes)
         check_size(sum(group.total_byte_size for group in groups), most_bytes)
         # Whole numbers with a gap anywhere are floats in every block, not just in the blocks with gaps.
-        chunks = (group.column(index) for group in groups for index in range(group.num_columns))
+        chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
         gappy = {c.path_in_schema for c in chunks if c.statistics is None or c.statistics.null_count != 0}
         stored = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         as_text = {stored[position] for position in find_columns(text, stored)}
+        as_text |= gappy & {chunk.path_in_schema for chunk in chunks if _has_long_codes(chunk)}
         whole = rows is None or file.metadata.num_rows == 0
         for batch in [file.read(stored)] if whole else file.iter_batches(rows, columns=stored):
             columns = [
@@ -32,6 +33,12 @@ def parquet_frames(
                 for name, cells in zip(stored, batch.columns, strict=True)
             ]
             yield frame_of(columns, stored)
+
+
+def _has_long_codes(chunk: pa.parquet.ColumnChunkMetaData) -> bool:
+    """Whether whole numbers would lose digits as floats."""
+    most = chunk.statistics.max if chunk.statistics is not None and chunk.statistics.has_min_max else None
+    return isinstance(most, int) and most > 2**53
 
 
 def _tidied(cells: pa.Array, as_text: bool, gappy: bool) -> pa.Array:

@@ -54,7 +54,8 @@ def read_plain(source: Delimited, as_text: Collection[int]) -> pa.Table | None:
         return None
     if padded and padded != sum(pc.sum(pc.match_substring_regex(x, "^0[0-9xX]")).as_py() for x in texts):
         return None  # A code with leading zeros was read as a number.
-    extremes = (value for column in numbers for value in pc.min_max(column).as_py().values())
+    # Long codes lose digits as numbers.
+    extremes = (x for column in numbers for x in pc.min_max(column).as_py().values())
     return None if any(abs(value or 0) >= 1e15 for value in extremes) else table
 
 

@@ -86,7 +86,9 @@ def as_table(data: Any) -> Table:
     if hasattr(data, "to_arrow") and hasattr(data, "columns"):
         data = data.to_arrow()
     if hasattr(data, "column_names") and hasattr(data, "num_rows"):
-        return _of_columns(data.column_names, data.columns, data.num_rows)
+        # Arrow can't take rows from its string views.
+        arrays = [x.cast("large_string") if str(x.type) == "string_view" else x for x in data.columns]
+        return _of_columns(data.column_names, arrays, data.num_rows)
     if hasattr(data, "tocsr"):
         return _Sparse(_positional_names(data.shape), False, data.shape[0], data.tocsr())
     if isinstance(data, Mapping):

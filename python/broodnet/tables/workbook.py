@@ -4,11 +4,12 @@ import datetime
 import io
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from ..arguments import one_of, whole_number
 from ..errors import InputError
@@ -32,7 +33,7 @@ class Sheet:
         try:
             rows = _rows(_choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), sheet))
         except CalamineError as error:
-            raise InputError(f"It is damaged, has a password, or is not a workbook ({error}).") from error
+            raise InputError(f"It is damaged, too large, locked, or no workbook ({error}).") from error
         self.layout = find_layout(rows[:HEAD_ROWS], header)
         self._table = table_of(rows[self.layout.start :], len(self.layout.names))
 
@@ -42,7 +43,10 @@ class Sheet:
 
 def _choose(book: Any, wanted: str | int | None) -> Any:
     def load(name: str) -> Any:
-        return book.get_sheet_by_name(name, load_merged_cells=True)
+        try:
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:  # OpenDocument.
+            return book.get_sheet_by_name(name, load_merged_cells=False)
 
     names = book.sheet_names
     if isinstance(wanted, str):
@@ -63,7 +67,10 @@ def _rows(sheet: Any) -> list[Row]:
     rows = [[_text(cell) for cell in row] for row in sheet.to_python()]
     top, left = sheet.start or (0, 0)
     # A cell merged downwards holds for each of its rows.
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    merged = []
+    with suppress(CalamineError):  # Not known for OpenDocument.
+        merged = sheet.merged_cell_ranges or []
+    for (first, column), (last, _) in merged:
         if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
