@@ -67,7 +67,7 @@ def _rows(sheet: Any) -> list[Row]:
     rows = [[_text(cell) for cell in row] for row in sheet.to_python()]
     top, left = sheet.start or (0, 0)
     # A cell merged downwards holds for each of its rows.
-    merged = []
+    merged: list[Any] = []
     with suppress(CalamineError):  # Not known for OpenDocument.
         merged = sheet.merged_cell_ranges or []
     for (first, column), (last, _) in merged:
