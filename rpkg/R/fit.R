@@ -28,8 +28,9 @@
 #'   if none were drawn yet. By default, [set.seed()] or [set_random_seed()] decides.
 #' @param ... An argument that broodnet does not support is an error.
 #' @return `compile()` gives the model and `fit()` a [history][broodnet_history], both invisibly.
-#'   `evaluate()` gives the loss and metrics as a named vector, `predict()` a matrix
-#'   with a column for each output, and `predict_classes()` class codes from 0.
+#'   `predict()` gives a matrix with a column for each output, and
+#'   `predict_classes()` class codes from 0.
+#' @seealso [evaluate()][evaluate.broodnet_sequential()]
 #' @examples
 #' x <- predict(range_scaler(iris[1:4]), iris[1:4])
 #' y <- to_categorical(iris$Species)
@@ -85,18 +86,6 @@ compile.broodnet_sequential <- function(object, optimizer = "rmsprop", loss, met
   metrics <- if (length(metrics)) unname(as.list(metrics))
   using(object, core("compile", !!!arguments, metrics = metrics, .receiver = live(object)), changes = TRUE)
   invisible(object)
-}
-
-#' @rdname fit.broodnet_sequential
-#' @rawNamespace S3method(tensorflow::evaluate, broodnet_sequential)
-#' @export
-evaluate.broodnet_sequential <- function(object, x, y, ..., sample_weight = NULL, engine = "auto") {
-  prepare_engine(engine)
-  unlist(using(object, core(
-    "evaluate",
-    x = as_numbers(x, "x"), y = as_numbers(y, "y"), engine = engine, return_dict = TRUE, ...,
-    sample_weight = as_numbers(sample_weight, "sample_weight"), .receiver = live(object)
-  )))
 }
 
 #' @rdname fit.broodnet_sequential

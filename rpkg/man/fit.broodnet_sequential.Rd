@@ -3,7 +3,6 @@
 \name{fit.broodnet_sequential}
 \alias{fit.broodnet_sequential}
 \alias{compile.broodnet_sequential}
-\alias{evaluate.broodnet_sequential}
 \alias{predict.broodnet_sequential}
 \alias{predict_classes}
 \title{Train and use a step-by-step network}
@@ -28,8 +27,6 @@
 )
 
 \method{compile}{broodnet_sequential}(object, optimizer = "rmsprop", loss, metrics = NULL, ...)
-
-\method{evaluate}{broodnet_sequential}(object, x, y, ..., sample_weight = NULL, engine = "auto")
 
 \method{predict}{broodnet_sequential}(object, x, ..., engine = "auto")
 
@@ -80,8 +77,8 @@ if none were drawn yet. By default, \code{\link[=set.seed]{set.seed()}} or \code
 }
 \value{
 \code{compile()} gives the model and \code{fit()} a \link[=broodnet_history]{history}, both invisibly.
-\code{evaluate()} gives the loss and metrics as a named vector, \code{predict()} a matrix
-with a column for each output, and \code{predict_classes()} class codes from 0.
+\code{predict()} gives a matrix with a column for each output, and
+\code{predict_classes()} class codes from 0.
 }
 \description{
 \code{compile()} chooses the optimizer and the loss. \code{fit()} trains the model in
@@ -99,4 +96,7 @@ net \%>\% fit(x, y, epochs = 50, validation_split = 0.2, verbose = 0)
 net \%>\% evaluate(x, y)
 net \%>\% predict(x[c(1, 51, 101), ])
 net \%>\% predict_classes(x[c(1, 51, 101), ])
+}
+\seealso{
+\link[=evaluate.broodnet_sequential]{evaluate()}
 }

@@ -10,6 +10,18 @@ test_that("a fit learns, and evaluate, predict and predict_classes agree", {
   expect_identical(predict(net, as.data.frame(iris_x)), probabilities)
 })
 
+test_that("evaluate takes its data by name too, through either generic", {
+  needs("tensorflow")
+  net <- trained()
+  score <- evaluate(net, iris_x, iris_y)
+  for (generic in list(generics::evaluate, tensorflow::evaluate)) {
+    expect_identical(generic(net, iris_x, iris_y), score)
+    expect_identical(generic(net, y = iris_y, x = iris_x), score)
+    expect_identical(generic(net, x = as.data.frame(iris_x), iris_y), score)
+  }
+  expect_error(evaluate(iris_x), "no applicable method")
+})
+
 test_that("codes and one-hot labels train alike", {
   sparse <- iris_net(loss = "sparse_categorical_crossentropy")
   fit(sparse, iris_x, iris_codes, epochs = 5, verbose = 0, seed = 3)

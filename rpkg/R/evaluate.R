@@ -1,0 +1,38 @@
+#' Score a step-by-step network
+#'
+#' Call it as in the keras package: `evaluate(model, x, y)`. It also works when the
+#' tensorflow package is attached and its `evaluate()` masks this one.
+#'
+#' @param x A compiled model from [keras_model_sequential()].
+#' @param ... The rows and their labels, as for [fit()][fit.broodnet_sequential()], and
+#'   then by name `sample_weight`, `batch_size`, `verbose` or `engine`.
+#' @return The loss and the metrics, as a named vector.
+#' @examples
+#' y <- to_categorical(iris$Species)
+#' net <- keras_model_sequential() %>%
+#'   layer_dense(units = 3, activation = "softmax", input_shape = 4) %>%
+#'   compile(optimizer_adam(0.05), "categorical_crossentropy", metrics = "accuracy")
+#' fit(net, iris[1:4], y, epochs = 30, verbose = 0)
+#' evaluate(net, iris[1:4], y)
+#' @rawNamespace S3method(tensorflow::evaluate, broodnet_sequential, evaluate_network)
+#' @rawNamespace S3method(evaluate, array, evaluate_named_rows)
+#' @rawNamespace S3method(evaluate, data.frame, evaluate_named_rows)
+#' @export
+evaluate.broodnet_sequential <- function(x, ...) {
+  evaluate_network(x, ...)
+}
+
+# The generic calls its first argument `x`, so `evaluate(model, x = rows, y = labels)` dispatches on the rows.
+evaluate_named_rows <- function(x, ...) {
+  if (...length() && inherits(..1, "broodnet_sequential")) evaluate_network(..., x = x) else NextMethod()
+}
+
+evaluate_network <- function(object, x, y, ..., verbose = 0, sample_weight = NULL, engine = "auto") {
+  prepare_engine(engine)
+  unlist(using(object, core(
+    "evaluate",
+    x = as_numbers(x, "x"), y = as_numbers(y, "y"),
+    sample_weight = as_numbers(sample_weight, "sample_weight"),
+    verbose = verbose, engine = engine, return_dict = TRUE, ..., .receiver = live(object)
+  )))
+}
