@@ -1,0 +1,72 @@
+"""Compiling with Numba: the options that all kernels share, and their cache on disk."""
+
+import contextlib
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from numba.core import event
+
+from .messages import tell
+
+# Without Numba's runtime (`_nrt`) a kernel can't allocate, and counts no references to its arrays.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Mark a function that other kernels call."""
+    return numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+
+
+def entry_point(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function for Python to call, or load it from the cache."""
+    dispatcher = numba.njit(function, **_OPTIONS)
+    folder = _cache_folder(Path(inspect.getfile(function)).parent)
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if os.access(folder, os.W_OK):
+        users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = users_choice
+        note = "Later runs reuse it."
+    else:
+        note = (
+            f"Later runs can't reuse it: set BROODNET_CACHE to a folder that, unlike {folder}, is writable."
+        )
+    with event.install_listener("numba:compile", _Announcer(dispatcher, note)):
+        try:
+            dispatcher.compile(signature)
+        except OSError:
+            # A full disk costs only the cache.
+            if not dispatcher.signatures:
+                raise
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+def _cache_folder(sources: Path) -> Path:
+    """Numba overlooks changed callees in other files, and bounds checks, so the name covers both."""
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for path in [Path(__file__), *sorted(sources.glob("*.py"))]:
+        digest.update(path.read_bytes())
+    root = os.environ.get("BROODNET_CACHE") or platformdirs.user_cache_dir("broodnet")
+    return Path(root, "kernels", digest.hexdigest()[:16])
+
+
+class _Announcer(event.Listener):
+    def __init__(self, dispatcher: Any, note: str) -> None:
+        self.dispatcher, self.note = dispatcher, note
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"] is self.dispatcher:
+            tell(f"broodnet is compiling its engine for this machine (about 10 s). {self.note}")
+
+    def on_end(self, ended: Any) -> None:
+        pass

@@ -1,0 +1,58 @@
+"""Choosing an engine. Each is imported only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ..arguments import one_of
+from ..errors import InputError, SetupError
+from ..network.dense import DenseNetwork
+from .protocol import Objective, Predictor, Trainer
+
+_forked_with_tensorflow = False
+
+
+def _note_fork() -> None:
+    global _forked_with_tensorflow
+    _forked_with_tensorflow = "tensorflow" in sys.modules
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)
+
+
+def tensorflow_engine() -> ModuleType:
+    """The one way in to TensorFlow and Keras."""
+    if _forked_with_tensorflow:
+        raise SetupError(
+            "TensorFlow can't run in a process that was forked after it started. Use new processes "
+            '(a PSOCK cluster in R, "spawn" in Python), or `engine` "numba".'
+        )
+    if "tensorflow" not in sys.modules and find_spec("tensorflow") is None:
+        raise SetupError(
+            f"This needs TensorFlow. Install it with: {sys.executable} -m pip install tensorflow"
+        )
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    return import_module(".tensorflow", __name__)
+
+
+def _engine(name: str, network: Any) -> ModuleType:
+    dense = isinstance(network, DenseNetwork)
+    if one_of(name, "engine", ("auto", "numba", "tensorflow")) == "numba" and not dense:
+        raise InputError('A Keras network needs TensorFlow. Set `engine` to "auto" or "tensorflow".')
+    return import_module(".numba", __name__) if dense and name != "tensorflow" else tensorflow_engine()
+
+
+def make_trainer(
+    engine: str, network: Any, weights: list[np.ndarray], objective: Objective, batch_size: int, threads: int
+) -> Trainer:
+    return _engine(engine, network).Trainer(network, weights, objective, batch_size, threads)
+
+
+def make_predictor(engine: str, network: Any, weights: list[np.ndarray]) -> Predictor:
+    return _engine(engine, network).Predictor(network, weights)

@@ -1,0 +1,131 @@
+"""Kernels for activations, dropout and batch normalisation."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...compiling import kernel
+from .instructions import NOWHERE, Function, padded, panel_stride
+from .vectors import (
+    LANES,
+    at_least,
+    at_most,
+    exp,
+    first_lanes,
+    fma,
+    if_above,
+    load,
+    magnitude,
+    splat,
+    store,
+    total,
+    uniform,
+)
+
+_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
+
+
+@kernel
+def sigmoid(z: Any) -> Any:
+    return exp(at_most(z, 0)) / (1 + exp(magnitude(z) * -1))
+
+
+@kernel
+def _curve(function: int, z: Any) -> tuple[Any, Any]:
+    """The value and the slope of a smooth activation."""
+    if function == Function.sigmoid:
+        value = sigmoid(z)
+        return value, value * (1 - value)
+    if function == Function.tanh:
+        value = sigmoid(z * 2) * 2 - 1
+        return value, 1 - value * value
+    if function == Function.gelu:
+        # The normal tail by Abramowitz and Stegun's formula 7.1.26, good to 1e-7.
+        t, bell = 1 / fma(magnitude(z), 0.3275911 / math.sqrt(2), 1), exp(z * z * -0.5)
+        series = fma(
+            fma(fma(fma(t, 1.061405429, -1.453152027), t, 1.421413741), t, -0.284496736), t, 0.254829592
+        )
+        tail = series * t * bell * 0.5
+        below = tail + if_above(z, 0, 1 - tail * 2)
+        return z * below, fma(z * bell, 1 / math.sqrt(2 * math.pi), below)
+    alpha, scale = (_SELU_ALPHA, _SELU_SCALE) if function == Function.selu else (1.0, 1.0)
+    grown = exp(at_most(z, 0))
+    return fma(grown - 1, alpha, at_least(z, 0)) * scale, fma(grown, alpha, if_above(z, 0, 1 - alpha)) * scale
+
+
+@kernel
+def activate(op: Any, start: int, stop: int, count: int, work: np.ndarray, key: int) -> None:
+    """Apply an activation, then dropout, in place. In training, keep the slope of both in `extra`."""
+    function, rate, values, slopes = op.variant, op.rate, op.target, op.extra
+    boost, stride = 1 / (1 - rate), panel_stride(op.rows)
+    for panel in range(padded(count) // LANES):
+        for at in range(panel * stride + start * LANES, panel * stride + stop * LANES, LANES):
+            value, slope = load(work, values + at), splat(1)
+            if function == Function.relu:
+                value, slope = at_least(value, 0), if_above(value, 0, 1)
+            elif function != Function.linear:
+                value, slope = _curve(function, value)
+            if rate:
+                kept = boost - if_above(rate, uniform(key + slopes + at), boost)
+                value, slope = value * kept, slope * kept
+            store(work, values + at, value)
+            if slopes != NOWHERE:
+                store(work, slopes + at, slope)
+
+
+@kernel
+def activate_back(op: Any, start: int, stop: int, count: int, work: np.ndarray) -> None:
+    gradients, slopes, stride = op.target, op.extra, panel_stride(op.rows)
+    for panel in range(padded(count) // LANES):
+        for at in range(panel * stride + start * LANES, panel * stride + stop * LANES, LANES):
+            store(work, gradients + at, load(work, gradients + at) * load(work, slopes + at))
+
+
+@kernel
+def normalize(op: Any, start: int, stop: int, count: int, work: np.ndarray, state: np.ndarray) -> None:
+    """Batch normalisation in place. Gamma, beta, mean and variance follow one another in `state`.
+
+    In training `extra` keeps the standardised values, and `source` each unit's scale.
+    """
+    stride, gap, panels = panel_stride(op.rows), padded(op.rows), padded(count) // LANES
+    for row in range(start, stop):
+        values, weights = op.target + row * LANES, op.weights + row
+        mean, variance = state[weights + 2 * gap], state[weights + 3 * gap]
+        if op.extra != NOWHERE:
+            sums, squares = splat(0), splat(0)
+            for panel in range(panels):
+                sums += first_lanes(load(work, values + panel * stride), count - panel * LANES)
+            mean = np.float32(total(sums) / count)
+            for panel in range(panels):
+                centred = first_lanes(load(work, values + panel * stride) - mean, count - panel * LANES)
+                squares += centred * centred
+            variance = np.float32(total(squares) / count)
+            state[weights + 2 * gap] += (mean - state[weights + 2 * gap]) * (1 - op.momentum)
+            state[weights + 3 * gap] += (variance - state[weights + 3 * gap]) * (1 - op.momentum)
+        scale = 1 / math.sqrt(variance + op.epsilon)
+        for panel in range(panels):
+            standard = (load(work, values + panel * stride) - mean) * scale
+            store(work, values + panel * stride, fma(standard, state[weights], state[weights + gap]))
+            if op.extra != NOWHERE:
+                store(work, op.extra + row * LANES + panel * stride, standard)
+                work[op.source + row] = scale * state[weights]
+
+
+@kernel
+def normalize_back(op: Any, start: int, stop: int, count: int, work: np.ndarray) -> None:
+    """Pass gradients back in place, and put those of gamma and beta after the scales in `source`."""
+    stride, gap, panels = panel_stride(op.rows), padded(op.rows), padded(count) // LANES
+    for row in range(start, stop):
+        gradients, standards = op.target + row * LANES, op.extra + row * LANES
+        sums, products = splat(0), splat(0)
+        for panel in range(panels):
+            gradient = load(work, gradients + panel * stride)
+            sums += gradient
+            products += gradient * load(work, standards + panel * stride)
+        of_gamma, of_beta = total(products), total(sums)
+        work[op.source + gap + row], work[op.source + 2 * gap + row] = of_gamma, of_beta
+        for panel in range(panels):
+            shared = fma(load(work, standards + panel * stride), of_gamma, of_beta) / count
+            gradient = (load(work, gradients + panel * stride) - shared) * work[op.source + row]
+            store(work, gradients + panel * stride, first_lanes(gradient, count - panel * LANES))

@@ -1,0 +1,94 @@
+"""The instructions that the planner writes and the machine runs.
+
+Matrices have a row for each unit and a column for each example, in the panels that `tiles` describes.
+Weights and moments lie in the buffer `state`; whatever belongs to one batch lies in `work`.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+from numba.extending import register_jitable
+
+from ...network.encoding import TERM
+from .vectors import LANES
+
+
+class Code(IntEnum):
+    # These read whole matrices, so each begins a phase.
+    GATHER = 0
+    ENCODE = 1
+    ENCODE_BACK = 2
+    DENSE = 3
+    DENSE_BACK = 4
+    UPDATE_KERNEL = 5
+    UPDATE_TERMS = 6
+    # These too, and one thread does all the work.
+    PENALTY = 7
+    LOSS = 8
+    EMIT = 9
+    # These read only the rows that they write, so they continue a phase.
+    ACTIVATE = 10
+    ACTIVATE_BACK = 11
+    NORMALIZE = 12
+    NORMALIZE_BACK = 13
+    TRANSPOSE = 14
+    SUM_ROWS = 15
+    UPDATE_VECTOR = 16
+
+
+class Function(IntEnum):
+    linear = 0
+    relu = 1
+    sigmoid = 2
+    tanh = 3
+    elu = 4
+    selu = 5
+    gelu = 6
+    softmax = 7
+
+
+class Labels(IntEnum):
+    categorical_crossentropy = 0
+    sparse_categorical_crossentropy = 1
+    binary_crossentropy = 2
+
+
+class Rule(IntEnum):
+    ADAM = 0
+    SGD = 1
+    NESTEROV = 2
+    RMSPROP = 3
+
+
+INTEGER_FIELDS = (
+    "code",
+    "variant",  # a Function, Labels or Rule
+    "begins_phase",
+    "rows",  # the units that threads share out
+    "depth",  # the units on the other side of a kernel
+    "batch",  # the most examples that a matrix has room for
+    "source",
+    "target",
+    "extra",  # a third place in `work`
+    "weights",
+    "bias",
+    "moments",  # the distance from a weight to its first moment, and from there to its second
+)
+FLOAT_FIELDS = ("rate", "momentum", "rho", "epsilon", "decay", "l1", "l2")
+INSTRUCTION = np.dtype(
+    [(name, np.int64) for name in INTEGER_FIELDS] + [(name, np.float32) for name in FLOAT_FIELDS], align=True
+)
+# `first` is where the weights of the term begin.
+PLACED_TERM = np.dtype([*TERM.descr, ("first", np.int32)])
+NOWHERE = -1
+
+
+@register_jitable
+def padded(count: int) -> int:
+    return (count + LANES - 1) // LANES * LANES
+
+
+@register_jitable
+def panel_stride(rows: int) -> int:
+    """Whole tiles, and one row more, so that panels don't compete for the same sets of the cache."""
+    return (padded(rows) + 1) * LANES

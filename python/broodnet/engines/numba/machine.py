@@ -1,0 +1,118 @@
+"""The one compiled entry point: it runs a program once for each batch of a block."""
+
+import functools
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from ...compiling import entry_point
+from .activations import activate, activate_back, normalize, normalize_back
+from .dense import dense, dense_back, gather, sum_rows, transpose
+from .encoding import encode, encode_back
+from .instructions import INSTRUCTION, PLACED_TERM, Code, Rule, padded
+from .outputs import emit, loss
+from .teamwork import claim, finish, wait
+from .updates import adam_correction, penalty, update, update_kernel
+from .vectors import LANES
+
+
+def _run(
+    program: Any,
+    terms: Any,
+    term_starts: np.ndarray,
+    state: np.ndarray,
+    work: np.ndarray,
+    x: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    rates: np.ndarray,
+    steps_before: int,
+    seed: int,
+    outputs: np.ndarray,
+    totals: np.ndarray,
+    board: np.ndarray,
+    team: int,
+    me: int,
+) -> None:
+    batch, phase, last = program[0].batch, 0, program[len(program) - 1]
+    for step in range((len(rows) + batch - 1) // batch):
+        examples = rows[step * batch : (step + 1) * batch]
+        count, pace = len(examples), (0.0, 1.0)
+        if len(rates):
+            # A training program ends with an update.
+            correction = adam_correction(last, steps_before + step + 1) if last.variant == Rule.ADAM else 1.0
+            pace = (np.float64(rates[step]), correction)
+        key = (seed + steps_before + step) * 0x2545F4914F6CDD1D >> 32
+        begin = 0
+        while begin < len(program):
+            end, phase = begin + 1, phase + 1
+            while end < len(program) and not program[end].begins_phase:
+                end += 1
+            for turn in range(team):
+                piece = me + turn if me + turn < team else me + turn - team
+                if team > 1 and not claim(board, piece, phase):
+                    continue
+                for op in program[begin:end]:
+                    code, start, stop = op.code, 0, op.rows
+                    if Code.PENALTY <= code <= Code.EMIT:
+                        stop = stop if piece == 0 else 0
+                    elif team > 1:
+                        share = padded((stop + team - 1) // team)
+                        start, stop = piece * share, min(stop, (piece + 1) * share)
+                    if start >= stop:
+                        continue
+                    if code == Code.GATHER:
+                        gather(op, start, stop, work, x, examples)
+                    elif code == Code.ENCODE:
+                        encode(op, start, stop, count, work, state, terms, term_starts)
+                    elif code == Code.ENCODE_BACK:
+                        encode_back(op, start, stop, count, work, terms, term_starts)
+                    elif code == Code.DENSE:
+                        dense(op, start, stop, count, work, state)
+                    elif code == Code.DENSE_BACK:
+                        dense_back(op, start, stop, count, work, state)
+                    elif code == Code.UPDATE_KERNEL:
+                        update_kernel(op, start, stop, count, work, state, pace)
+                    elif code == Code.PENALTY:
+                        totals[0] += count * penalty(op, state)
+                    elif code == Code.LOSS:
+                        loss(op, work, labels, weights, examples, totals)
+                    elif code == Code.EMIT:
+                        emit(op, count, work, outputs, step * batch)
+                    elif code == Code.ACTIVATE:
+                        activate(op, start, stop, count, work, key)
+                    elif code == Code.ACTIVATE_BACK:
+                        activate_back(op, start, stop, count, work)
+                    elif code == Code.NORMALIZE:
+                        normalize(op, start, stop, count, work, state)
+                    elif code == Code.NORMALIZE_BACK:
+                        normalize_back(op, start, stop, count, work)
+                    elif code == Code.TRANSPOSE:
+                        transpose(op, start, stop, count, work)
+                    elif code == Code.SUM_ROWS:
+                        sum_rows(op, start, stop, count, work)
+                    else:
+                        size = (stop - start + LANES - 1) // LANES * LANES
+                        update(op, size, work, op.source + start, state, op.weights + start, pace)
+                if team > 1:
+                    finish(board)
+            if team > 1:
+                wait(board, phase * team)
+            begin = end
+
+
+@functools.cache
+def machine() -> Any:
+    def given(dtype: Any, dimensions: int = 1) -> Any:
+        return types.Array(dtype, dimensions, "C", readonly=True)
+
+    floats, whole = types.float32, types.int64
+    tables = numba.from_dtype(INSTRUCTION)[::1], numba.from_dtype(PLACED_TERM)[::1], whole[::1]
+    block = given(floats, 2), given(floats, 2), given(floats), given(whole)
+    steps = floats[::1], whole, whole
+    results = floats[:, ::1], types.float64[::1]
+    team = whole[::1], whole, whole
+    return entry_point(_run, (*tables, floats[::1], floats[::1], *block, *steps, *results, *team))

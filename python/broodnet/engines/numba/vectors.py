@@ -1,0 +1,211 @@
+"""A Numba type of 16 float32 lanes, with arithmetic. LLVM maps it to the processor's own registers.
+
+Explicit lanes fix the order of every sum, so results need no `fastmath` and keep their NaNs.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 16
+FLOATS = ir.VectorType(ir.FloatType(), LANES)
+INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_LANE_NUMBERS = INTEGERS(list(range(LANES)))
+
+
+class VectorType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("broodnet_vector")
+
+
+vector = VectorType()
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, FLOATS)
+
+
+def spread(builder: Any, scalar: Any) -> Any:
+    lanes = ir.VectorType(scalar.type, LANES)
+    first = builder.insert_element(lanes(ir.Undefined), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, INTEGERS(None))
+
+
+def call_llvm(builder: Any, name: str, *values: Any) -> Any:
+    signature = ir.FunctionType(FLOATS, [FLOATS] * len(values))
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32")
+    return builder.call(function, values)
+
+
+def address(context: Any, builder: Any, array_type: Any, array: Any, at: Any, span: int = LANES) -> Any:
+    """A pointer to `span` items from flat position `at`. It honours NUMBA_BOUNDSCHECK."""
+    fields = context.make_array(array_type)(context, builder, array)
+    if context.enable_boundscheck:
+        beyond = builder.icmp_signed(">", builder.add(at, at.type(span)), fields.nitems)
+        with builder.if_then(builder.or_(beyond, cgutils.is_neg_int(builder, at)), likely=False):
+            context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+    pointer = builder.gep(fields.data, [at], inbounds=True)
+    return builder.bitcast(pointer, FLOATS.as_pointer()) if span == LANES else pointer
+
+
+@intrinsic
+def load(_: Any, array: Any, at: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(address(context, builder, array, *values), align=4)
+
+    return vector(array, types.int64), build
+
+
+@intrinsic
+def store(_: Any, array: Any, at: Any, value: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], address(context, builder, array, *values[:2]), align=4)
+
+    return types.void(array, types.int64, vector), build
+
+
+def _lanewise(function: Any, emit: Callable[..., Any], arity: int, operator_: bool = False) -> Any:
+    """Teach Numba `function` on vectors. A number among the operands goes to every lane."""
+
+    def result(*operands: Any) -> Any:
+        usable = all(each == vector or isinstance(each, types.Number) for each in operands)
+        return vector if usable and (vector in operands or not operator_) else None
+
+    typers = [lambda a: result(a), lambda a, b: result(a, b), lambda a, b, c: result(a, b, c)]
+    type_callable(function)(lambda _: typers[arity - 1])
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes = [
+            value if kind == vector else spread(builder, context.cast(builder, value, kind, types.float32))
+            for kind, value in zip(signature.args, values, strict=True)
+        ]
+        return emit(builder, *lanes)
+
+    patterns = [(VectorType, VectorType), (VectorType, types.Number), (types.Number, VectorType)]
+    for pattern in patterns if operator_ else [(types.Any,) * arity]:
+        lower_builtin(function, *pattern)(build)
+    return function
+
+
+def _function(arity: int) -> Callable[[Callable[..., Any]], Any]:
+    return lambda emit: _lanewise(emit, emit, arity)
+
+
+for _name, _method in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    for _operator in (_name, f"i{_name}"):
+        _lanewise(getattr(operator, _operator), getattr(ir.IRBuilder, _method), 2, operator_=True)
+
+
+# Kernels call the functions below without `builder`.
+
+
+@_function(1)
+def splat(builder: Any, a: Any) -> Any:
+    return a
+
+
+@_function(3)
+def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return call_llvm(builder, "fmuladd", a, b, c)
+
+
+@_function(1)
+def sqrt(builder: Any, a: Any) -> Any:
+    return call_llvm(builder, "sqrt", a)
+
+
+@_function(1)
+def magnitude(builder: Any, a: Any) -> Any:
+    return call_llvm(builder, "fabs", a)
+
+
+@_function(2)
+def at_least(builder: Any, a: Any, bound: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", bound, a), bound, a)
+
+
+@_function(2)
+def at_most(builder: Any, a: Any, bound: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", bound, a), bound, a)
+
+
+@_function(3)
+def if_above(builder: Any, a: Any, b: Any, value: Any) -> Any:
+    """`value` where a > b, else 0."""
+    return builder.select(builder.fcmp_ordered(">", a, b), value, FLOATS(None))
+
+
+@_function(3)
+def if_equal(builder: Any, a: Any, b: Any, value: Any) -> Any:
+    """`value` where a == b, else 0."""
+    return builder.select(builder.fcmp_ordered("==", a, b), value, FLOATS(None))
+
+
+@_function(2)
+def flush(builder: Any, a: Any, tiny: Any) -> Any:
+    """0 where `a` is smaller in size than `tiny`. Denormal numbers are very slow."""
+    return builder.select(builder.fcmp_ordered("<", call_llvm(builder, "fabs", a), tiny), FLOATS(None), a)
+
+
+@_function(2)
+def first_lanes(builder: Any, a: Any, count: Any) -> Any:
+    """`a` in the first `count` lanes, and 0 in the rest."""
+    inside = builder.fcmp_ordered("<", builder.sitofp(_LANE_NUMBERS, FLOATS), count)
+    return builder.select(inside, a, FLOATS(None))
+
+
+@_function(1)
+def exp(builder: Any, a: Any) -> Any:
+    """e^a for a <= 0, as 2^n e^r with a Taylor series for the small r. It stops falling at e^-80."""
+    floor, rounder = FLOATS(-80.0), FLOATS(1.5 * 2**23)
+    a = builder.select(builder.fcmp_ordered(">", floor, a), floor, a)
+    # Adding `rounder` leaves the nearest whole number in the low bits.
+    shifted = call_llvm(builder, "fmuladd", a, FLOATS(1.4426950408889634), rounder)
+    n = builder.fsub(shifted, rounder)
+    for part_of_minus_log_2 in (-0.693359375, 2.1219444005469057e-4):
+        a = call_llvm(builder, "fmuladd", n, FLOATS(part_of_minus_log_2), a)
+    series = FLOATS(1 / 5040)
+    for factorial in (720, 120, 24, 6, 2, 1, 1):
+        series = call_llvm(builder, "fmuladd", series, a, FLOATS(1 / factorial))
+    power = builder.shl(builder.add(builder.bitcast(shifted, INTEGERS), INTEGERS(127)), INTEGERS(23))
+    return builder.fmul(series, builder.bitcast(power, FLOATS))
+
+
+@intrinsic
+def total(_: Any, value: Any) -> Any:
+    """The sum of the lanes, by halves."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (lanes,) = values
+        while (half := lanes.type.count // 2) > 0:
+            picks = ir.VectorType(ir.IntType(32), half)
+            halves = [picks(list(range(start, start + half))) for start in (0, half)]
+            lanes = builder.fadd(*(builder.shuffle_vector(lanes, lanes, each) for each in halves))
+        return builder.extract_element(lanes, ir.IntType(32)(0))
+
+    return types.float32(vector), build
+
+
+@intrinsic
+def lane(_: Any, value: Any, number: Any) -> Any:
+    return types.float32(vector, types.int64), lambda _, builder, __, values: builder.extract_element(*values)
+
+
+@intrinsic
+def uniform(_: Any, counter: Any) -> Any:
+    """Random numbers in [0, 1): hashes of `counter` and the 15 counts after it, so threads share no state."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.add(spread(builder, values[0]), _LANE_NUMBERS)
+        for shift, multiplier in ((16, 0x7FEB352D), (15, 0x846CA68B - 2**32)):
+            bits = builder.mul(builder.xor(bits, builder.lshr(bits, INTEGERS(shift))), INTEGERS(multiplier))
+        return builder.fmul(builder.sitofp(builder.lshr(bits, INTEGERS(8)), FLOATS), FLOATS(2.0**-24))
+
+    return vector(types.uint32), build

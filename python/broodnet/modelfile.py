@@ -1,0 +1,35 @@
+"""Models to bytes and back. Nothing in a file is ever run."""
+
+from typing import Any
+
+from . import archive
+from .errors import ModelFileError, SetupError
+from .files import PathLike
+
+
+def dumps(model: Any) -> bytes:
+    return archive.pack(model.file_kind, model.to_dict())
+
+
+def loads(content: bytes, source: str = "The model") -> Any:
+    try:
+        kind, state = archive.unpack(bytes(content), source)
+        # Only a Classifier needs scikit-learn, which is slow to import.
+        if kind == "classifier":
+            from .classifier import Classifier
+
+            return Classifier.from_dict(state)
+        if kind == "sequential":
+            from .sequential import Sequential
+
+            return Sequential.from_dict(state)
+        raise ValueError(f"it holds an unknown kind of model, {kind!r}")
+    except (ModelFileError, SetupError):
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise ModelFileError(f"{source} is damaged: {error}") from None
+
+
+def load(path: PathLike) -> Any:
+    """Open a `.brood` file that Python, R or the command line saved."""
+    return loads(archive.read(path), str(path))

@@ -1,0 +1,1 @@
+"""A network as plain data: layers, loss and optimiser."""

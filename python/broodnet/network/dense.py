@@ -1,0 +1,80 @@
+"""A checked stack of layers on a known input shape."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from .encoding import Encoding
+from .initializers import INITIALIZERS, Shape
+from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer
+from .settings import rebuild
+
+MAX_LAYERS = 1000
+MAX_PARAMETERS = 250_000_000
+
+
+def layer_from_dict(plain: dict[str, Any]) -> Layer:
+    return rebuild(plain, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input)
+
+
+class DenseNetwork:
+    """`shapes[i]` goes into `layers[i]`, which owns `layer_weights[i]`."""
+
+    def __init__(self, input_shape: Shape, layers: Sequence[Layer]) -> None:
+        if len(layers) > MAX_LAYERS:
+            raise InputError(f"The network has {len(layers):,} layers; the limit is {MAX_LAYERS:,}.")
+        self.input_shape = Input(input_shape).shape
+        self.layers = [layer for layer in layers if not isinstance(layer, Input)]
+        self.shapes = [self.input_shape]
+        self.layer_weights = []
+        for layer in self.layers:
+            self.layer_weights.append(layer.weights(self.shapes[-1]))
+            self.shapes.append(layer.output_shape(self.shapes[-1]))
+        self.weights = [weight for weights in self.layer_weights for weight in weights]
+        self.size = sum(math.prod(weight.shape) for weight in self.weights)
+        if self.size > MAX_PARAMETERS:
+            raise InputError(
+                f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}. Use fewer `units`."
+            )
+        self.units = math.prod(self.shapes[-1])
+        last = getattr(self.layers[-1], "activation", None) if self.layers else None
+        # Losses start from the logits, so a closing sigmoid or softmax is kept apart from the layers.
+        self.output_activation = last if last in ("sigmoid", "softmax") else "linear"
+
+    def check_runnable(self) -> None:
+        if not self.weights or len(self.shapes[-1]) != 1:
+            raise InputError("The network has no output layer. Add a Dense layer with a unit for each class.")
+        if any(getattr(layer, "activation", None) == "softmax" for layer in self.layers[:-1]):
+            raise InputError('`activation` "softmax" belongs on the last layer only. Use "relu" before it.')
+
+    def activation_of(self, layer: Layer) -> str:
+        """What `layer` applies on the way to the logits."""
+        if layer is self.layers[-1] and self.output_activation != "linear":
+            return "linear"
+        return getattr(layer, "activation", "linear")
+
+    def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:
+        return [INITIALIZERS[weight.initializer](weight.shape, rng) for weight in self.weights]
+
+    def checked_weights(self, arrays: Sequence[Any], partial: bool = False) -> list[np.ndarray]:
+        """Float32 copies of `arrays`, if they fit this network; with `partial`, its first layers."""
+        if len(arrays) > len(self.weights) or (len(arrays) < len(self.weights) and not partial):
+            raise InputError(f"`weights` has {len(arrays)} arrays, but the network has {len(self.weights)}.")
+        copies = [np.array(array, np.float32, order="C", ndmin=1) for array in arrays]
+        for place, (copy, weight) in enumerate(zip(copies, self.weights, strict=False), 1):
+            which = f"Array {place} of {len(copies)} in `weights`, a {weight.name},"
+            if copy.shape != weight.shape:
+                raise InputError(f"{which} must have shape {weight.shape}, not {copy.shape}.")
+            if not np.isfinite(copy).all():
+                raise InputError(f"{which} holds a value that is not finite.")
+        return copies
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"input_shape": self.input_shape, "layers": [layer.to_dict() for layer in self.layers]}
+
+    @classmethod
+    def from_dict(cls, plain: dict[str, Any]) -> "DenseNetwork":
+        return cls(plain["input_shape"], [layer_from_dict(layer) for layer in plain["layers"]])

@@ -1,0 +1,173 @@
+"""The layers of a dense network, with Keras' names, options and defaults."""
+
+import math
+from dataclasses import KW_ONLY, InitVar, dataclass
+from typing import Any, NamedTuple
+
+from ..arguments import flag, number, one_of, whole_number
+from ..errors import InputError
+from .initializers import INITIALIZERS, Shape
+from .regularizers import L1L2, as_regularizer
+from .settings import Setting, strict
+
+ACTIVATIONS = ("linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu", "softmax")
+
+
+class Weight(NamedTuple):
+    """One array of a layer, in Keras' shape."""
+
+    name: str
+    shape: Shape
+    initializer: str
+    regularizer: L1L2 | None = None
+    trainable: bool = True
+
+
+def _as_shape(value: Any, name: str) -> Shape:
+    sizes = value if hasattr(value, "__len__") and not isinstance(value, str) else [value]
+    if not 1 <= len(sizes) <= 8:
+        raise InputError(f"`{name}` must hold the sizes of one row, such as (3,), not {value!r}.")
+    return tuple(whole_number(size, name) for size in sizes)
+
+
+def _as_activation(value: Any) -> str:
+    # Scripts also pass functions, such as tf.nn.relu.
+    if getattr(value, "__module__", "").startswith(("keras.", "tensorflow.")):
+        value = getattr(value, "__name__", value)
+    return one_of("linear" if value is None else value, "activation", ACTIVATIONS)
+
+
+@dataclass
+class Layer(Setting):
+    """The first layer may give `input_shape` or `input_dim`; else the first data decides."""
+
+    _: KW_ONLY
+    input_shape: Any = None
+    input_dim: InitVar[int | None] = None
+    name: str | None = None
+
+    def __post_init__(self, input_dim: int | None) -> None:
+        if input_dim is not None and self.input_shape is not None:
+            raise InputError("Give `input_shape` or `input_dim`, not both.")
+        if input_dim is not None:
+            self.input_shape = (whole_number(input_dim, "input_dim"),)
+        elif self.input_shape is not None:
+            self.input_shape = _as_shape(self.input_shape, "input_shape")
+        if not isinstance(self.name, str | None):
+            raise InputError(f"`name` must be text, not {self.name!r}.")
+        self.check()
+
+    def check(self) -> None:
+        """Check this kind of layer's own options, and bring them to their plain form."""
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return shape
+
+    def weights(self, shape: Shape) -> list[Weight]:
+        return []
+
+    def _width(self, shape: Shape) -> int:
+        if len(shape) != 1:
+            raise InputError(
+                f"{type(self).__name__} takes flat rows, but gets rows of shape {shape}. "
+                "Put a Flatten layer before it."
+            )
+        return shape[0]
+
+
+@strict
+@dataclass
+class Input(Layer):
+    """Declares the shape of one row."""
+
+    shape: Any = None
+
+    def check(self) -> None:
+        given = self.input_shape if self.shape is None else self.shape
+        self.shape = self.input_shape = _as_shape(given, "shape")
+
+
+@strict
+@dataclass
+class Dense(Layer):
+    """A fully connected layer: `activation(x @ kernel + bias)`."""
+
+    units: int
+    activation: Any = None
+    use_bias: bool = True
+    kernel_initializer: str = "glorot_uniform"
+    bias_initializer: str = "zeros"
+    kernel_regularizer: Any = None
+    bias_regularizer: Any = None
+
+    def check(self) -> None:
+        self.units = whole_number(self.units, "units")
+        self.activation = _as_activation(self.activation)
+        self.use_bias = flag(self.use_bias, "use_bias")
+        one_of(self.kernel_initializer, "kernel_initializer", INITIALIZERS)
+        one_of(self.bias_initializer, "bias_initializer", INITIALIZERS)
+        self.kernel_regularizer = as_regularizer(self.kernel_regularizer, "kernel_regularizer")
+        self.bias_regularizer = as_regularizer(self.bias_regularizer, "bias_regularizer")
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return (self.units,)
+
+    def weights(self, shape: Shape) -> list[Weight]:
+        size = (self._width(shape), self.units)
+        kernel = Weight("kernel", size, self.kernel_initializer, self.kernel_regularizer)
+        bias = Weight("bias", (self.units,), self.bias_initializer, self.bias_regularizer)
+        return [kernel, bias] if self.use_bias else [kernel]
+
+
+@strict
+@dataclass
+class Activation(Layer):
+    """An activation on its own, as after `BatchNormalization`."""
+
+    activation: Any
+
+    def check(self) -> None:
+        self.activation = _as_activation(self.activation)
+
+
+@strict
+@dataclass
+class Dropout(Layer):
+    """In training, zeroes each value with probability `rate` and scales up the rest."""
+
+    rate: float
+
+    def check(self) -> None:
+        self.rate = number(self.rate, "rate", below=1)
+
+
+@strict
+@dataclass
+class Flatten(Layer):
+    """Lays each row, such as an image, out as one line of numbers."""
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return (math.prod(shape),)
+
+
+@strict
+@dataclass
+class BatchNormalization(Layer):
+    """Standardises each unit over the batch in training, and by moving averages afterwards."""
+
+    _: KW_ONLY
+    momentum: float = 0.99
+    epsilon: float = 0.001
+
+    def check(self) -> None:
+        self.momentum = number(self.momentum, "momentum", below=1)
+        self.epsilon = number(self.epsilon, "epsilon")
+
+    def weights(self, shape: Shape) -> list[Weight]:
+        size = (self._width(shape),)
+        return [
+            Weight("gamma", size, "ones"),
+            Weight("beta", size, "zeros"),
+            Weight("moving_mean", size, "zeros", trainable=False),
+            Weight("moving_variance", size, "ones", trainable=False),
+        ]

@@ -1,0 +1,43 @@
+"""L1 and L2 penalties on weights."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..arguments import number, one_of
+from .settings import Setting, rebuild, strict
+
+
+@strict
+@dataclass
+class L1L2(Setting):
+    """Adds `l1 * sum(abs(w)) + l2 * sum(w ** 2)` to the loss."""
+
+    l1: float = 0.0
+    l2: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.l1, self.l2 = number(self.l1, "l1"), number(self.l2, "l2")
+
+
+l1_l2 = L1L2
+
+
+def l1(l1: float = 0.01) -> L1L2:
+    """A penalty on the sum of absolute weights."""
+    return L1L2(l1=l1)
+
+
+def l2(l2: float = 0.01) -> L1L2:
+    """A penalty on the sum of squared weights."""
+    return L1L2(l2=l2)
+
+
+L1, L2 = l1, l2
+
+
+def as_regularizer(value: Any, name: str) -> L1L2 | None:
+    if value is None or isinstance(value, L1L2):
+        return value
+    if isinstance(value, dict):
+        return rebuild(value, L1L2)
+    return l1() if one_of(value, name, ["l1", "l2"]) == "l1" else l2()

@@ -1,0 +1,49 @@
+"""What layers, losses, optimisers and penalties share: checked options, and a form as plain data."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+from ..arguments import one_of
+from ..errors import InputTypeError
+
+Class = TypeVar("Class", bound=type)
+
+
+def strict(cls: Class) -> Class:
+    """Turn an option that `cls` lacks into an error that lists the ones it has."""
+    build: Callable[..., None] = cls.__init__  # type: ignore[misc]
+    known = list(inspect.signature(build).parameters)[1:]
+
+    @functools.wraps(build)
+    def checked(self: Any, *values: Any, **options: Any) -> None:
+        for name in options:
+            if name not in known:
+                has = ", ".join(f"`{each}`" for each in known)
+                raise InputTypeError(f"{cls.__name__} does not support `{name}`. Its options are {has}.")
+        build(self, *values, **options)
+
+    cls.__init__ = checked  # type: ignore[misc]
+    return cls
+
+
+@dataclass
+class Setting:
+    """A dataclass whose fields have the names of Keras' options."""
+
+    def options(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def to_dict(self) -> dict[str, Any]:
+        options = self.options()
+        plain = {name: value.to_dict() for name, value in options.items() if isinstance(value, Setting)}
+        return {"class": type(self).__name__, **options, **plain}
+
+
+def rebuild(plain: Mapping[str, Any], *classes: type) -> Any:
+    """The inverse of `Setting.to_dict`, for one of `classes` and nothing else."""
+    by_name = {cls.__name__: cls for cls in classes}
+    options = dict(plain)
+    return by_name[one_of(options.pop("class", None), "class", by_name)](**options)

@@ -1,0 +1,144 @@
+"""Checking users' arrays, and bringing them to the form that engines take."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..arguments import number
+from ..engines.protocol import Block
+from ..errors import InputError
+from ..network.initializers import Shape
+from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
+
+NO_WEIGHTS = np.zeros(0, np.float32)
+
+
+def numbers(values: Any, name: str) -> np.ndarray:
+    """A C-ordered float32 array with rows, and only finite values."""
+    try:
+        if np.iscomplexobj(values) or values is None:
+            raise TypeError(f"it is {'missing' if values is None else 'complex'}")
+        with np.errstate(over="ignore"):
+            array = np.ascontiguousarray(
+                values.toarray() if hasattr(values, "toarray") else values, np.float32
+            )
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"`{name}` must be a rectangle of numbers, but: {error}. Turn labels into numbers with "
+            "`to_categorical`, or use `Classifier`, which takes text and missing values."
+        ) from None
+    if array.size == 0:
+        raise InputError(f"`{name}` is empty: its shape is {array.shape}.")
+    if not np.isfinite([array.min(), array.max()]).all():
+        flat = array.reshape(len(array), -1)
+        row, column = divmod(int(np.argmin(np.isfinite(flat))), flat.shape[1])
+        problem = "a missing value (NaN)" if np.isnan(flat[row, column]) else "an infinite or too large value"
+        where = repr(values.columns[column]) if hasattr(values, "columns") else column + 1
+        raise InputError(
+            f"`{name}` has {problem} in row {row + 1}, column {where} (counting from 1). "
+            "Fill or drop it, or use `Classifier`, which takes missing values."
+        )
+    return array
+
+
+def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
+    if [size for size in x.shape[1:] if size != 1] != [size for size in shape if size != 1]:
+        hint = " Give a single row as a table of one row." if x.shape == shape else ""
+        raise InputError(
+            f"The network takes rows of shape {shape}, but `{name}` has shape {x.shape}. "
+            f"Check its columns, and the first layer's `input_shape`.{hint}"
+        )
+    return x.reshape(len(x), -1)
+
+
+def checked_labels(y: Any, units: int, loss: Loss, name: str) -> np.ndarray:
+    labels = numbers(y, name)
+    if labels.ndim > 2:
+        raise InputError(f"`{name}` must have a row for each example, not shape {labels.shape}.")
+    labels = labels.reshape(len(labels), -1)
+    width = labels.shape[1]
+    if isinstance(loss, SparseCategoricalCrossentropy):
+        if width != 1:
+            raise InputError(
+                f'`{name}` has {width} columns. For one-hot labels use `loss` "categorical_crossentropy".'
+            )
+        _refuse(labels % 1 != 0, labels, name, "Class codes are whole numbers. Was the label scaled?")
+        advice = f"The last layer has {units} units, so codes run from 0 to {units - 1}."
+        _refuse((labels < 0) | (labels >= units), labels, name, f"{advice} If they start at 1, subtract 1.")
+        return labels
+    if width != units:
+        raise InputError(
+            f"`{name}` has {width} column{'s' * (width != 1)}, but the last layer has {units} "
+            f"unit{'s' * (units != 1)}. {_width_cause(labels, units)}"
+        )
+    _refuse(
+        (labels < 0) | (labels > 1),
+        labels,
+        name,
+        "Labels lie between 0 and 1. If they are 1 and 2, subtract 1.",
+    )
+    if not isinstance(loss, BinaryCrossentropy):
+        sums = labels.sum(axis=1, keepdims=True)
+        _refuse(abs(sums - 1) > 0.01, sums, name, "That is the row's sum, which must be 1: one class a row.")
+    return labels
+
+
+def _width_cause(labels: np.ndarray, units: int) -> str:
+    if labels.shape[1] == 1:
+        return 'Pass it through `to_categorical`, or use `loss` "sparse_categorical_crossentropy".'
+    if labels.shape[1] < units:
+        return (
+            "`to_categorical` counts classes from the data at hand, and these rows may lack one: "
+            f"give it `num_classes` {units}."
+        )
+    if not labels[:, 0].any():
+        return (
+            "Its first column is empty, so the codes seem to start at 1: subtract 1 before `to_categorical`."
+        )
+    return "Give the last layer one unit for each class."
+
+
+def _refuse(wrong: np.ndarray, values: np.ndarray, name: str, advice: str) -> None:
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
+        raise InputError(f"`{name}` has {values[row, column]:g} in row {row + 1} (counting from 1). {advice}")
+
+
+def checked_weights(sample_weight: Any, count: int) -> np.ndarray:
+    if sample_weight is None:
+        return NO_WEIGHTS
+    weights = numbers(sample_weight, "sample_weight")
+    if weights.shape != (count,):
+        raise InputError(
+            f"`sample_weight` needs one number for each of {count} rows, not shape {weights.shape}."
+        )
+    _refuse(weights[:, None] < 0, weights[:, None], "sample_weight", "Weights can't be negative.")
+    if not weights.any():
+        raise InputError("Every `sample_weight` is zero. At least one weight must be above zero.")
+    return weights
+
+
+def as_examples(
+    x: np.ndarray, y: Any, sample_weight: Any, network: Any, loss: Loss, names: tuple[str, str] = ("x", "y")
+) -> Block:
+    x, labels = flat_rows(x, network.input_shape, names[0]), checked_labels(y, network.units, loss, names[1])
+    if len(x) != len(labels):
+        raise InputError(f"`{names[0]}` has {len(x)} rows but {len(labels)} labels. Give one for each row.")
+    return Block(x, labels, checked_weights(sample_weight, len(x)), np.arange(len(x)))
+
+
+def class_codes(labels: np.ndarray) -> np.ndarray:
+    return labels.argmax(axis=1) if labels.shape[1] > 1 else np.rint(labels[:, 0]).astype(np.intp)
+
+
+def with_class_weight(examples: Block, class_weight: Any, classes: int) -> Block:
+    if not isinstance(class_weight, Mapping):
+        raise InputError("`class_weight` must map class codes to weights.")
+    factors, by_name = np.ones(classes, np.float32), {str(code): code for code in range(classes)}
+    for code, weight in class_weight.items():
+        if (key := str(code).removesuffix(".0")) not in by_name:
+            raise InputError(f"`class_weight` names class {code!r}, but codes run from 0 to {classes - 1}.")
+        factors[by_name[key]] = number(weight, "class_weight")
+    weights = factors[class_codes(examples.labels)]
+    return examples._replace(weights=weights * examples.weights if len(examples.weights) else weights)

@@ -1,0 +1,43 @@
+"""The record of a fit."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+# Old scripts say `acc`.
+_OLD_NAMES = {"acc": "accuracy", "val_acc": "val_accuracy"}
+
+
+class Logs(dict[str, Any]):
+    """A dict that answers to both spellings of accuracy."""
+
+    def __missing__(self, key: str) -> Any:
+        if _OLD_NAMES.get(key) in self:
+            return self[_OLD_NAMES[key]]
+        raise KeyError(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return super().get(key if key in self else _OLD_NAMES.get(key, key), default)
+
+
+@dataclass
+class History:
+    """`history` maps each measure to its value after each of the epochs in `epoch`."""
+
+    history: Logs = field(default_factory=Logs)
+    epoch: list[int] = field(default_factory=list)
+    params: dict[str, int] = field(default_factory=dict)
+
+    def record(self, epoch: int, logs: Logs) -> None:
+        self.epoch.append(epoch)
+        for name, value in logs.items():
+            self.history.setdefault(name, []).append(value)
+
+    def plot(self) -> Any:
+        """Draw each measure for training and validation, and return the matplotlib figure."""
+        from ..plots import plot_history
+
+        return plot_history(self)
+
+    def __repr__(self) -> str:
+        last = ", ".join(f"{name} {values[-1]:.4g}" for name, values in self.history.items())
+        return f"<History of {len(self.epoch)} epochs: {last}>"

@@ -1,0 +1,31 @@
+"""The one progress bar."""
+
+import sys
+from typing import Any
+
+from .callbacks import Callback
+from .history import Logs
+
+
+def progress_bar(**options: Any) -> Any:
+    from tqdm import tqdm
+
+    # A log file keeps every redraw, so it gets few.
+    return tqdm(file=sys.stderr, mininterval=0.1 if sys.stderr.isatty() else 2, **options)
+
+
+class EpochProgress(Callback):
+    _bar: Any = None
+
+    def on_train_begin(self, logs: Logs) -> None:
+        self._bar = progress_bar(
+            total=self.params["epochs"], initial=self.params["initial_epoch"], unit="epoch"
+        )
+
+    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
+        self._bar.postfix = ", ".join(f"{name} {value:.4g}" for name, value in logs.items())
+        self._bar.update()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
