@@ -209,7 +209,7 @@ class Sequential:
     def predict(
         self, x: Any, batch_size: int | None = None, verbose: int | str = "auto", *, engine: str = "auto"
     ) -> np.ndarray:
-        """The last layer's outputs. They don't depend on `batch_size`, and come too soon for a progress bar."""
+        """The last layer's outputs. `batch_size` and `verbose` change nothing: it is quick and silent."""
         x = numbers(x, "x")
         network = self._ready(x)
         if self._trainer or one_of(engine, "engine", ("auto", "numba", "tensorflow")) not in self._predictors:

@@ -37,7 +37,8 @@ class DenseNetwork:
         self.size = sum(math.prod(weight.shape) for weight in self.weights)
         if self.size > MAX_PARAMETERS:
             raise InputError(
-                f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}. Use fewer `units`."
+                f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}. "
+                "Use fewer `units`."
             )
         self.units = math.prod(self.shapes[-1])
         last = getattr(self.layers[-1], "activation", None) if self.layers else None

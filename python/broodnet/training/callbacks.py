@@ -69,7 +69,7 @@ class _Monitor(Callback):
     def _current(self, logs: Logs) -> float:
         if (value := logs.get(self.monitor)) is None:
             raise InputError(
-                f"{type(self).__name__} can't `monitor` {self.monitor!r}: this fit measures {', '.join(logs)}."
+                f"{type(self).__name__} can't `monitor` {self.monitor!r}: the fit has {', '.join(logs)}."
                 + (suggestion(self.monitor, logs) if "val_loss" in logs else "")
                 + " Validation needs `validation_split` or `validation_data`; accuracy needs `metrics`."
             )

@@ -30,7 +30,7 @@ def blocks(examples: Block, rows: np.ndarray, length: int) -> Iterator[Block]:
     """Cut `rows` into blocks. An `x` that is no array lies on disk, and is read a block at a time."""
     x, labels, weights, _ = examples
     for start in range(0, len(rows), length):
-        part = rows[start : start + length]
+        part = np.ascontiguousarray(rows[start : start + length])
         if isinstance(x, np.ndarray):
             yield Block(x, labels, weights, part)
         else:

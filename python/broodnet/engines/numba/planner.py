@@ -1,5 +1,6 @@
 """Turning a network into the instructions for one batch."""
 
+import itertools
 import math
 from typing import Any
 
@@ -73,7 +74,7 @@ class Plan:
         return self._program([*self.forward, *penalties, score, *self.backward])
 
     def _program(self, ops: list[Instruction]) -> np.ndarray:
-        for before, op in zip(ops, ops[1:], strict=False):
+        for before, op in itertools.pairwise(ops):
             op["begins_phase"] = op["code"] < Code.ACTIVATE or before["code"] == Code.LOSS
         return np.array([tuple(op.values()) for op in ops], INSTRUCTION)
 
