@@ -1,0 +1,148 @@
+"""The tensorflow engine as the training loop sees it."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from ...network.dense import DenseNetwork
+from ...network.losses import BinaryCrossentropy, CategoricalCrossentropy, SparseCategoricalCrossentropy
+from ..protocol import Block, Moments, Objective, Totals
+from .models import Network, assign_weights, build_model, drawing_from, read_weights
+from .optimizers import Optimizers
+from .settings import keras_loss
+
+
+def _graph(function: Callable[..., Any], *specs: Any, xla: bool = False) -> Any:
+    """Trace once, for any number of rows."""
+    with drawing_from(0):
+        return tf.function(function, autograph=False, jit_compile=xla).get_concrete_function(*specs)
+
+
+def _forward_batch(network: Network) -> int:
+    """Rows that pass together when nothing is learned. A convolution needs far more room for each."""
+    return 2048 if isinstance(network, DenseNetwork) else 256
+
+
+def _logits(model: Any, network: Network, x: Any, training: bool) -> Any:
+    return tf.cast(model(tf.reshape(x, (-1, *network.input_shape)), training=training), tf.float32)
+
+
+class Predictor:
+    def __init__(self, network: Network, weights: list[np.ndarray]) -> None:
+        self._network, self._model = network, build_model(network, weights, logits=True)
+
+        def forward(x: Any) -> Any:
+            logits = _logits(self._model, network, x, training=False)
+            return logits, keras.activations.get(network.output_activation)(logits)
+
+        self._forward = _graph(forward, tf.TensorSpec((None, math.prod(network.input_shape))))
+
+    def __call__(self, x: np.ndarray, activate: bool = True) -> np.ndarray:
+        outputs, batch = np.empty((len(x), self._network.units), np.float32), _forward_batch(self._network)
+        for start in range(0, len(x), batch):
+            outputs[start : start + batch] = self._forward(tf.constant(x[start : start + batch]))[activate]
+        return outputs
+
+
+class Trainer:
+    """TensorFlow has one pool of threads for the whole process, so `threads` does not bind it."""
+
+    def __init__(
+        self, network: Network, weights: list[np.ndarray], objective: Objective, batch_size: int, threads: int
+    ) -> None:
+        self._network, self._batch_size = network, batch_size
+        self._model = build_model(network, weights, logits=True)
+        self._optimizers = Optimizers(self._model.weights, objective)
+        self._generators = [each for each in self._model.variables if each.name == "seed_generator_state"]
+        self._sparse = isinstance(objective.loss, SparseCategoricalCrossentropy)
+        # Keras smooths only labels that have a column for each class.
+        kind = (
+            BinaryCrossentropy if isinstance(objective.loss, BinaryCrossentropy) else CategoricalCrossentropy
+        )
+        self._loss = keras_loss(kind(from_logits=True, label_smoothing=objective.loss.label_smoothing))
+        self._row_shapes = (math.prod(network.input_shape),), (1 if self._sparse else network.units,), ()
+        # XLA compiles anew for each shape, so a shorter block is padded to the longest so far, by batch size.
+        self._most_steps: dict[int, int] = {}
+
+    def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
+        whole, short = divmod(len(block.rows), self._batch_size)
+        assert len(rates) == whole + bool(short)
+        rng = np.random.default_rng([seed, self._optimizers.steps if self._generators else 0])
+        split, totals = whole * self._batch_size, np.zeros(2)
+        for rows, paces in ((block.rows[:split], rates[:whole]), (block.rows[split:], rates[whole:])):
+            if steps := len(paces):
+                batches = rows.reshape(steps, -1)
+                room = self._most_steps[batches.shape[1]] = max(
+                    steps, self._most_steps.get(batches.shape[1], 0)
+                )
+                order = np.arange(room) % steps
+                seeds = rng.integers(2**30, size=(len(self._generators), 2))
+                pace = tf.constant(paces[order], tf.float32), tf.constant(steps), tf.constant(seeds)
+                totals += self._train(*_gather(block, batches[order]), *pace).numpy()
+        return Totals(*totals.tolist())
+
+    def score(self, block: Block) -> Totals:
+        totals, batch = np.zeros(2), _forward_batch(self._network)
+        for start in range(0, len(block.rows), batch):
+            totals += self._score(*_gather(block, block.rows[start : start + batch])).numpy()
+        return Totals(*totals.tolist())
+
+    def _measure(self, x: Any, labels: Any, weights: Any, training: bool) -> tuple[Any, Any]:
+        """One batch's mean loss, and its totals."""
+        logits, units = _logits(self._model, self._network, x, training), self._network.units
+        if self._sparse:
+            labels = tf.one_hot(tf.cast(labels[:, 0], tf.int32), units)
+        loss = self._loss(labels, logits, weights) + sum(tf.reduce_sum(each) for each in self._model.losses)
+        if units == 1:
+            hits = tf.cast(logits > 0, tf.float32) == labels
+        else:
+            hits = tf.argmax(logits, 1) == tf.argmax(labels, 1)
+        summed = tf.cast(loss, tf.float64) * tf.cast(tf.shape(x)[0], tf.float64)
+        return loss, tf.stack([summed, tf.reduce_sum(tf.cast(hits, tf.float64))])
+
+    @functools.cached_property
+    def _score(self) -> Any:
+        specs = [tf.TensorSpec((None, *shape)) for shape in self._row_shapes]
+        return _graph(lambda x, labels, weights: self._measure(x, labels, weights, False)[1], *specs)
+
+    @functools.cached_property
+    def _train(self) -> Any:
+        def run(x: Any, labels: Any, weights: Any, rates: Any, steps: Any, seeds: Any) -> Any:
+            def step(at: Any, totals: Any) -> Any:
+                batch = [tf.gather(each, at) for each in (x, labels, weights)]
+                with tf.GradientTape() as tape:
+                    loss, more = self._measure(batch[0], batch[1], batch[2], training=True)
+                self._optimizers.step(tape, loss, tf.gather(rates, at))
+                return at + 1, totals + more
+
+            for place, generator in enumerate(self._generators):
+                generator.assign(tf.cast(seeds[place], generator.dtype))
+            start = 0, tf.zeros(2, tf.float64)
+            return tf.while_loop(lambda at, _: at < steps, step, start, parallel_iterations=1)[1]
+
+        specs = [tf.TensorSpec((None, None, *shape)) for shape in self._row_shapes]
+        specs += [tf.TensorSpec((None,)), tf.TensorSpec((), tf.int32), tf.TensorSpec((None, 2), tf.int64)]
+        # Not every Keras layer runs under XLA, and on a CPU its convolutions are slower.
+        return _graph(run, *specs, xla=isinstance(self._network, DenseNetwork))
+
+    def get_weights(self) -> list[np.ndarray]:
+        return read_weights(self._model)
+
+    def set_weights(self, weights: list[np.ndarray]) -> None:
+        assign_weights(self._model, weights)
+
+    def get_moments(self) -> Moments:
+        return self._optimizers.get_moments()
+
+    def set_moments(self, moments: Moments) -> None:
+        self._optimizers.set_moments(moments)
+
+
+def _gather(block: Block, rows: np.ndarray) -> list[Any]:
+    weights = block.weights[rows] if len(block.weights) else np.ones(rows.shape, np.float32)
+    return [tf.constant(each) for each in (block.x[rows], block.labels[rows], weights)]

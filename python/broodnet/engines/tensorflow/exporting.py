@@ -1,0 +1,62 @@
+"""Handing a network over to Keras, as a model that loads without broodnet."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+
+from ...errors import InputError
+from ...files import PathLike, replacing
+from ...network.losses import Loss
+from ...network.optimizers import Optimizer, RMSprop
+from .models import Network, build_model
+from .settings import keras_loss, keras_optimizer
+
+
+def to_keras(
+    network: Network,
+    weights: list[np.ndarray],
+    loss: Loss | None = None,
+    optimizer: Optimizer | None = None,
+    metrics: Sequence[str] = (),
+) -> Any:
+    """A Keras model with the same predictions, compiled if there is a `loss`."""
+    model = build_model(network, weights, logits=False, portable=True)
+    if loss is not None:
+        model.compile(
+            keras_optimizer(optimizer or RMSprop()), keras_loss(loss), metrics=list(metrics) or None
+        )
+        # Keras warns when it loads an optimiser that was saved without its variables.
+        model.optimizer.build(model.trainable_variables)
+    return model
+
+
+def blend_to_keras(members: Sequence[tuple[Network, list[np.ndarray]]], shares: Sequence[float]) -> Any:
+    """One model for `softmax(sum(share * logits))`; a single output unit takes the sigmoid."""
+    first = members[0][0]
+    inputs, parts = keras.Input(first.input_shape, dtype="float32"), []
+    for number, ((network, weights), share) in enumerate(zip(members, shares, strict=True), 1):
+        member = build_model(network, weights, logits=True, portable=True)
+        member.name = f"member_{number}"
+        parts.append(keras.layers.Rescaling(float(share), dtype="float32")(member(inputs)))
+    logits = keras.layers.Add(dtype="float32")(parts) if len(parts) > 1 else parts[0]
+    activation = keras.layers.Activation("sigmoid" if first.units == 1 else "softmax", dtype="float32")
+    return keras.Model(inputs, activation(logits))
+
+
+def save_keras(model: Any, path: PathLike) -> None:
+    suffix = Path(path).suffix
+    if suffix not in (".keras", ".h5"):
+        raise InputError(f"The name of a Keras file must end in .keras or .h5, unlike {path}.")
+    if suffix == ".h5" and _has_operations(model):
+        raise InputError(f"Keras can't load this model back from an .h5 file. End {path} in .keras instead.")
+    with replacing(path) as draft:
+        model.save(draft)
+
+
+def _has_operations(model: Any) -> bool:
+    """Whether any step is a bare operation, which Keras writes to .h5 but does not read."""
+    steps = getattr(model, "operations", None) or getattr(model, "layers", ())
+    return any(not isinstance(step, keras.Layer) or _has_operations(step) for step in steps)

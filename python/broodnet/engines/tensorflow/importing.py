@@ -1,0 +1,199 @@
+"""Taking over a dense Keras model, or naming what stands in the way."""
+
+import json
+import os
+import zipfile
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import h5py
+import keras
+import numpy as np
+
+from ...errors import InputError, InputTypeError, ModelFileError
+from ...network import layers, losses, optimizers
+from ...network.dense import DenseNetwork
+from ...network.regularizers import L1L2
+from .models import drawing_from, read_weights
+from .settings import keras_layer, keras_loss, keras_optimizer
+
+_LAYERS = "Activation", "BatchNormalization", "Dense", "Dropout", "Flatten"
+_ACTIVATION_LAYERS = "ELU", "ReLU", "Softmax"
+_ACCURACIES = "acc", "accuracy", "binaryaccuracy", "categoricalaccuracy", "sparsecategoricalaccuracy"
+_MAX_CONFIGURATION_BYTES = 20_000_000
+_REMEDY = "Change that in Keras, or give the Keras model to `Classifier` as its `network`."
+
+
+def from_keras(
+    source: Any,
+) -> tuple[DenseNetwork, list[np.ndarray], losses.Loss | None, optimizers.Optimizer | None, list[str]]:
+    """The network, weights, loss, optimiser and metrics of a Keras model, or of a .keras or .h5 file."""
+    with drawing_from(0):
+        model = _load(Path(source).expanduser()) if isinstance(source, str | os.PathLike) else source
+        if not isinstance(model, keras.Model):
+            raise InputTypeError(f"`model` must be a Keras model or its file, not {type(model).__name__}.")
+        _check_stack(keras.saving.serialize_keras_object(model))
+        if not model.built:
+            raise InputError("The Keras model has no weights yet. Start it with an Input layer, or fit it.")
+        stack = [_layer(each) for each in model.layers if not isinstance(each, keras.layers.InputLayer)]
+    network = DenseNetwork(tuple(model.inputs[0].shape[1:]), stack)
+    network.check_runnable()
+    weights = network.checked_weights(read_weights(model))
+    if not model.compiled or model.loss is None:
+        return network, weights, None, None, []
+    return network, weights, _loss(model.loss), _optimizer(model.optimizer), _metrics(model)
+
+
+def _refusal(what: str) -> InputError:
+    return InputError(f"broodnet can't take {what}. {_REMEDY}")
+
+
+def _load(path: Path) -> Any:
+    """Look at the layers first, since Keras runs code or opens other files to restore some."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    try:
+        if path.suffix == ".keras":
+            with zipfile.ZipFile(path) as archive, archive.open("config.json") as member:
+                text = member.read(_MAX_CONFIGURATION_BYTES)
+        else:
+            with h5py.File(path) as file:
+                text = file.attrs["model_config"]
+        _check_stack(json.loads(text))
+        return keras.saving.load_model(path, safe_mode=True)
+    except InputError:
+        raise
+    except Exception as error:
+        raise ModelFileError(
+            f"{path} is not a whole model in a .keras or .h5 file: {error!s:.300}"
+        ) from error
+
+
+def _check_stack(configuration: dict[str, Any]) -> None:
+    """Refuse all but one line of known layers."""
+    kind, options = configuration["class_name"], configuration["config"]
+    if kind not in ("Sequential", "Functional", "Model") or "layers" not in options:
+        raise InputError(f"broodnet can't take the model class {kind}. Build it with keras.Sequential.")
+    before = None
+    for layer in options["layers"]:
+        name = layer["config"].get("name")
+        which = f"the {layer['class_name']} layer {name!r}"
+        built_in = layer.get("module", "keras.layers") == "keras.layers"
+        if not built_in or layer["class_name"] not in ("InputLayer", *_LAYERS, *_ACTIVATION_LAYERS):
+            raise _refusal(which)
+        if kind != "Sequential" and before is not None:
+            call = keras.tree.flatten(layer["inbound_nodes"])
+            if len(layer["inbound_nodes"]) != 1 or before not in call:
+                raise _refusal(f"{which}, since the layers do not form a single line")
+            if any(each is True for each in call):
+                raise _refusal(f"{which}, which is always in training")
+        before = name
+    if kind != "Sequential" and keras.tree.flatten(options["output_layers"]) != [before, 0, 0]:
+        raise _refusal("a model with several outputs")
+
+
+def _own_options(kind: type, theirs: Any) -> dict[str, Any]:
+    options = theirs.get_config()
+    return {field.name: options[field.name] for field in fields(kind) if field.name in options}
+
+
+def _check_same(theirs: Any, rebuilt: Any, which: str) -> None:
+    """Whatever did not survive the way there and back is an option that broodnet lacks."""
+    ours = rebuilt.get_config()
+    for option, value in theirs.get_config().items():
+        # The weights are drawn already, and the fit has the seed. Penalties are checked apart.
+        settled = option in ("name", "seed") or option.endswith("_initializer")
+        if (
+            not settled
+            and option not in ("kernel_regularizer", "bias_regularizer")
+            and value != ours.get(option)
+        ):
+            raise _refusal(f"`{option}` of {which}")
+
+
+def _layer(theirs: Any) -> layers.Layer:
+    kind = type(theirs).__name__
+    which = f"the {kind} layer {theirs.name!r}"
+    if kind in _ACTIVATION_LAYERS:
+        _check_same(theirs, type(theirs)(dtype="float32"), which)
+        return layers.Activation(kind.lower(), name=theirs.name)
+    options = _own_options(getattr(layers, kind), theirs)
+    for option in list(options):
+        if option.endswith("_initializer"):
+            del options[option]
+        elif option.endswith("_regularizer"):
+            options[option] = _penalty(getattr(theirs, option), f"`{option}` of {which}")
+        elif option == "activation":
+            name = getattr(theirs.activation, "__name__", type(theirs.activation).__name__)
+            if name not in layers.ACTIVATIONS or theirs.activation is not keras.activations.get(name):
+                raise _refusal(f"`activation` {name!r} of {which}")
+    ours = getattr(layers, kind)(**options)
+    # On flat rows, axis 1 is the last.
+    same_axis = {"axis": 1} if getattr(theirs, "axis", None) == 1 else {}
+    _check_same(theirs, keras_layer(ours, **same_axis), which)
+    return ours
+
+
+def _penalty(theirs: Any, which: str) -> L1L2 | None:
+    if theirs is None:
+        return None
+    if type(theirs) not in (keras.regularizers.L1, keras.regularizers.L2, keras.regularizers.L1L2):
+        raise _refusal(which)
+    return L1L2(**theirs.get_config())
+
+
+def _loss(theirs: Any) -> losses.Loss:
+    if isinstance(theirs, list | tuple) and len(theirs) == 1:
+        (theirs,) = theirs
+    name = theirs if isinstance(theirs, str) else getattr(theirs, "__name__", type(theirs).__name__)
+    for kind in losses.Loss.__subclasses__():
+        if type(theirs) is getattr(keras.losses, kind.__name__):
+            ours = kind(**_own_options(kind, theirs))
+            _check_same(theirs, keras_loss(ours), f"the loss {name}")
+            return ours
+        if theirs in (kind.name, kind.__name__, getattr(keras.losses, kind.name)):
+            return kind()
+    raise _refusal(f"the loss {name}")
+
+
+def _optimizer(theirs: Any) -> optimizers.Optimizer | None:
+    if theirs is None:
+        return None
+    name = type(theirs).__name__
+    if name not in ("Adam", "AdamW", "RMSprop", "SGD") or type(theirs) is not getattr(keras.optimizers, name):
+        raise _refusal(f"the optimiser {name}")
+    options = _own_options(getattr(optimizers, name), theirs)
+    if not isinstance(options["learning_rate"], float):
+        raise _refusal(f"a schedule as the `learning_rate` of {name}")
+    # Keras keeps the rate as float32, which turns 0.001 into 0.0010000000474974513.
+    ours = getattr(optimizers, name)(
+        **options | {"learning_rate": float(str(np.float32(options["learning_rate"])))}
+    )
+    rebuilt = keras_optimizer(ours)
+    rebuilt.weight_decay = theirs.weight_decay
+    _check_same(theirs, rebuilt, f"the optimiser {name}")
+    return ours
+
+
+def _metrics(model: Any) -> list[str]:
+    options = model.get_compile_config()
+    for option in ("loss_weights", "weighted_metrics"):
+        if options.get(option):
+            raise _refusal(f"`{option}`")
+    names = []
+    for metric in options["metrics"] or ():
+        name, settings = metric, {}
+        if isinstance(metric, dict):
+            name, settings = metric.get("class_name"), metric.get("config")
+            if name == "function":
+                name, settings = settings, {}
+            elif name == "MeanMetricWrapper":
+                name = settings["name"]
+        if (
+            str(name).replace("_", "").lower() not in _ACCURACIES
+            or (settings or {}).get("threshold", 0.5) != 0.5
+        ):
+            raise _refusal(f"the metric {name}")
+        names.append("acc" if name == "acc" else "accuracy")
+    return list(dict.fromkeys(names))
