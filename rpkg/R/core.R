@@ -78,6 +78,8 @@ shield <- function(callback, escape) {
     })
     escape$condition <- NULL
     value <- withCallingHandlers(callback(...), condition = function(signal) escape$condition <- signal)
+    # reticulate overwrites .Random.seed from R's inner state when it returns. An empty draw aligns the two.
+    sample.int(1, 0)
     finished <- TRUE
     list(value = value)
   }

@@ -27,12 +27,12 @@ evaluate_named_rows <- function(x, ...) {
   if (...length() && inherits(..1, "broodnet_sequential")) evaluate_network(..., x = x) else NextMethod()
 }
 
-evaluate_network <- function(object, x, y, ..., verbose = 0, sample_weight = NULL, engine = "auto") {
+evaluate_network <- function(object, x, y, ..., sample_weight = NULL, engine = "auto") {
   prepare_engine(engine)
   unlist(using(object, core(
     "evaluate",
     x = as_numbers(x, "x"), y = as_numbers(y, "y"),
     sample_weight = as_numbers(sample_weight, "sample_weight"),
-    verbose = verbose, engine = engine, return_dict = TRUE, ..., .receiver = live(object)
+    engine = engine, return_dict = TRUE, ..., .receiver = live(object)
   )))
 }

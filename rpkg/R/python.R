@@ -63,6 +63,9 @@ install_command <- function(python, wanted) {
 
 # The core that this package carries, unless the process has imported one already, as under rpy2.
 import_core <- function() {
+  # conda's R needs its own OpenSSL for sockets. Were the system's loaded first, by Python, no cluster
+  # could start afterwards.
+  if (grepl("conda", R.version$platform)) try(libcurlVersion(), silent = TRUE)
   python <- tryCatch(reticulate::py_config(), error = function(error) {
     fail(paste("Python did not start.", conditionMessage(error)), "setup")
   })

@@ -4,7 +4,7 @@
 #' it changes in place, so `b <- a` gives a second name for it, not a copy. Unlike
 #' one, it can be saved with [saveRDS()] and sent to parallel workers.
 #'
-#' `k_clear_session()` restarts the numbering of layer names.
+#' `k_clear_session()` is there for keras scripts: broodnet has no global state to clear.
 #'
 #' @param layers A list of [layers]. They can also be piped in afterwards.
 #' @param name The model's name in its summary.
@@ -65,7 +65,11 @@ summary.broodnet_sequential <- function(object, ...) {
 #' @rdname keras_model_sequential
 #' @export
 print.broodnet_sequential <- function(x, ...) {
-  summary(x)
+  if (!is.null(live(x)$network)) {
+    return(summary(x))
+  }
+  cat("A sequential model whose input shape is not known yet.\n")
+  invisible(x)
 }
 
 #' @rdname keras_model_sequential

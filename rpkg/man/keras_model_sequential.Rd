@@ -48,7 +48,7 @@ it changes in place, so \code{b <- a} gives a second name for it, not a copy. Un
 one, it can be saved with \code{\link[=saveRDS]{saveRDS()}} and sent to parallel workers.
 }
 \details{
-\code{k_clear_session()} restarts the numbering of layer names.
+\code{k_clear_session()} is there for keras scripts: broodnet has no global state to clear.
 }
 \examples{
 k_clear_session()

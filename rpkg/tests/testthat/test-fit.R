@@ -15,9 +15,11 @@ test_that("evaluate takes its data by name too, through either generic", {
   net <- trained()
   score <- evaluate(net, iris_x, iris_y)
   for (generic in list(generics::evaluate, tensorflow::evaluate)) {
-    expect_identical(generic(net, iris_x, iris_y), score)
-    expect_identical(generic(net, y = iris_y, x = iris_x), score)
-    expect_identical(generic(net, x = as.data.frame(iris_x), iris_y), score)
+    # From outside the namespace, where only registered methods are found.
+    call <- function(...) do.call(generic, list(net, ...), envir = globalenv())
+    expect_identical(call(iris_x, iris_y), score)
+    expect_identical(call(y = iris_y, x = iris_x), score)
+    expect_identical(call(x = as.data.frame(iris_x), iris_y), score)
   }
   expect_error(evaluate(iris_x), "no applicable method")
 })

@@ -1,5 +1,6 @@
 test_that("layers and compile change the model in place", {
   net <- keras_model_sequential()
+  expect_output(print(net), "not known yet")
   net %>%
     layer_dense(units = 16, activation = "relu", input_shape = 3) %>%
     layer_dense(units = 16, activation = "relu") %>%
