@@ -27,7 +27,9 @@ _TYPE_NAMES = {dtype: name for name, dtype in _TYPES.items()}
 def pack(kind: str, state: dict[str, Any]) -> bytes:
     arrays: list[np.ndarray] = []
 
-    def set_aside(array: np.ndarray) -> dict[str, Any]:
+    def set_aside(array: np.ndarray | np.generic) -> Any:
+        if isinstance(array, np.generic):
+            return array.item()
         arrays.append(array)
         return {"$array": [_TYPE_NAMES[array.dtype], *array.shape]}
 
@@ -42,8 +44,13 @@ def pack(kind: str, state: dict[str, Any]) -> bytes:
 
 
 def write(path: PathLike, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    try:
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    except OSError as error:
+        raise OSError(
+            error.errno, f"Can't save the model, so {path} is as it was: {error.strerror}"
+        ) from None
 
 
 def read(path: PathLike) -> bytes:
@@ -74,6 +81,8 @@ def _check_prefix(content: bytes, size: int, source: str) -> tuple[int, int]:
         raise ModelFileError(f"{source} is too large: the limit is 4 GiB, with 256 MiB of it JSON.")
     if size < _PREFIX.size + text_size + array_size:
         raise cut_short
+    if size > _PREFIX.size + text_size + array_size or not version:
+        raise ModelFileError(f"{source} is damaged: it does not match its header. Copy or save it again.")
     return checksum, text_size
 
 
@@ -89,8 +98,8 @@ def unpack(content: bytes, source: str) -> tuple[str, dict[str, Any]]:
         if not isinstance(item.get("$array"), list):
             return item
         name, *shape = item["$array"]
-        if min(shape) < 0:
-            raise ValueError("an array has a negative size")
+        if len(shape) > 8 or not all(isinstance(size, int) and size >= 0 for size in shape):
+            raise ValueError("an array has an impossible shape")
         array = np.frombuffer(body, _TYPES[name], math.prod(shape), offset).reshape(shape).copy()
         offset += array.nbytes
         return array

@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import archive
-from .errors import ModelFileError, SetupError
+from .errors import InputError, ModelFileError, SetupError
 from .files import PathLike
 
 
@@ -32,4 +32,10 @@ def loads(content: bytes, source: str = "The model") -> Any:
 
 def load(path: PathLike) -> Any:
     """Open a `.brood` file that Python, R or the command line saved."""
-    return loads(archive.read(path), str(path))
+    model = loads(archive.read(path), str(path))
+    if model.file_kind == "sequential":
+        try:
+            model.check_whole()
+        except InputError as error:
+            raise ModelFileError(f"{path} is damaged: {error}") from None
+    return model

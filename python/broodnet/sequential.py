@@ -10,9 +10,11 @@ from . import archive
 from .arguments import flag, number, one_of, whole_number
 from .engines import make_predictor, make_trainer, tensorflow_engine
 from .engines.protocol import Block, Moments, Objective, Predictor, Trainer
-from .errors import InputError, InputTypeError, warn
+from .errors import DivergenceError, InputError, InputTypeError
 from .files import PathLike, writable_path
+from .messages import tell
 from .network.dense import DenseNetwork, layer_from_dict
+from .network.encoding import Encoding
 from .network.layers import Input, Layer
 from .network.losses import Loss, as_loss
 from .network.optimizers import Optimizer, as_optimizer
@@ -24,7 +26,8 @@ from .training.examples import as_examples, class_codes, flat_rows, numbers, wit
 from .training.forward import in_pieces, thread_count
 from .training.history import History
 from .training.loop import Run, score
-from .training.progress import EpochProgress
+from .training.progress import EpochProgress, is_verbose, log_line
+from .training.verdict import check_finite, warn_if_unlearned
 
 _METRICS = ("accuracy", "acc", "binary_accuracy", "categorical_accuracy", "sparse_categorical_accuracy")
 _KERAS_SUFFIXES = (".keras", ".h5", ".hdf5")
@@ -33,6 +36,12 @@ _KERAS_SUFFIXES = (".keras", ".h5", ".hdf5")
 def _refuse_others(method: str, options: dict[str, Any]) -> None:
     for name in options:
         raise InputTypeError(f"{method} does not support `{name}`. Leave it out.")
+
+
+def _learned(trainer: Trainer) -> tuple[list[np.ndarray], Moments]:
+    weights, moments = trainer.get_weights(), trainer.get_moments()
+    check_finite([*weights, *moments.second])
+    return weights, moments
 
 
 class Sequential:
@@ -52,12 +61,14 @@ class Sequential:
         # Arrays are replaced, never changed, so copies share them. A layer that is added has none yet.
         self._weights: list[np.ndarray] = []
         self._moments: Moments | None = None
+        self._split_seed: int | None = None
         self._trainer: Trainer | None = None
         self._predictors: dict[str, Predictor] = {}
         for layer in layers or ():
             self.add(layer)
 
     def add(self, layer: Layer) -> None:
+        self._refuse_during_fit("add")
         if not isinstance(layer, Layer):
             raise InputError(
                 f"{layer!r} is not a broodnet layer. To bring in a Keras model, use `from_keras`."
@@ -77,10 +88,11 @@ class Sequential:
         self, optimizer: Any = "rmsprop", loss: Any = None, metrics: Any = None, **others: Any
     ) -> None:
         _refuse_others("compile", others)
+        self._refuse_during_fit("compile")
         names = metrics if isinstance(metrics, list | tuple) else [] if metrics is None else [metrics]
         chosen = as_optimizer(optimizer), as_loss(loss), [one_of(name, "metrics", _METRICS) for name in names]
         self.optimizer, self.loss, self.metrics = chosen
-        self.metrics = ["accuracy" if name == "acc" else name for name in self.metrics]
+        self.metrics = list(dict.fromkeys("accuracy" if name == "acc" else name for name in self.metrics))
         self._moments = None
 
     @property
@@ -111,25 +123,20 @@ class Sequential:
         An interrupt keeps what was learned so far. Divergence leaves the model as it was.
         """
         _refuse_others("fit", others)
-        epochs, initial_epoch = (
-            whole_number(epochs, "epochs", 0),
-            whole_number(initial_epoch, "initial_epoch", 0),
-        )
+        self._refuse_during_fit("fit")
+        epochs = whole_number(epochs, "epochs", 0)
+        initial_epoch = whole_number(initial_epoch, "initial_epoch", 0)
         batch_size = whole_number(32 if batch_size is None else batch_size, "batch_size")
         fraction, shuffle = number(validation_split, "validation_split", below=1), flag(shuffle, "shuffle")
-        watchers = [*checked_callbacks(callbacks), *([EpochProgress()] if verbose else [])]
+        watchers = [*checked_callbacks(callbacks), *([EpochProgress()] if is_verbose(verbose) else [])]
         examples, network, objective = self._examples(x, y, sample_weight)
-        rng = np.random.default_rng(resolve_seed(seed, "seed"))
-        codes, validation = class_codes(examples.labels), None
+        rng, validation = np.random.default_rng(resolve_seed(seed, "seed")), None
+        # Drawn in any case, so that the rest of the fit does not depend on whether it is needed.
+        split_seed = int(rng.integers(2**31 - 1))
         if validation_data is not None:
             validation = self._validation(validation_data)
         elif fraction:
-            kept, held = holdout_rows(codes, fraction, rng)
-            if not len(held):
-                raise InputError(
-                    "There are too few rows for `validation_split`. Give more rows, or leave it out."
-                )
-            examples, validation = examples._replace(rows=kept), examples._replace(rows=held)
+            examples, validation = self._split(examples, fraction, split_seed)
         if class_weight is not None:
             examples = with_class_weight(examples, class_weight, max(2, network.units))
         batch_size = min(batch_size, len(examples.rows))
@@ -137,37 +144,36 @@ class Sequential:
         if self._moments:
             trainer.set_moments(self._moments)
         run = Run(trainer, batch_size, objective.optimizer.learning_rate, network.size)
-        self._trainer = trainer
+        options: dict[str, Any] = {"shuffle": shuffle, "initial_epoch": initial_epoch, "model": self}
+        self._trainer, self.history, diverged = trainer, run.history, False
         try:
-            options: dict[str, Any] = {"shuffle": shuffle, "initial_epoch": initial_epoch, "model": self}
-            self.history = run.fit(
-                examples, validation, epochs, rng, watchers, accuracy_names=self.metrics, **options
-            )
-        except ArithmeticError:
-            self._trainer = None
+            run.fit(examples, validation, epochs, rng, watchers, accuracy_names=self.metrics, **options)
+        except DivergenceError:
+            diverged = True
             raise
         finally:
-            if self._trainer:
-                self._weights, self._moments = trainer.get_weights(), trainer.get_moments()
             self._trainer, self._predictors = None, {}
-        if len(self.history.epoch) > 1 and class_weight is None and sample_weight is None:
-            self._warn_if_unlearned(trainer, examples, codes)
-        return self.history
+            if not diverged:
+                self._weights, self._moments = _learned(trainer)
+        warn_if_unlearned(run, examples, network, lambda x: self.predict(x, engine=engine))
+        return run.history
 
-    def _warn_if_unlearned(self, trainer: Trainer, examples: Block, codes: np.ndarray) -> None:
-        assert self.network
-        assert self.optimizer
-        rows = examples.rows[:: len(examples.rows) // 4096 + 1]
-        shares = np.bincount(codes[rows]) / len(rows)
-        guessing = -sum(share * np.log(share) for share in shares if share)
-        loss, accuracy = score(trainer, examples._replace(rows=rows), self.network.size)
-        # With a rare class a good network may never predict it, but its loss still beats guessing.
-        if shares.max() < 1 and accuracy <= shares.max() + 0.005 and loss > 0.97 * guessing:
-            warn(
-                f"The network learned nothing: its training accuracy of {accuracy:.3f} is no better than "
-                f"always guessing the majority class ({shares.max():.3f}). Try a lower `learning_rate` than "
-                f"{self.optimizer.learning_rate:g}, scaled inputs, or more `epochs`."
+    def _refuse_during_fit(self, method: str) -> None:
+        if self._trainer:
+            raise InputError(
+                f"A callback can't call `{method}` on the model in training. Stop the fit first."
             )
+
+    def _split(self, examples: Block, fraction: float, seed: int) -> tuple[Block, Block]:
+        # A later fit holds out the same rows, or it would validate on rows that the model has learned.
+        seed = seed if self._split_seed is None else self._split_seed
+        kept, held = holdout_rows(class_codes(examples.labels), fraction, np.random.default_rng(seed))
+        if not len(held):
+            raise InputError(
+                "There are too few rows for `validation_split`. Give more rows, or leave it out."
+            )
+        self._split_seed = seed
+        return examples._replace(rows=kept), examples._replace(rows=held)
 
     def _validation(self, data: Any) -> Block:
         if not (isinstance(data, list | tuple) and len(data) in (2, 3)):
@@ -182,6 +188,8 @@ class Sequential:
         x = numbers(x, name or "x")
         network = self._ready(x)
         self.loss.check_output(network.units, network.output_activation)
+        if ("binary_accuracy" if network.units > 1 else "categorical_accuracy") in self.metrics:
+            raise InputError(f'`metrics` does not suit a last layer of {network.units}. Use "accuracy".')
         examples = as_examples(x, y, weights, network, self.loss, (name or "x", name or "y"))
         return examples, network, Objective(self.loss, self.optimizer)
 
@@ -217,8 +225,8 @@ class Sequential:
         outputs = in_pieces(
             self._predictors[engine], flat_rows(x, network.input_shape, "x"), network.size, thread_count()
         )
-        if np.isnan(outputs).any():
-            row = np.isnan(outputs).any(axis=1).argmax() + 1
+        if not np.isfinite(outputs).all():
+            row = np.isfinite(outputs).all(axis=1).argmin() + 1
             raise InputError(
                 f"Row {row} of `x` overflows the network. Scale it as the training rows were scaled."
             )
@@ -248,9 +256,14 @@ class Sequential:
         examples, network, objective = self._examples(x, y, sample_weight)
         trainer = make_trainer(engine, network, self._drawn(), objective, 1, thread_count())
         loss, accuracy = score(trainer, examples, network.size)
+        if not np.isfinite(loss):
+            raise InputError("`x` overflows the network. Scale it as the training rows were scaled.")
+        values = {"loss": loss, **dict.fromkeys(self.metrics, accuracy)}
+        if is_verbose(verbose):
+            tell(log_line(values))
         if return_dict:
-            return {"loss": loss, **dict.fromkeys(self.metrics, accuracy)}
-        return [loss, *[accuracy] * len(self.metrics)] if self.metrics else loss
+            return values
+        return list(values.values()) if self.metrics else loss
 
     def get_weights(self) -> list[np.ndarray]:
         return [array.copy() for array in self._drawn()]
@@ -285,12 +298,18 @@ class Sequential:
     def save(self, path: PathLike) -> None:
         """Write a `.brood` file; or, by its suffix, a `.keras` or `.h5` file for Keras."""
         writable_path(path)
+        self._built().check_runnable()
         if self.saves_as_keras(path):
             tensorflow_engine().save_keras(self.to_keras(), path)
             return
-        if self.network:
-            self._drawn()
+        self._drawn()
         archive.write(path, archive.pack(self.file_kind, self.to_dict()))
+
+    def check_whole(self) -> None:
+        """A file holds every weight. Only a copy in memory may have some still to draw."""
+        self._built().check_runnable()
+        if len(self._weights) < len(self._built().weights):
+            raise InputError("some weights are missing.")
 
     def copy(self) -> "Sequential":
         """An independent model in the present state."""
@@ -300,7 +319,8 @@ class Sequential:
         return self.from_dict, (self.to_dict(),)
 
     def to_dict(self) -> dict[str, Any]:
-        trainer, compiled = self._trainer, None
+        weights, moments = _learned(self._trainer) if self._trainer else (self._weights, self._moments)
+        compiled = None
         if self.loss and self.optimizer:
             compiled = {
                 "optimizer": self.optimizer.to_dict(),
@@ -312,14 +332,19 @@ class Sequential:
             "input_shape": self.network.input_shape if self.network else None,
             "layers": [layer.to_dict() for layer in self.layers],
             "compiled": compiled,
-            "weights": trainer.get_weights() if trainer else self._weights,
-            "moments": trainer.get_moments() if trainer else self._moments,
+            "weights": weights,
+            "moments": moments,
+            "split_seed": self._split_seed,
         }
 
     @classmethod
     def from_dict(cls, state: dict[str, Any]) -> "Sequential":
         model = cls(name=state["name"])
         model.layers = [layer_from_dict(layer) for layer in state["layers"]]
+        if any(isinstance(layer, Encoding | Input) for layer in model.layers):
+            raise InputError("`layers` holds a layer that a Sequential can't have.")
+        if state["split_seed"] is not None:
+            model._split_seed = whole_number(state["split_seed"], "split_seed", 0, 2**32 - 1)
         if state["compiled"]:
             model.compile(**state["compiled"])
         if state["input_shape"]:

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..arguments import flag, number, one_of, suggestion, whole_number
+from ..engines import tensorflow_engine
 from ..errors import InputError
 from ..files import PathLike, writable_path
 from ..messages import tell
@@ -180,17 +183,25 @@ class ModelCheckpoint(_Monitor):
     monitor: str = "val_loss"
     verbose: int = 0
     save_best_only: bool = False
+    save_weights_only: bool = False
     mode: str = "auto"
+    save_freq: str = "epoch"
 
     def check(self) -> None:
+        one_of(self.save_freq, "save_freq", ("epoch",))
+        if flag(self.save_weights_only, "save_weights_only"):
+            raise InputError("`save_weights_only` is not supported. Save the whole model, and load that.")
         self.save_best_only = flag(self.save_best_only, "save_best_only")
         self.best = None
         self._waiting: tuple[str, Any] | None = None
 
     def on_train_begin(self, logs: Logs) -> None:
         # `best` outlives a fit, so that a second one does not overwrite a better file.
+        # What would stop the save is found now, not after the training.
         if "{" not in str(self.filepath):
-            writable_path(self.filepath)
+            _make_room(self.filepath)
+        if self.model.saves_as_keras(self.filepath):
+            tensorflow_engine()
 
     def on_epoch_end(self, epoch: int, logs: Logs) -> None:
         if self.save_best_only:
@@ -205,6 +216,7 @@ class ModelCheckpoint(_Monitor):
             ) from None
         if self._waiting and self._waiting[0] != path:
             self.close()
+        _make_room(path)
         self._say(epoch, f"saving the model to {path}")
         if self.model.saves_as_keras(path):
             self._waiting = path, self.model.copy()
@@ -215,6 +227,13 @@ class ModelCheckpoint(_Monitor):
         if self._waiting:
             (path, model), self._waiting = self._waiting, None
             model.save(path)
+
+
+def _make_room(path: PathLike) -> None:
+    """Make the folder, as Keras does. If that fails, `writable_path` says what is wrong."""
+    with suppress(OSError):
+        Path(path).expanduser().parent.mkdir(parents=True, exist_ok=True)
+    writable_path(path)
 
 
 def checked_callbacks(callbacks: Any) -> list[Callback]:

@@ -1,5 +1,6 @@
 """Checking users' arrays, and bringing them to the form that engines take."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,12 +18,15 @@ NO_WEIGHTS = np.zeros(0, np.float32)
 def numbers(values: Any, name: str) -> np.ndarray:
     """A C-ordered float32 array with rows, and only finite values."""
     try:
-        if np.iscomplexobj(values) or values is None:
-            raise TypeError(f"it is {'missing' if values is None else 'complex'}")
+        if values is None:
+            raise TypeError("it is missing")
+        if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+            values = np.ma.filled(values.astype(float), np.nan)
+        array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"it holds {array.dtype} values")
         with np.errstate(over="ignore"):
-            array = np.ascontiguousarray(
-                values.toarray() if hasattr(values, "toarray") else values, np.float32
-            )
+            array = np.require(np.atleast_1d(array), np.float32, "CA")
     except (TypeError, ValueError) as error:
         raise InputError(
             f"`{name}` must be a rectangle of numbers, but: {error}. Turn labels into numbers with "
@@ -30,7 +34,7 @@ def numbers(values: Any, name: str) -> np.ndarray:
         ) from None
     if array.size == 0:
         raise InputError(f"`{name}` is empty: its shape is {array.shape}.")
-    if not np.isfinite([array.min(), array.max()]).all():
+    if not (math.isfinite(array.min()) and math.isfinite(array.max())):
         flat = array.reshape(len(array), -1)
         row, column = divmod(int(np.argmin(np.isfinite(flat))), flat.shape[1])
         problem = "a missing value (NaN)" if np.isnan(flat[row, column]) else "an infinite or too large value"
@@ -141,4 +145,8 @@ def with_class_weight(examples: Block, class_weight: Any, classes: int) -> Block
             raise InputError(f"`class_weight` names class {code!r}, but codes run from 0 to {classes - 1}.")
         factors[by_name[key]] = number(weight, "class_weight")
     weights = factors[class_codes(examples.labels)]
-    return examples._replace(weights=weights * examples.weights if len(examples.weights) else weights)
+    if len(examples.weights):
+        weights *= examples.weights
+    if not weights[examples.rows].any():
+        raise InputError("`class_weight` leaves every row with a weight of zero. Raise at least one.")
+    return examples._replace(weights=weights)

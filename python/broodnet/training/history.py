@@ -39,5 +39,5 @@ class History:
         return plot_history(self)
 
     def __repr__(self) -> str:
-        last = ", ".join(f"{name} {values[-1]:.4g}" for name, values in self.history.items())
+        last = ", ".join(f"{name} {each[-1]:.4g}" for name, each in self.history.items() if "loss" in name)
         return f"<History of {len(self.epoch)} epochs: {last}>"

@@ -1,14 +1,15 @@
 """The training loop. It owns row order, blocks, the schedule, callbacks, history and divergence."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 
+from ..arguments import number
 from ..engines.protocol import Block, Totals, Trainer
-from ..errors import DivergenceError
+from ..errors import DivergenceError, InputError
 from .callbacks import Callback
 from .history import History, Logs
 
@@ -41,8 +42,16 @@ def blocks(examples: Block, rows: np.ndarray, length: int) -> Iterator[Block]:
 
 def score(trainer: Trainer, examples: Block, size: int) -> Totals:
     """The mean loss and the accuracy."""
+    return _mean(trainer, _scored(examples, size), examples)
+
+
+def _scored(examples: Block, size: int) -> Iterator[Block]:
+    return blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], 64))
+
+
+def _mean(trainer: Trainer, parts: Iterable[Block], examples: Block) -> Totals:
     loss = correct = 0.0
-    for block in blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], 64)):
+    for block in parts:
         totals = trainer.score(block)
         loss, correct = loss + totals.loss, correct + totals.correct
     return Totals(loss / len(examples.rows), correct / len(examples.rows))
@@ -52,14 +61,11 @@ class Run:
     """Trains one network. Callbacks see it as their `model`, unless `fit` is given another."""
 
     def __init__(self, trainer: Trainer, batch_size: int, learning_rate: float, size: int) -> None:
-        self.trainer, self.batch_size, self.learning_rate, self.size = (
-            trainer,
-            batch_size,
-            learning_rate,
-            size,
-        )
+        self.trainer, self.batch_size = trainer, batch_size
+        self.learning_rate, self.size = learning_rate, size
         self.get_weights, self.set_weights = trainer.get_weights, trainer.set_weights
         self.stop_training = False
+        self.history = History()
 
     def fit(
         self,
@@ -78,51 +84,84 @@ class Run:
         """`schedule` maps the share of all steps done, in (0, 1], to a factor on the learning rate."""
         count, batch = len(examples.rows), self.batch_size
         steps, length = math.ceil(count / batch), block_rows(self.size, examples.x.shape[1], batch)
-        history = History(params={"epochs": epochs, "initial_epoch": initial_epoch, "steps": steps})
+        history = self.history = History() if self.history.params else self.history
+        history.params = {"epochs": epochs, "initial_epoch": initial_epoch, "steps": steps}
         watched, seed, logs = model or self, int(rng.integers(2**31 - 1)), Logs()
         sample = examples._replace(rows=examples.rows[:: max(1, count // batch)][:batch])
-        ceiling = _EXPLOSION * max(1, score(self.trainer, sample, self.size).loss)
+        heaviness = float(examples.weights.mean()) if len(examples.weights) else 1
+        ceiling = _EXPLOSION * max(1, heaviness, score(self.trainer, sample, self.size).loss)
+        validation_names = [f"val_{name}" for name in accuracy_names]
+        # Small networks take microseconds an epoch, so whatever can be is prepared once.
+        held_blocks = None
+        if validation is not None and isinstance(validation.x, np.ndarray):
+            held_blocks = list(_scored(validation, self.size))
+        orders, rate = _row_orders(examples.rows, rng, epochs - initial_epoch, shuffle), None
         watched.stop_training = False
         with ExitStack() as closing:
             for callback in callbacks:
                 callback.model, callback.params = watched, history.params
                 closing.callback(callback.close)
                 callback.on_train_begin(logs)
-            for epoch in range(initial_epoch, epochs):
+            for epoch, order in enumerate(orders, initial_epoch):
                 for callback in callbacks:
                     callback.on_epoch_begin(epoch, Logs())
-                rate = model.optimizer.learning_rate if model else self.learning_rate
+                if (wanted := model.optimizer.learning_rate if model else self.learning_rate) is not rate:
+                    rate = wanted
+                    level = np.full(min(steps, length // batch), number(rate, "learning_rate"), np.float32)
                 loss, correct, step = 0.0, 0.0, epoch * steps
-                for block in blocks(
-                    examples, rng.permutation(examples.rows) if shuffle else examples.rows, length
-                ):
-                    rates = np.full(math.ceil(len(block.rows) / batch), rate, np.float32)
+                for block in blocks(examples, order, length):
+                    rates = level[: -(-len(block.rows) // batch)]
                     if schedule:
-                        rates *= schedule((step + np.arange(1, len(rates) + 1)) / (epochs * steps))
+                        done = (step + np.arange(1, len(rates) + 1)) / (epochs * steps)
+                        rates = (rates * schedule(done)).astype(np.float32)
                     totals = self.trainer.train(block, rates, seed)
                     loss, correct, step = loss + totals.loss, correct + totals.correct, step + len(rates)
                     if not loss / count < ceiling:
                         raise _diverged(epoch, loss / count, rate)
                     for callback in callbacks:
                         callback.on_block_end()
-                logs = Logs(dict.fromkeys(accuracy_names, correct / count), loss=loss / count)
+                logs = Logs()
+                for name in accuracy_names:
+                    logs[name] = correct / count
+                logs["loss"] = loss / count
                 if validation is not None:
-                    held = score(self.trainer, validation, self.size)
-                    logs.update({f"val_{name}": held.correct for name in accuracy_names}, val_loss=held.loss)
+                    held = _mean(self.trainer, held_blocks or _scored(validation, self.size), validation)
+                    if not math.isfinite(held.loss):
+                        self._check_last_step(sample, ceiling, epoch, rate)
+                        raise InputError(
+                            "The validation rows overflow the network. Scale them like the rest."
+                        )
+                    for name in validation_names:
+                        logs[name] = held.correct
+                    logs["val_loss"] = held.loss
                 for callback in callbacks:
                     callback.on_epoch_end(epoch, logs)
                 history.record(epoch, logs)
                 if watched.stop_training:
                     break
-            # No loss has seen the last step yet.
-            if history.epoch and not (last := score(self.trainer, sample, self.size).loss) < ceiling:
-                raise _diverged(history.epoch[-1], last, rate)
+            if history.epoch:
+                self._check_last_step(sample, ceiling, history.epoch[-1], rate)
             for callback in callbacks:
                 callback.on_train_end(logs)
         return history
 
+    def _check_last_step(self, sample: Block, ceiling: float, epoch: int, rate: Any) -> None:
+        """No training loss has seen the weights after an epoch's last step."""
+        if not (loss := score(self.trainer, sample, self.size).loss) < ceiling:
+            raise _diverged(epoch, loss, rate)
 
-def _diverged(epoch: int, loss: float, rate: float) -> DivergenceError:
+
+def _row_orders(
+    rows: np.ndarray, rng: np.random.Generator, epochs: int, shuffle: bool
+) -> Iterator[np.ndarray]:
+    for _ in range(epochs):
+        order = rows.copy()
+        if shuffle:
+            rng.shuffle(order)
+        yield order
+
+
+def _diverged(epoch: int, loss: float, rate: Any) -> DivergenceError:
     return DivergenceError(
         f"Training diverged in epoch {epoch + 1}: the loss reached {loss:.3g}. "
         f"Scale the inputs, for example with `RangeScaler`, or lower `learning_rate` from {rate:g}."

@@ -1,8 +1,10 @@
 """The one progress bar."""
 
 import sys
+from numbers import Real
 from typing import Any
 
+from ..arguments import whole_number
 from .callbacks import Callback
 from .history import Logs
 
@@ -14,6 +16,17 @@ def progress_bar(**options: Any) -> Any:
     return tqdm(file=sys.stderr, mininterval=0.1 if sys.stderr.isatty() else 2, **options)
 
 
+def is_verbose(verbose: Any) -> bool:
+    if isinstance(verbose, bool) or verbose is None:
+        return bool(verbose)
+    return verbose == "auto" or whole_number(verbose, "verbose", 0) > 0
+
+
+def log_line(logs: dict[str, Any]) -> str:
+    # A callback may log anything.
+    return ", ".join(f"{name} {value:.4g}" for name, value in logs.items() if isinstance(value, float | Real))
+
+
 class EpochProgress(Callback):
     _bar: Any = None
 
@@ -23,7 +36,7 @@ class EpochProgress(Callback):
         )
 
     def on_epoch_end(self, epoch: int, logs: Logs) -> None:
-        self._bar.postfix = ", ".join(f"{name} {value:.4g}" for name, value in logs.items())
+        self._bar.postfix = log_line(logs)
         self._bar.update()
 
     def close(self) -> None:
