@@ -19,6 +19,7 @@ _EXPORTS = {
     "preprocessing.one_hot": ["to_categorical"],
     "preprocessing.scaler": ["RangeScaler"],
     "preprocessing.train_test": ["split_data"],
+    "classifier": ["Classifier"],
     "datasets": ["simulate_chicks"],
     "evaluation.class_report": ["classification_report"],
     "evaluation.scores": ["Evaluation"],

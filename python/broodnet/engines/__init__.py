@@ -14,6 +14,7 @@ from ..errors import InputError, SetupError
 from ..network.dense import DenseNetwork
 from .protocol import Objective, Predictor, Trainer
 
+ENGINES = ("auto", "numba", "tensorflow")
 _forked_with_tensorflow = False
 
 
@@ -43,7 +44,7 @@ def tensorflow_engine() -> ModuleType:
 
 def _engine(name: str, network: Any) -> ModuleType:
     dense = isinstance(network, DenseNetwork)
-    if one_of(name, "engine", ("auto", "numba", "tensorflow")) == "numba" and not dense:
+    if one_of(name, "engine", ENGINES) == "numba" and not dense:
         raise InputError('A Keras network needs TensorFlow. Set `engine` to "auto" or "tensorflow".')
     return import_module(".numba", __name__) if dense and name != "tensorflow" else tensorflow_engine()
 

@@ -1,7 +1,7 @@
 """From a table to the matrix that a network reads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -77,9 +77,12 @@ class Schema:
         findings.warn()
         return cls(plans, table.has_names)
 
-    def transform(self, table: Any, warn: bool = True) -> np.ndarray:
-        """A finite float32 matrix with one column for each of `inputs`."""
-        table, findings = as_table(table), Findings()
+    def transform(self, table: Any, warn: bool = True, findings: Findings | None = None) -> np.ndarray:
+        """A finite float32 matrix with one column for each of `inputs`.
+
+        A caller that goes through a table in parts gathers their `findings`, and warns once itself.
+        """
+        table, gathered, findings = as_table(table), findings is not None, findings or Findings()
         positions = dict(zip(self.required, self._positions(table), strict=True))
         matrix = np.empty((table.n_rows, len(self.inputs)), dtype=np.float32)
         start = 0
@@ -92,9 +95,28 @@ class Schema:
                     plan.check(values[plan.name], findings)
             self._fill(matrix[start : start + part.n_rows], values)
             start += part.n_rows
-        if warn:
+        if warn and not gathered:
             findings.warn()
         return matrix
+
+    @property
+    def blank(self) -> list[str]:
+        """The columns that were set aside only because they did not vary."""
+        unused = (plan for plan in self._plans if isinstance(plan, Unused))
+        return [plan.name for plan in unused if plan.reason in ("constant", "empty")]
+
+    def on_one_scale(self) -> "Schema":
+        """For images: the range of all numbers together goes to about 0 to 1, so pixels stay comparable."""
+        scales = [plan.scale for plan in self._measures if plan.scale]
+        least = min((scale.least for scale in scales), default=0.0)
+        spread = max((scale.most - least for scale in scales), default=0.0) or 1.0
+        plans = [
+            replace(plan, scale=plan.scale._replace(centre=least, spread=spread))
+            if isinstance(plan, Measure) and plan.scale
+            else plan
+            for plan in self._plans
+        ]
+        return Schema(plans, self.has_names)
 
     def _positions(self, table: Table) -> list[int]:
         """Where the required columns are."""

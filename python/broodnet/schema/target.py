@@ -52,14 +52,22 @@ class Target:
             order = sorted(labels, key=lambda key: (_value(key), key))
         return cls(_class_array([labels[key] for key in order], cells))
 
-    def encode(self, y: Any) -> np.ndarray:
-        """The code of each label, with -1 where it is missing."""
+    def encode(self, y: Any, unknown: int | None = None) -> np.ndarray:
+        """The code of each label, with -1 where it is missing.
+
+        A label that is no class is an error; or it gets the code `unknown`, if some other label is one.
+        """
         coded = as_coded(as_column(_label_cells(y)))
         codes = self._levels.find(coded.values)
         pairs = zip(coded.values, codes, strict=True)
-        if unknown := {key_of(label): label for label, code in pairs if code < 0 and key_of(label)}:
+        strange = {key_of(label): label for label, code in pairs if code < 0 and key_of(label)}
+        if unknown is not None and max(codes, default=-1) >= 0:
+            codes = [
+                unknown if key_of(x) in strange else code for x, code in zip(coded.values, codes, strict=True)
+            ]
+        elif strange:
             raise InputError(
-                f"The model does not know the label{'s' * (len(unknown) > 1)} {listed(unknown.values())}. "
+                f"The model does not know the label{'s' * (len(strange) > 1)} {listed(strange.values())}. "
                 f"Its classes are {listed(self.classes, 10)}. Recode the labels, or leave those rows out."
             )
         return np.array([*codes, -1], dtype=np.int32)[coded.codes]

@@ -30,7 +30,10 @@ class Table:
 
     def take(self, rows: Any) -> "Table":
         """The rows chosen by positions, a mask or a slice."""
-        chosen = np.arange(*rows.indices(self.n_rows)) if isinstance(rows, slice) else np.asarray(rows)
+        if isinstance(rows, slice):
+            cells = [each[rows] for each in self.cells] if isinstance(self.cells, list) else self.cells[rows]
+            return replace(self, n_rows=len(range(self.n_rows)[rows]), cells=cells)
+        chosen = np.asarray(rows)
         chosen = np.arange(self.n_rows)[chosen] if chosen.dtype == bool else chosen.astype(np.intp)
         return replace(self, n_rows=len(chosen), cells=self._cells_at(chosen))
 

@@ -1,0 +1,5 @@
+"""Table in, model out."""
+
+from .estimator import Classifier
+
+__all__ = ["Classifier"]

@@ -1,0 +1,119 @@
+"""Training rows as users give them: a table in memory, or a file that may not fit."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..schema import Table, as_table
+from ..tables.names import find_columns
+from ..training.progress import progress_bar
+
+# A larger file is streamed. Its schema is then learned from a random sample of this many cells.
+MOST_CELLS_IN_MEMORY = 20_000_000
+_SAMPLE_CELLS = 4_000_000
+_BLOCK_CELLS = 1_000_000
+
+
+def is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def is_grid(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.ndim > 2
+
+
+def flat_table(X: Any) -> Table:
+    return as_table(X.reshape(len(X), -1) if is_grid(X) else X)
+
+
+def file_blocks(path: Any, **options: Any) -> Iterator[Any]:
+    """Data frames of a bounded number of cells."""
+    from ..tables.read import read_blocks
+
+    width = next(read_blocks(path, 1, **options)).shape[1]
+    return read_blocks(path, max(256, _BLOCK_CELLS // width), **options)
+
+
+def column_named(table: Table, name: str, argument: str) -> int:
+    try:
+        return find_columns([name], table.names)[0]
+    except InputError as error:
+        raise InputError(f"`{argument}` names no column. {error}") from None
+
+
+class Source:
+    """Parts a table into its inputs and the `given` vectors, each of which may be a column's name.
+
+    `sample` holds the inputs of the rows `sample_rows`: all of them, unless the file is `streamed`.
+    """
+
+    def __init__(self, X: Any, given: dict[str, Any], text: list[str], seed: int, verbose: bool) -> None:
+        self._path, self._text, self._verbose = X, text, verbose
+        self._names = {argument: name for argument, name in given.items() if isinstance(name, str)}
+        self.streamed = False
+        if is_path(X):
+            table, vectors = self._survey(np.random.default_rng(seed))
+        else:
+            table = flat_table(X)
+            self.n_rows, self.sample_rows = table.n_rows, np.arange(table.n_rows)
+            vectors = {name: table.cells[place] for name, place in self._places(table).items()}
+        self.sample, self.vectors = self._inputs(table), given | vectors
+
+    def _places(self, table: Table) -> dict[str, int]:
+        if self._names and not isinstance(table.cells, list):
+            raise InputError(f"`{next(iter(self._names))}` names a column, but `X` has no named columns.")
+        return {argument: column_named(table, name, argument) for argument, name in self._names.items()}
+
+    def _inputs(self, table: Table) -> Table:
+        if not (taken := set(self._places(table).values())):
+            return table
+        kept = [place for place in range(len(table.names)) if place not in taken]
+        if not kept:
+            raise InputError("The table has no column to learn from, besides the label.")
+        return Table(tuple(table.names[i] for i in kept), True, table.n_rows, [table.cells[i] for i in kept])
+
+    def _survey(self, rng: np.random.Generator) -> tuple[Table, dict[str, Any]]:
+        """One pass that keeps the named columns whole, and the rows with the lowest random keys."""
+        import pandas as pd
+
+        frames, keys, limit, self.n_rows = [], np.zeros(0), 1.0, 0
+        vectors: dict[str, list[Any]] = {argument: [] for argument in self._names}
+        for frame in self._frames("reading", None):
+            for argument, place in self._places(as_table(frame)).items():
+                vectors[argument].append(frame.iloc[:, place].copy())
+            self.n_rows, drawn = self.n_rows + len(frame), rng.random(len(frame))
+            frames.append(frame[drawn < limit])
+            keys = np.append(keys, drawn[drawn < limit])
+            self.streamed = self.n_rows * frame.shape[1] > MOST_CELLS_IN_MEMORY
+            wanted = max(10_000, _SAMPLE_CELLS // frame.shape[1])
+            if self.streamed and len(keys) > 1.5 * wanted:
+                limit = np.partition(keys, wanted)[wanted]
+                parts = np.split(keys < limit, np.cumsum([len(each) for each in frames[:-1]]))
+                frames, keys = (
+                    [each[part] for each, part in zip(frames, parts, strict=True)],
+                    keys[keys < limit],
+                )
+        sample = pd.concat(frames)
+        self.sample_rows = sample.index.to_numpy()
+        return as_table(sample), {
+            name: pd.concat(parts, ignore_index=True) for name, parts in vectors.items()
+        }
+
+    def _frames(self, stage: str, total: int | None) -> Iterator[Any]:
+        with progress_bar(desc=stage, total=total, unit="row", delay=1, disable=not self._verbose) as bar:
+            for frame in file_blocks(self._path, text=self._text):
+                yield frame
+                bar.update(len(frame))
+
+    def blocks(self, used: np.ndarray) -> Iterator[Table]:
+        """The inputs of a streamed file's `used` rows."""
+        seen = 0
+        for frame in self._frames("preparing", self.n_rows):
+            if (seen := seen + len(frame)) > self.n_rows:
+                break
+            yield self._inputs(as_table(frame[used[frame.index]]))
+        if seen != self.n_rows:
+            raise InputError(f"{self._path} changed while it was read. Try again once it is complete.")
