@@ -106,7 +106,8 @@ class KerasNetwork:
             raise InputError(f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}.")
         self.preset = preset or {}
 
-    checked_weights = DenseNetwork.checked_weights
+    # It reads only `weights`, which both kinds of network have.
+    checked_weights: Any = DenseNetwork.checked_weights
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -41,8 +41,9 @@ def _build(source: Any, input_width: int, n_classes: int, seed: int) -> Any:
         if callable(source) and not isinstance(source, keras.Layer):
             model = source(*_arguments(source, input_width, n_classes))
         if not isinstance(model, keras.Model):
+            kind = type(model).__name__
             raise InputTypeError(
-                f"`network` must be a Keras model or a function that returns one, but gave {type(model).__name__}."
+                f"`network` must be a Keras model or a function that makes one, but gave {kind}."
             )
         if isinstance(model, keras.Sequential) and not model.built:
             try:

@@ -1,5 +1,6 @@
 """Handing a network over to Keras, as a model that loads without broodnet."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -33,17 +34,25 @@ def to_keras(
     return model
 
 
-def blend_to_keras(members: Sequence[tuple[Network, list[np.ndarray]]], shares: Sequence[float]) -> Any:
-    """One model for `softmax(sum(share * logits))`; a single output unit takes the sigmoid."""
+def blend_to_keras(
+    members: Sequence[tuple[Network, list[np.ndarray]]], shares: Any, offsets: Any = 0.0
+) -> Any:
+    """One model for `softmax(sum(share * logits) + offsets)` on flat rows. A single logit z means (0, z)."""
+    if not members:
+        raise InputError("This model has no network to hand to Keras: it predicts the share of each class.")
     first = members[0][0]
-    inputs, parts = keras.Input(first.input_shape, dtype="float32"), []
+    inputs, parts = keras.Input((math.prod(first.input_shape),), dtype="float32"), []
+    rows = inputs if len(first.input_shape) == 1 else keras.layers.Reshape(first.input_shape)(inputs)
     for number, ((network, weights), share) in enumerate(zip(members, shares, strict=True), 1):
         member = build_model(network, weights, logits=True, portable=True)
         member.name = f"member_{number}"
-        parts.append(keras.layers.Rescaling(float(share), dtype="float32")(member(inputs)))
+        parts.append(keras.layers.Rescaling(float(share), dtype="float32")(member(rows)))
     logits = keras.layers.Add(dtype="float32")(parts) if len(parts) > 1 else parts[0]
-    activation = keras.layers.Activation("sigmoid" if first.units == 1 else "softmax", dtype="float32")
-    return keras.Model(inputs, activation(logits))
+    classes = max(first.units, 2)
+    head = keras.layers.Dense(classes, "softmax", kernel_initializer="zeros", dtype="float32")
+    outputs = head(logits)
+    head.set_weights([np.eye(classes)[-first.units :], np.zeros(classes) + offsets])
+    return keras.Model(inputs, outputs)
 
 
 def save_keras(model: Any, path: PathLike) -> None:

@@ -181,19 +181,18 @@ def _metrics(model: Any) -> list[str]:
     for option in ("loss_weights", "weighted_metrics"):
         if options.get(option):
             raise _refusal(f"`{option}`")
-    names = []
-    for metric in options["metrics"] or ():
-        name, settings = metric, {}
-        if isinstance(metric, dict):
-            name, settings = metric.get("class_name"), metric.get("config")
-            if name == "function":
-                name, settings = settings, {}
-            elif name == "MeanMetricWrapper":
-                name = settings["name"]
-        if (
-            str(name).replace("_", "").lower() not in _ACCURACIES
-            or (settings or {}).get("threshold", 0.5) != 0.5
-        ):
-            raise _refusal(f"the metric {name}")
-        names.append("acc" if name == "acc" else "accuracy")
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(map(_metric, options["metrics"] or ())))
+
+
+def _metric(theirs: Any) -> str:
+    """Each of Keras' accuracies is the one that broodnet picks by the labels' shape."""
+    name = theirs
+    if isinstance(theirs, dict) and "class_name" in theirs:
+        name, options = theirs["class_name"], theirs["config"]
+        if name == "function":
+            name = options
+        elif options.get("threshold", 0.5) != 0.5:
+            raise _refusal(f"`threshold` of the metric {name}")
+    if str(name).replace("_", "").lower() not in _ACCURACIES:
+        raise _refusal(f"the metric {name}")
+    return "acc" if name == "acc" else "accuracy"

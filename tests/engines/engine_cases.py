@@ -1,0 +1,144 @@
+"""Small simulated problems that between them use every layer, activation, loss and optimiser."""
+
+import hashlib
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from broodnet.engines import make_predictor, make_trainer
+from broodnet.engines.protocol import Block, Objective
+from broodnet.network.dense import DenseNetwork
+from broodnet.network.encoding import TERM, Encoding
+from broodnet.network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten
+from broodnet.network.losses import BinaryCrossentropy, CategoricalCrossentropy, Loss
+from broodnet.network.losses import SparseCategoricalCrossentropy as Sparse
+from broodnet.network.optimizers import SGD, Adam, AdamW, Optimizer, RMSprop
+from broodnet.network.regularizers import L1L2
+
+NO_WEIGHTS = np.zeros(0, np.float32)
+
+
+def every_term(repeats=1):
+    """Columns 0 and 1 are numbers; 2 and 3 are codes, some of them unknown."""
+    kinds = [
+        [(0, 0, 0.1, 0.5, -np.inf, np.inf)],
+        [(1, 0, -1, 1, 0, 1), (1, 0, 0, 2, 0, 1), (0, 0, 0, -1, -0.5, np.inf)],
+        [(2, 1, 0, 0, 0, 0)],
+        [(2, 1, 3, 0, 0, 0), (3, 4, 0, 0, 0, 0), (1, 0, 0, 1, -1, 1)],
+        [(3, 2, 1, 0, 0, 0), (2, 19, 0, 0, 0, 0)],
+    ]
+    return Encoding(
+        np.array([(at, *term) for at, terms in enumerate(kinds * repeats) for term in terms], TERM)
+    )
+
+
+@dataclass
+class Case:
+    shape: tuple
+    layers: list
+    loss: Loss = field(default_factory=Sparse)
+    # At this rate the first step is the gradient.
+    optimizer: Optimizer = field(default_factory=lambda: SGD(1.0))
+    rows: int = 21
+    batch: int = 21
+    weighted: bool = False
+    factors: tuple | None = None
+
+    def __post_init__(self):
+        rng, self.network = np.random.default_rng(7), DenseNetwork(self.shape, self.layers)
+        # Off the initial values, where a zero bias or a unit scale would hide a fault.
+        self.weights = [
+            array + rng.uniform(-0.1, 0.1, array.shape).astype(np.float32)
+            for array in self.network.initial_weights(rng)
+        ]
+        pool, units = self.rows + 5, self.network.units
+        x = rng.standard_normal((pool, math.prod(self.shape)), np.float32)
+        if isinstance(self.layers[0], Encoding):
+            x[:, 2:] = rng.integers(-1, 6, (pool, 2))
+        codes = rng.integers(max(units, 2), size=(pool, 1))
+        labels = codes if units == 1 or isinstance(self.loss, Sparse) else codes == np.arange(units)
+        weights = rng.choice([0, 0.5, 1, 2.5], pool).astype(np.float32) if self.weighted else NO_WEIGHTS
+        # The last row is always among them: a read past it leaves the array.
+        order = rng.permutation(np.arange(5, pool))
+        self.block = Block(x, labels.astype(np.float32), weights, order)
+        self.rates = np.full(-(-self.rows // self.batch), self.optimizer.learning_rate, np.float32)
+
+    def trainer(self, engine, threads=1):
+        objective = Objective(self.loss, self.optimizer, self.factors)
+        return make_trainer(engine, self.network, self.weights, objective, self.batch, threads)
+
+
+def softmax(units=3, **options):
+    return Dense(units, "softmax", **options)
+
+
+def stepped(optimizer, **options):
+    return Case((5,), [Dense(9, "tanh"), softmax()], optimizer=optimizer, rows=40, batch=8, **options)
+
+
+_PENALTY = {"kernel_regularizer": L1L2(0.01, 0.02), "bias_regularizer": L1L2(0.03, 0.0)}
+_ACTIVATIONS = "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu"
+
+CASES = {
+    **{name: Case((6,), [Dense(18, name), softmax()]) for name in _ACTIVATIONS},
+    "odd sizes": Case(
+        (37,), [Dense(49, "relu"), Dense(1, "tanh"), Dense(13, "elu"), softmax(17)], rows=35, batch=35
+    ),
+    "flatten, no bias": Case((3, 2, 4), [Flatten(), Dense(16, use_bias=False), softmax(use_bias=False)]),
+    "normalization first": Case((19,), [BatchNormalization(momentum=0.8), Dense(5, "relu"), softmax()]),
+    "normalization between, short batch": Case(
+        (4,),
+        [Dense(33), BatchNormalization(epsilon=0.01), Activation("gelu"), Dense(3), Activation("softmax")],
+        optimizer=SGD(0.1),
+        rows=43,
+        batch=20,
+        weighted=True,
+    ),
+    "normalization last": Case(
+        (4,), [Dense(7, "tanh"), Activation("elu"), Dense(3), BatchNormalization()], Sparse(from_logits=True)
+    ),
+    "encoding": Case((4,), [every_term(7), Dense(8, "relu"), softmax()], rows=37, batch=37),
+    "encoding, rate factors": Case(
+        (4,),
+        [every_term(), Activation("tanh"), Dense(8, "relu"), softmax()],
+        Sparse(label_smoothing=0.1),
+        AdamW(0.01, beta_2=0.95, weight_decay=0.1),
+        rows=48,
+        batch=16,
+        factors=(6.0, 0.5, 0.1, 0.5, 0.1),
+    ),
+    "penalties, batch of one left": Case(
+        (5,), [Dense(20, "tanh", **_PENALTY), softmax(**_PENALTY)], optimizer=SGD(0.1), rows=17, batch=8
+    ),
+    "categorical": Case((5,), [softmax(4)], CategoricalCrossentropy(label_smoothing=0.2), weighted=True),
+    "binary": Case((5,), [Dense(1, "sigmoid")], BinaryCrossentropy(label_smoothing=0.2), weighted=True),
+    "binary, two units": Case((5,), [Dense(2, "tanh")], BinaryCrossentropy(from_logits=True)),
+    "adam": stepped(Adam(0.01, 0.8, 0.99, 1e-3), weighted=True),
+    "momentum": stepped(SGD(0.1, 0.9, weight_decay=0.1)),
+    "nesterov": stepped(SGD(0.1, 0.9, nesterov=True)),
+    "rmsprop": stepped(RMSprop(0.01)),
+    "rmsprop with momentum": stepped(RMSprop(0.01, 0.8, 0.5, 1e-3)),
+}
+
+
+def large_case():
+    """Enough work for three threads, through every kind of instruction."""
+    layers = [every_term(13), Dropout(0.1), Dense(203, "relu", **_PENALTY), Dropout(0.2), Dense(150)]
+    layers += [BatchNormalization(), Activation("gelu"), softmax(7)]
+    return Case((4,), layers, optimizer=Adam(), rows=1500, batch=70, weighted=True)
+
+
+def numba_digest(case, threads=1):
+    """A hash of every bit that training, scoring and predicting give."""
+    trainer = case.trainer("numba", threads)
+    totals = [trainer.train(case.block, case.rates, 3), trainer.score(case.block)]
+    weights, moments = trainer.get_weights(), trainer.get_moments()
+    outputs = make_predictor("numba", case.network, weights)(case.block.x)
+    arrays = [np.array(totals), *weights, *moments.first, *moments.second, outputs]
+    assert all(np.isfinite(array).all() for array in arrays)
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
+
+
+def all_digests():
+    return [*map(numba_digest, CASES.values()), numba_digest(large_case(), threads=3)]

@@ -1,0 +1,96 @@
+"""The numba engine gives the same bits however its work is cut up, and stays inside its buffers."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from engine_cases import Case, all_digests, large_case, numba_digest, softmax
+
+from broodnet.engines import make_predictor
+from broodnet.engines.numba import engine
+from broodnet.network.layers import BatchNormalization, Dense
+
+DIGESTS = "from engine_cases import *; print(*all_digests())\n"
+OTHER_TILE = """
+import sys, broodnet.engines.numba
+users = [each for name, each in sys.modules.items() if "broodnet" in name and "TILE_ROWS" in vars(each)]
+for module in users:
+    module.TILE_ROWS = {6: 12, 12: 6}[module.TILE_ROWS]
+assert len(users) > 1
+"""
+OVERRUNS = """
+case = CASES["odd sizes"]
+for cut, rows in (0, case.block.rows + 1), (100, case.block.rows):
+    trainer = case.trainer("numba")
+    program, work, batch = trainer._programs[True]
+    trainer._programs[True] = program, work[: len(work) - cut * 16], batch
+    try:
+        trainer.train(case.block._replace(rows=rows), case.rates, 0)
+    except IndexError:
+        print("caught")
+"""
+
+
+def start(code, cache, **environment):
+    env = {**os.environ, "BROODNET_CACHE": str(cache), **environment}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-c", code], cwd=Path(__file__).parent, env=env, **pipes)
+
+
+def finish(process):
+    try:
+        output, notes = process.communicate(timeout=300)
+    finally:
+        process.kill()
+    assert process.returncode == 0, notes
+    return output.split(), notes
+
+
+@pytest.fixture(scope="module")
+def digests():
+    return all_digests()
+
+
+@pytest.mark.parametrize(
+    "case",
+    [large_case(), Case((301,), [BatchNormalization(), Dense(130, "relu"), softmax(35)], rows=999, batch=33)],
+    ids=["encoded", "wide"],
+)
+def test_threads_change_no_bit(case, monkeypatch):
+    teams, new_board = [], engine.new_board
+    monkeypatch.setattr(engine, "new_board", lambda team: teams.append(team) or new_board(team))
+    assert len({numba_digest(case, threads) for threads in (1, 2, 3, 2, 3)}) == 1
+    assert set(teams) == {2, 3}
+
+
+def test_a_prediction_does_not_depend_on_its_batch_or_thread():
+    case = large_case()
+    predict, x = make_predictor("numba", case.network, case.weights), case.block.x
+    whole = predict(x)
+    with ThreadPoolExecutor(3) as pool:
+        for size in 1, 15, 17, 64, 100:
+            pieces = pool.map(predict, np.split(x, range(size, len(x), size)))
+            assert np.array_equal(np.concatenate(list(pieces)), whole)
+    assert np.array_equal(predict(x[::-1].copy()), whole[::-1])
+
+
+def test_bounds_checks_pass_and_the_other_tile_height_needs_no_cache(digests, tmp_path):
+    # Not even the superuser can make a folder inside a file.
+    (tmp_path / "file").touch()
+    checked = start(DIGESTS + OVERRUNS, tmp_path / "cache", NUMBA_BOUNDSCHECK="1")
+    uncached = start(OTHER_TILE + DIGESTS, tmp_path / "file" / "cache")
+    (checked_output, _), (output, notes) = finish(checked), finish(uncached)
+    assert checked_output == [*digests, "caught", "caught"]
+    assert output == digests
+    assert "set BROODNET_CACHE" in notes
+
+
+def test_two_first_runs_at_once_leave_a_cache_that_a_third_uses(digests, tmp_path):
+    runs = [finish(process) for process in [start(DIGESTS, tmp_path) for _ in range(2)]]
+    assert [output for output, _ in runs] == [digests, digests]
+    assert any("compiling" in notes for _, notes in runs)
+    assert finish(start(DIGESTS, tmp_path)) == (digests, "")
