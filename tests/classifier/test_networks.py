@@ -18,7 +18,7 @@ def test_a_sequential_learns_a_mixed_table(mixed, last):
 
 
 def test_a_wrong_number_of_units_is_refused(mixed):
-    with pytest.raises(bn.InputError, match="3 output units.*2 classes"):
+    with pytest.raises(bn.InputError, match=r"3 output units.*2 classes"):
         bn.Classifier(network=bn.Sequential([bn.Dense(3, "softmax")])).fit(*mixed())
 
 

@@ -202,7 +202,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return pd.concat(self._learned.frames(path, text, options))
 
     def evaluate(self, X: Any, y: Any = None) -> Evaluation:
-        """Scores on labelled rows. `y` holds the labels or names their column; by default, that of training."""
+        """Scores on labelled rows. `y` holds the labels or names their column, by default as in `fit`."""
         fitted = self._learned
         y = fitted.target_name if y is None else y
         if not isinstance(y, str):
