@@ -94,11 +94,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, *, reading: Any = None
+    ) -> Self:
         """Learn from a table, or from the file at the path `X`, which may be larger than memory.
 
         `y`, `sample_weight` and `groups` each hold a value for every row, or name a column of `X`.
-        The rows of a group stay in one fold.
+        The rows of a group stay in one fold. `reading` holds options of `read_table` for a path.
         """
         effort = Effort(**{option.name: getattr(self, option.name) for option in fields(Effort)})
         goal = _checked_goal(self.threshold)
@@ -117,6 +119,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             positive=self.positive,
             class_weight=self.class_weight,
             network=self.network,
+            reading=_reading(X, reading),
             engine=one_of(self.engine, "engine", ENGINES),
             threads=thread_count(self.n_jobs),
             seed=resolve_seed(self.random_state),
@@ -190,7 +193,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     ) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
         """Yield a file's rows, labels and probabilities a block at a time. `options` are `read_table`'s."""
         fitted, findings = self._learned, Findings()
-        for frame in fitted.frames(path, text, options):
+        for frame in fitted.frames(path, text, **options):
             found = fitted.probabilities(as_table(frame), self.engine, thread_count(self.n_jobs), findings)
             yield frame, fitted.target.classes[fitted.decide(found)], found[:, fitted.order]
         findings.warn()
@@ -199,17 +202,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """`read_table`, with the model's categories kept as text."""
         import pandas as pd
 
-        return pd.concat(self._learned.frames(path, text, options))
+        return pd.concat(self._learned.frames(path, text, **options))
 
-    def evaluate(self, X: Any, y: Any = None) -> Evaluation:
+    def evaluate(self, X: Any, y: Any = None, *, reading: Any = None) -> Evaluation:
         """Scores on labelled rows. `y` holds the labels or names their column, by default as in `fit`."""
         fitted = self._learned
-        y = fitted.target_name if y is None else y
+        y, reading = fitted.target_name if y is None else y, _reading(X, reading)
         if not isinstance(y, str):
+            X = self.read(X, **reading) if reading else X
             codes, found = fitted.target.encode(y), self._probabilities(X)
         else:
             findings, threads = Findings(), thread_count(self.n_jobs)
-            tables: Iterable[Table] = map(as_table, fitted.frames(X, (), {}) if is_path(X) else [X])
+            tables: Iterable[Table] = map(as_table, fitted.frames(X, **reading) if is_path(X) else [X])
             parts = [
                 (
                     fitted.target.encode(table.cells[column_named(table, y, "y")]),
@@ -312,6 +316,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+def _reading(X: Any, options: Any) -> dict[str, Any]:
+    if options and not is_path(X):
+        raise InputError("`reading` applies only where `X` is a file's path. Leave it out.")
+    return dict(options or {})
+
+
 def _checked_goal(threshold: Any) -> dict[str, Any]:
     if threshold is None:
         return {}
@@ -325,7 +335,7 @@ def _checked_goal(threshold: Any) -> dict[str, Any]:
 
 def _of_file(fitted: Fitted, path: PathLike, engine: str, threads: int) -> tuple[np.ndarray, Findings]:
     findings = Findings()
-    tables = map(as_table, fitted.frames(path, (), {}))
+    tables = map(as_table, fitted.frames(path))
     return np.concatenate(
         [fitted.probabilities(table, engine, threads, findings) for table in tables]
     ), findings

@@ -104,7 +104,7 @@ class Fitted:
             self.codes[used] == self.positive, scores, ties=self.ties[used], **goal
         )
 
-    def frames(self, path: Any, text: Iterable[str], options: dict[str, Any]) -> Iterator[Any]:
+    def frames(self, path: Any, text: Iterable[str] = (), **options: Any) -> Iterator[Any]:
         """A file in blocks, with the model's categories kept as text, so that `007` stays a code."""
         categories = [name for name, role, _ in self.schema.describe() if role == "category"]
         return file_blocks(path, text=[*(categories if self.schema.has_names else []), *text], **options)

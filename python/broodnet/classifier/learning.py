@@ -32,6 +32,7 @@ def learn(
     positive: Any,
     class_weight: Any,
     network: Any,
+    reading: dict[str, Any],
     engine: str,
     threads: int,
     seed: int,
@@ -39,7 +40,7 @@ def learn(
 ) -> Fitted:
     """`given` holds y, sample_weight and groups."""
     text = [name for name, role in roles.items() if role == "category"] if isinstance(roles, Mapping) else []
-    source = Source(X, given, text, seed, verbose)
+    source = Source(X, given, reading | {"text": [*text, *reading.get("text", ())]}, seed, verbose)
     target = Target.learn(source.vectors["y"])
     codes, classes = target.encode(source.vectors["y"]), len(target.classes)
     if len(codes) != source.n_rows:

@@ -87,8 +87,7 @@ def as_design(given: Any, width: int, n_classes: int) -> tuple[Any, Objective, A
         draw, loss, optimizer = partial(_keras_weights, network), None, None
     else:
         raise InputError(
-            f"`network` must be a `Sequential`, or a function that builds a Keras model, "
-            f"not {given!r}."
+            f"`network` must be a `Sequential`, or a function that builds a Keras model, not {given!r}."
         )
     if np.prod(network.input_shape) != width or max(network.units, 2) != n_classes:
         raise InputError(

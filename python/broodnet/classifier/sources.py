@@ -50,8 +50,10 @@ class Source:
     `sample` holds the inputs of the rows `sample_rows`: all of them, unless the file is `streamed`.
     """
 
-    def __init__(self, X: Any, given: dict[str, Any], text: list[str], seed: int, verbose: bool) -> None:
-        self._path, self._text, self._verbose = X, text, verbose
+    def __init__(
+        self, X: Any, given: dict[str, Any], reading: dict[str, Any], seed: int, verbose: bool
+    ) -> None:
+        self._path, self._reading, self._verbose = X, reading, verbose
         self._names = {argument: name for argument, name in given.items() if isinstance(name, str)}
         self.streamed = False
         if is_path(X):
@@ -104,7 +106,7 @@ class Source:
 
     def _frames(self, stage: str, total: int | None) -> Iterator[Any]:
         with progress_bar(desc=stage, total=total, unit="row", delay=1, disable=not self._verbose) as bar:
-            for frame in file_blocks(self._path, text=self._text):
+            for frame in file_blocks(self._path, **self._reading):
                 yield frame
                 bar.update(len(frame))
 

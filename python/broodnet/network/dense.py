@@ -1,5 +1,6 @@
 """A checked stack of layers on a known input shape."""
 
+import copy
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -27,7 +28,9 @@ class DenseNetwork:
         if len(layers) > MAX_LAYERS:
             raise InputError(f"The network has {len(layers):,} layers; the limit is {MAX_LAYERS:,}.")
         self.input_shape = Input(input_shape).shape
-        self.layers = [layer for layer in layers if not isinstance(layer, Input)]
+        self.layers = [copy.copy(layer) for layer in layers if not isinstance(layer, Input)]
+        if any(isinstance(layer, Encoding) for layer in self.layers[1:]):
+            raise InputError("An Encoding layer must come first.")
         self.shapes = [self.input_shape]
         self.layer_weights = []
         for layer in self.layers:
