@@ -1,0 +1,101 @@
+"""Train one network with one library, and print the timing as JSON. `speed.py` runs this.
+
+Each library has a process of its own, so that peak memory is its own and no idle threads spin beside it.
+"""
+
+import json
+import resource
+import sys
+import time
+import warnings
+from itertools import pairwise
+
+import numpy as np
+
+
+def simulated(rows, columns, classes):
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal((rows, columns), np.float32)
+    return x, (x @ rng.standard_normal((columns, classes), np.float32)).argmax(axis=1)
+
+
+def sequential(api, sizes, **options):
+    hidden = [api.layers.Dense(units, activation="relu") for units in sizes[1:-1]]
+    net = api.Sequential([api.Input((sizes[0],)), *hidden, api.layers.Dense(sizes[-1], activation="softmax")])
+    net.compile(optimizer="adam", loss="sparse_categorical_crossentropy", **options)
+    return (
+        lambda x, y, batch, epochs: net.fit(x, y, batch_size=batch, epochs=epochs, verbose=0),
+        lambda x: net.predict(x, batch_size=8192, verbose=0),
+    )
+
+
+def broodnet(sizes):
+    import broodnet
+
+    return sequential(broodnet, sizes)
+
+
+def keras(sizes, **options):
+    import keras
+
+    return sequential(keras, sizes, **options)
+
+
+def keras_xla(sizes):
+    return keras(sizes, jit_compile=True, steps_per_execution=64)
+
+
+def sklearn(sizes):
+    from sklearn.neural_network import MLPClassifier
+
+    warnings.simplefilter("ignore")
+    net = MLPClassifier(sizes[1:-1], alpha=0, n_iter_no_change=10**9, random_state=0)
+    return (
+        lambda x, y, batch, epochs: net.set_params(batch_size=batch, max_iter=epochs).fit(x, y),
+        net.predict_proba,
+    )
+
+
+def torch(sizes):
+    import torch
+
+    layers = [layer for pair in pairwise(sizes) for layer in (torch.nn.Linear(*pair), torch.nn.ReLU())]
+    net = torch.nn.Sequential(*layers[:-1])
+    optimizer = torch.optim.Adam(net.parameters(), fused=True)
+
+    def fit(x, y, batch, epochs):
+        x, y = torch.from_numpy(x), torch.from_numpy(y)
+        for _ in range(epochs):
+            for rows in torch.randperm(len(x)).split(batch):
+                optimizer.zero_grad()
+                torch.nn.functional.cross_entropy(net(x[rows]), y[rows]).backward()
+                optimizer.step()
+
+    @torch.inference_mode()
+    def predict(x):
+        return torch.cat([net(part).softmax(1) for part in torch.from_numpy(x).split(8192)]).numpy()
+
+    return fit, predict
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    library, sizes, rows, batch, epochs, predicted = json.loads(sys.argv[1])
+    x, y = simulated(max(rows, predicted), sizes[0], sizes[-1])
+    start = time.perf_counter()
+    fit, predict = globals()[library](sizes)
+    # The first epoch pays for imports and for compiling, with batches of every size that will come.
+    fit(x[:rows], y[:rows], batch, 1)
+    result = {"cold": time.perf_counter() - start}
+    if predicted:
+        predict(x[: 8192 + predicted % 8192])
+        result["warm"] = min(seconds(lambda: predict(x)) for _ in range(2))
+    else:
+        result["warm"] = min(seconds(lambda: fit(x, y, batch, epochs)) for _ in range(2))
+    result["peak"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(json.dumps(result))
