@@ -29,6 +29,8 @@ _EXPORTS = {
         "plot_confusion_matrix",
         "plot_history",
         "plot_images",
+        "plot_importance",
+        "plot_partial_dependence",
         "plot_precision_recall",
         "plot_roc",
     ],
@@ -57,6 +59,8 @@ _EXPORTS = {
         "ReduceLROnPlateau",
     ],
     "training.history": ["History"],
+    "explain": ["partial_dependence", "permutation_importance"],
+    "report.page": ["write_report"],
     "seeds": ["set_random_seed"],
     "tables.read": ["read_table"],
 }

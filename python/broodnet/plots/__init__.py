@@ -6,6 +6,7 @@ plain attributes of what they are given, so the objects that they draw may call 
 
 from .classes import plot_class_counts, plot_confusion_matrix, plot_images
 from .curves import plot_calibration, plot_precision_recall, plot_roc
+from .explanations import plot_importance, plot_partial_dependence
 from .history import plot_history
 
 __all__ = [
@@ -14,6 +15,8 @@ __all__ = [
     "plot_confusion_matrix",
     "plot_history",
     "plot_images",
+    "plot_importance",
+    "plot_partial_dependence",
     "plot_precision_recall",
     "plot_roc",
 ]

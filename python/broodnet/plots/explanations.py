@@ -1,0 +1,73 @@
+"""Pictures of what a model leans on."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arguments import whole_number
+from ..errors import InputError
+from .canvas import COLOURS, GREY, axes, figure_of, legend, literal, shortened, tidy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+def plot_importance(importance: Any, ax: "Axes | None" = None, *, count: int = 20) -> "Figure":
+    """A bar for each of the `count` most important columns, with its spread over the shuffles."""
+    _check(importance, "importance", "permutation_importance", "column", "importance", "std")
+    top = importance.nlargest(whole_number(count, "count", most=200), "importance")
+    names = [shortened(name) for name in top["column"]]
+    ax = axes(ax, (6, 1.4 + 0.26 * len(names)))
+    ax.barh(range(len(top)), top["importance"], xerr=top["std"], height=0.7, color=COLOURS[0], ecolor=GREY)
+    ax.set_yticks(range(len(top)), names, **literal(names))
+    ax.set(xlabel="Rise in log loss when the column is shuffled", ylim=(len(top) - 0.4, -0.6))
+    if len(top) < len(importance):
+        ax.set_title(f"The {len(top)} most important of {len(importance):,} columns")
+    ax.tick_params(axis="y", length=0)
+    tidy(ax, "x")
+    return figure_of(ax)
+
+
+def plot_partial_dependence(dependence: Any, ax: "Axes | None" = None) -> "Figure":
+    """Lines over a number or a date, or dots for a category. Of many classes, those that move most."""
+    from matplotlib import dates
+
+    _check(dependence, "dependence", "partial_dependence", "column", "value", "label", "probability")
+    curves = [curve for _, curve in dependence.groupby("label", sort=False)]
+    every_class = len(curves)
+    if every_class > len(COLOURS):
+        curves = sorted(curves, key=lambda curve: -np.ptp(curve["probability"]))[: len(COLOURS)]
+    kind, column = dependence["value"].dtype.kind, shortened(dependence["column"].iloc[0])
+    labels = [shortened(curve["label"].iloc[0]) for curve in curves]
+    chance = "Mean probability" + (f" of class {labels[0]}" if every_class == 1 else "")
+    if kind in "fiuM":
+        ax, across, up = axes(ax, (6, 3.8)), column, chance
+        ordered = [curve.sort_values("value") for curve in curves]
+        points = [(curve["value"], curve["probability"], "o-") for curve in ordered]
+        style = {"markersize": 3.5}
+    else:
+        names = [shortened(value) for value in curves[0]["value"]]
+        ax, across, up = axes(ax, (6, 1.6 + 0.3 * len(names))), chance, column
+        ax.set_yticks(range(len(names)), names, **literal(names))
+        ax.set_ylim(len(names) - 0.4, -0.6)
+        points = [(curve["probability"], range(len(names)), "o") for curve in curves]
+        style = {"markersize": 7}
+    lines = [ax.plot(*each, color=colour, **style)[0] for each, colour in zip(points, COLOURS, strict=False)]
+    # From zero, so that a slight dependence looks slight.
+    (ax.set_ylim if kind in "fiuM" else ax.set_xlim)(0, min(1.02, 1.1 * dependence["probability"].max()))
+    if kind == "M":
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
+    ax.set_xlabel(across, **literal([across]))
+    ax.set_ylabel(up, **literal([up]))
+    if len(curves) < every_class:
+        ax.set_title(f"The {len(curves)} of {every_class:,} classes that move most")
+    if every_class > 1:
+        legend(ax, lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1))
+    tidy(ax)
+    return figure_of(ax)
+
+
+def _check(frame: Any, name: str, source: str, *columns: str) -> None:
+    if not set(columns) <= set(getattr(frame, "columns", ())) or not len(frame):
+        raise InputError(f"`{name}` must be the result of `{source}`, with at least one row.")

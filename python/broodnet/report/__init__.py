@@ -1,0 +1,1 @@
+"""One HTML page that tells a colleague how good a classifier is."""

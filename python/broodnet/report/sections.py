@@ -1,0 +1,152 @@
+"""The page's tables and pictures, as plain data for the template."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..evaluation.scores import Evaluation
+from ..explain import importance_in_matrix, partial_dependence
+from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
+from ..preprocessing.labels import label_text
+from .figures import image_of
+from .rivals import Contest
+from .rows import Rows, cell_texts
+
+_MOST_IN_GRID = 30
+_MOST_CLASSES = 100
+_MOST_BARS = 15
+_REPEATS = 3
+# Shuffling gets about this many multiplications, unless that leaves fewer rows than the least.
+_SHUFFLING_WORK = 4e10
+_LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
+_MEANINGS = {
+    "accuracy": "Share of rows that it gets right",
+    "balanced_accuracy": "The same, with every class counted equally",
+    "sensitivity": "Share of the “{}” rows that it finds",
+    "precision": "When it says “{}”, how often that is right",
+    "specificity": "Share of the other rows that it leaves alone",
+    "average_precision": "Precision, averaged over all thresholds; 1 is perfect",
+    "roc_auc": "How well it ranks rows; 0.5 is chance, 1 is perfect",
+    "log_loss": "Error of the probabilities; lower is better",
+    "brier": "Squared error of the probabilities; lower is better",
+}
+_NAMES = {"roc_auc": "ROC AUC", "brier": "Brier score"}
+_PERCENTAGES = ("accuracy", "balanced_accuracy", "sensitivity", "precision", "specificity")
+
+
+def percent(share: float | None) -> str:
+    """Only all or nothing reads as 100% or 0%."""
+    if share is None or math.isnan(share):
+        return "\u2013"
+    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def scores(contest: Contest) -> list[dict[str, Any]]:
+    """A row for each score. With unequal classes accuracy misleads, so others come first."""
+    model = contest.model
+    if model.positive is None:
+        order = ["balanced_accuracy", "average_precision", "accuracy"] if model.is_imbalanced else []
+        order += ["accuracy", "balanced_accuracy", "average_precision", "roc_auc"]
+    else:
+        order = ["sensitivity", "average_precision", "accuracy"] if model.is_imbalanced else []
+        order += ["accuracy", "sensitivity", "precision", "specificity", "roc_auc", "average_precision"]
+    table = []
+    for name in dict.fromkeys([*order, "log_loss", "brier"]):
+        values = [getattr(each, name) for each in contest]
+        rate = model.rates.get(name)
+        table.append(
+            {
+                "name": _NAMES.get(name, name.replace("_", " ").capitalize()),
+                "meaning": _MEANINGS[name].format(label_text(model.positive_class)),
+                "shares": np.nan_to_num(values).tolist(),
+                "texts": [percent(x) if name in _PERCENTAGES or x != x else f"{x:.3f}" for x in values],
+                "interval": rate and rate.value is not None and (percent(rate.lower), percent(rate.upper)),
+            }
+        )
+    return table
+
+
+def confusion(evaluation: Evaluation) -> dict[str, Any]:
+    """The grid with predictions in rows, the commonest mix-ups, and each class's rates."""
+    table, names = evaluation.confusion.table, [label_text(label) for label in evaluation.classes]
+    actual, called, hits = table.sum(axis=0), table.sum(axis=1), table.diagonal()
+    grid = None
+    if len(names) <= _MOST_IN_GRID:
+        shades = table / np.maximum(actual, 1)
+        grid = [list(zip(*pair, strict=True)) for pair in zip(table.tolist(), shades.tolist(), strict=True)]
+    said, truly = np.nonzero(table)
+    wrong = [at for at in np.argsort(-table[said, truly], kind="stable") if said[at] != truly[at]]
+    with np.errstate(invalid="ignore"):
+        found, right = hits / actual, hits / called
+    largest = np.sort(np.argsort(-actual, kind="stable")[:_MOST_CLASSES])
+    return {
+        "names": names,
+        "grid": grid,
+        "mixups": [(names[truly[at]], names[said[at]], table[said[at], truly[at]]) for at in wrong[:8]],
+        "classes": [(names[code], actual[code], found[code], right[code]) for code in largest],
+    }
+
+
+def curves(evaluation: Evaluation) -> dict[str, str]:
+    plots: dict[str, Any] = {"calibration": plot_calibration}
+    if evaluation.roc:  # Rows of one class have no such curves.
+        plots |= {"roc": plot_roc, "precision_recall": plot_precision_recall}
+    return {name: image_of(plot, evaluation, (4.2, 4.1)) for name, plot in plots.items()}
+
+
+def importance(model: Any, rows: Rows) -> dict[str, Any]:
+    weights = sum(network.size for network, _ in model.brood_.members)
+    affordable = _SHUFFLING_WORK / max(1, weights * _REPEATS * len(model.schema_.required))
+    count = min(len(rows.matrix), int(np.clip(affordable, _LEAST_SHUFFLED, _MOST_SHUFFLED)))
+    chosen = np.random.default_rng(model.seed_).permutation(len(rows.matrix))[:count]
+    codes = model.fitted_.order[rows.sampled.truth[chosen]]
+    frame = importance_in_matrix(model, rows.matrix[chosen], codes, _REPEATS, model.seed_)
+    top = frame.head(_MOST_BARS)
+    lengths = top["importance"].clip(lower=0) / max(frame["importance"].max(), 1e-3)
+    bars = list(zip(top["column"], top["importance"], lengths, strict=True))
+    return {"bars": bars, "n_rows": count, "n_columns": len(frame)}
+
+
+def dependence(model: Any, rows: Rows, names: list[str]) -> list[tuple[str, str]]:
+    """Pictures for these columns, other than one that is empty in these rows."""
+    pictures = []
+    for name in names:
+        with suppress(InputError):
+            frame = partial_dependence(model, rows.table, name, points=12, max_rows=500)
+            pictures.append((name, image_of(plot_partial_dependence, frame, (5.6, 3.6))))
+    return pictures
+
+
+def mistakes(model: Any, rows: Rows, columns: list[str]) -> list[dict[str, Any]]:
+    """The most confident mistakes, with their cells in `columns`."""
+    evaluation, cells = rows.evaluation, [cell_texts(model, rows.mistaken, name) for name in columns]
+    return [
+        {
+            "row": rows.numbers[at] + 1,
+            "truth": label_text(evaluation.classes[evaluation.truth[at]]),
+            "predicted": label_text(evaluation.classes[evaluation.predicted[at]]),
+            "probability": evaluation.probabilities[at, evaluation.predicted[at]],
+            "cells": [texts[rank] for texts in cells],
+        }
+        for rank, at in enumerate(rows.mistakes)
+    ]
+
+
+def columns(model: Any, include_data: bool) -> list[tuple[str, str, str]]:
+    """What was done to each column. A number's own description gives away its median and spread."""
+    described = model.schema_.describe()
+    if include_data:
+        return described
+    scaled, flagged = (
+        {x.column for x in model.schema_.inputs if x.kind == kind} for kind in ("number", "flag")
+    )
+    plain = {"number": "A number, centred and scaled.", "date": "A date, used as a point in time."}
+    return [
+        (name, role, plain[role] + " Missing values are flagged." * (name in flagged))
+        if role in plain and name in scaled
+        else (name, role, text)
+        for name, role, text in described
+    ]
