@@ -2,7 +2,8 @@
 # them. R saves a weak reference as an empty one, so a copy in another process revives its own object.
 
 new_store <- function(object) {
-  store <- new.env(parent = emptyenv())
+  # With the namespace as its parent, reading a saved store loads broodnet and its methods.
+  store <- new.env(parent = topenv())
   store$live <- rlang::new_weakref(store, object)
   refresh(store)
   store

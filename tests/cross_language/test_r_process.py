@@ -40,7 +40,7 @@ def test_attaching_starts_no_python(rscript):
 
 
 def test_set_seed_and_saverds_carry_over_to_a_new_process(rscript, tmp_path):
-    train = f'{NETWORK}; set.seed(1); fit(net, x, y, verbose = 0); cat(sprintf("%a", predict(net, x)))'
+    train = f'{NETWORK}set.seed(1); fit(net, x, y, verbose = 0); cat(sprintf("%a", predict(net, x)))'
     first = rscript(f'{train}; saveRDS(list(net, x), "{tmp_path}/net.rds")')
     assert len(first.split()) == 450
     assert rscript(train) == first

@@ -4,6 +4,8 @@ Only plain values cross it, and references to Python objects that R never looks 
 go back as data, which R turns into conditions of its own.
 """
 
+import ctypes
+import os
 import re
 import traceback
 import warnings
@@ -24,6 +26,7 @@ _KINDS: dict[type[Exception], str] = {
     OSError: "file",
     MemoryError: "memory",
 }
+_process = os.getpid()
 
 
 class _LeavingForR(KeyboardInterrupt):
@@ -32,6 +35,7 @@ class _LeavingForR(KeyboardInterrupt):
 
 def call(name: str, arguments: Any, receiver: Any, tell: Any, draw_seed: Any) -> dict[str, Any]:
     """Call `broodnet.<name>`, or the method `name` of `receiver`, with keyword arguments."""
+    _notice_fork()
     answer: dict[str, Any] = {}
     with (
         warnings.catch_warnings(record=True) as caught,
@@ -48,6 +52,15 @@ def call(name: str, arguments: Any, receiver: Any, tell: Any, draw_seed: Any) ->
             answer["error"] = _describe(error)
     answer["warnings"] = list(dict.fromkeys(str(each.message) for each in caught))
     return answer
+
+
+def _notice_fork() -> None:
+    """R forks behind Python's back, so neither Python's own repairs nor `os.register_at_fork` would run."""
+    global _process
+    if _process != os.getpid():
+        _process = os.getpid()
+        ctypes.pythonapi.PyOS_BeforeFork()
+        ctypes.pythonapi.PyOS_AfterFork_Child()
 
 
 def _find(name: str) -> Any:

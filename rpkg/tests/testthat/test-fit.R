@@ -21,7 +21,7 @@ test_that("evaluate takes its data by name too, through either generic", {
     expect_identical(call(y = iris_y, x = iris_x), score)
     expect_identical(call(x = as.data.frame(iris_x), iris_y), score)
   }
-  expect_error(evaluate(iris_x), "no applicable method")
+  expect_refusal(evaluate(iris_x), "must be a model")
 })
 
 test_that("codes and one-hot labels train alike", {
