@@ -1,6 +1,7 @@
 """The two engines against each other, and against Keras' own `fit`."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -152,3 +153,15 @@ def test_tensorflow_repeats_its_bits_and_leaves_global_randomness_alone():
 def test_divergence_shows_in_the_loss(engine):
     case = Case((6,), [Dense(18, "relu"), Dense(18, "relu"), softmax()], optimizer=SGD(1e30), batch=7)
     assert not np.isfinite(case.trainer(engine).train(case.block, case.rates, 0).loss)
+
+
+def test_tensorflow_trainers_on_threads_do_not_disturb_each_other():
+    case = Case((4,), [Dense(20, "relu"), Dropout(0.4), softmax()], optimizer=SGD(0.1), rows=21, batch=7)
+
+    def fit(_):
+        trainer = case.trainer("tensorflow")
+        trainer.train(case.block, case.rates, 9)
+        return make_predictor("tensorflow", case.network, trainer.get_weights())(case.block.x).tobytes()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(fit, range(2))) == {fit(0)}
