@@ -20,6 +20,8 @@ from .tables.columns import as_coded, as_column, cells_of
 from .tables.names import find_columns
 from .training.forward import thread_count
 
+Judges = list[tuple[Any, Any]]  # Ensembles, each with the rows that it predicts.
+
 _CELLS_AT_ONCE = 2**22
 _MOST_POINTS = 1000
 _PLANS: dict[str, Any] = {plan.role: plan for plan in (Category, Date, Number)}
@@ -57,7 +59,7 @@ def permutation_importance(
 
 
 def importance_in_matrix(
-    model: Any, matrix: np.ndarray, truth: np.ndarray, repeats: int, seed: int
+    model: Any, matrix: np.ndarray, truth: np.ndarray, repeats: int, seed: int, judges: Judges | None = None
 ) -> pd.DataFrame:
     """`permutation_importance` for rows that have been through the schema."""
     rng, rows, inputs = np.random.default_rng(seed), np.arange(len(truth)), _inputs_by_column(model)
@@ -65,7 +67,8 @@ def importance_in_matrix(
     orders = [rows, *(rng.permutation(rows) for _ in range(repeats))]
 
     def losses(places: list[int], orders: list[np.ndarray]) -> np.ndarray:
-        outcomes = _probabilities_with(model, matrix, places, [matrix[:, places][order] for order in orders])
+        columns = matrix[:, places]
+        outcomes = _probabilities_with(model, matrix, places, [columns[order] for order in orders], judges)
         return np.array([-np.log(each[rows, truth].clip(np.finfo(float).eps)).mean() for each in outcomes])
 
     unshuffled = losses([], orders[:1])
@@ -167,7 +170,9 @@ def _inputs_by_column(model: Any) -> dict[str, list[int]]:
     return {name: places[name] for name in model.schema_.required}
 
 
-def _probabilities_with(model: Any, matrix: np.ndarray, places: list[int], replacements: Any) -> Any:
+def _probabilities_with(
+    model: Any, matrix: np.ndarray, places: list[int], replacements: Any, judges: Judges | None = None
+) -> Any:
     """Yield the probabilities of the matrix with each replacement in these places."""
     # Several copies go in one call, so that a small table keeps every thread busy too.
     step = max(1, _CELLS_AT_ONCE // (matrix.size + len(matrix) * len(model.classes_)))
@@ -176,9 +181,18 @@ def _probabilities_with(model: Any, matrix: np.ndarray, places: list[int], repla
         copies = np.tile(matrix, (len(batch), 1, 1))
         for copy, replacement in zip(copies, batch, strict=True):
             copy[:, places] = replacement
-        rows = model.fitted_.network_inputs(copies.reshape(len(batch) * len(matrix), matrix.shape[1]))
-        probabilities = model.brood_.probabilities(rows, model.engine, thread_count(model.n_jobs))
-        yield from np.split(probabilities, len(batch))
+        yield from judged(model, judges or [(model.brood_, slice(None))], copies)
+
+
+def judged(model: Any, judges: Judges, copies: np.ndarray) -> np.ndarray:
+    """Probabilities by copy, row and class, for several copies of the schema's matrix."""
+    outcomes = np.empty((*copies.shape[:2], len(model.classes_)))
+    for brood, rows in judges:
+        part = copies[:, rows]
+        inputs = model.fitted_.network_inputs(part.reshape(len(part) * part.shape[1], part.shape[2]))
+        found = brood.probabilities(inputs, model.engine, thread_count(model.n_jobs))
+        outcomes[:, rows] = found.reshape(len(part), part.shape[1], -1)
+    return outcomes
 
 
 def _used_column(schema: Any, column: Any) -> str:

@@ -63,7 +63,7 @@ def write_report(
     trained = training_rows(model, train, y, options)
     held_out = None if test is None else held_out_rows(model, test, y_test, options)
     shown = held_out or trained
-    importance = sections.importance(model, shown)
+    importance = sections.importance(model, shown, out_of_fold=held_out is None)
     top = [name for name, _, _ in importance["bars"]] if include_data else []
     page = _template().render(
         title=title or (f"Predicting {model.target_name_}" if model.target_name_ else "Classifier report"),

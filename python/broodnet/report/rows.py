@@ -14,6 +14,7 @@ from ..explain import label_codes, label_position, position_of, some_rows
 from ..preprocessing.labels import is_missing, label_text
 from ..schema import Table, as_table
 from ..tables.columns import as_coded
+from .folds import are_other_rows
 
 _MOST_ROWS, _LEAST_ROWS = 100_000, 5000
 _MOST_CELLS = 10_000_000
@@ -44,7 +45,7 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
     wanted = numbers[np.union1d(sample, mistakes)]
     if is_path(train):
         frames, labels, n_rows = [], [], 0
-        for frame in fitted.frames(train, options.get("text", ()), _without_text(options)):
+        for frame in fitted.frames(train, **options):
             frames.append(frame[frame.index.isin(wanted)])
             n_rows += len(frame)
             if y is None or isinstance(y, str):
@@ -60,7 +61,11 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
     if (differs := codes != fitted.codes).any():
         raise InputError(_ANOTHER_TABLE.format(f"row {differs.argmax() + 1:,} had another label"))
     table, mistaken = (kept.take(wanted.searchsorted(numbers[places])) for places in (sample, mistakes))
-    return _rows(model, numbers, len(codes), evaluation, sample, table, mistakes, mistaken)
+    rows = _rows(model, numbers, len(codes), evaluation, sample, table, mistakes, mistaken)
+    some = some_rows(len(sample), _LEAST_ROWS)
+    if are_other_rows(model, rows.matrix[some], numbers[sample[some]]):
+        raise InputError(_ANOTHER_TABLE.format("the labels agree, but the other columns do not"))
+    return rows
 
 
 def held_out_rows(model: Any, test: Any, y: Any, options: dict[str, Any]) -> Rows:
@@ -85,10 +90,6 @@ def cell_texts(model: Any, table: Table, name: str) -> list[str]:
     coded = as_coded(table.column(position_of(model.schema_, table, name)))
     texts = ["" if is_missing(value) else label_text(value) for value in coded.values]
     return [texts[code] if code >= 0 else "" for code in coded.codes]
-
-
-def _without_text(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name != "text"}
 
 
 def _check_length(given: int, trained: int) -> None:

@@ -12,6 +12,7 @@ from ..explain import importance_in_matrix, partial_dependence
 from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
 from ..preprocessing.labels import label_text
 from .figures import image_of
+from .folds import fold_broods
 from .rivals import Contest
 from .rows import Rows, cell_texts
 
@@ -97,13 +98,16 @@ def curves(evaluation: Evaluation) -> dict[str, str]:
     return {name: image_of(plot, evaluation, (4.2, 4.1)) for name, plot in plots.items()}
 
 
-def importance(model: Any, rows: Rows) -> dict[str, Any]:
-    weights = sum(network.size for network, _ in model.brood_.members)
+def importance(model: Any, rows: Rows, out_of_fold: bool) -> dict[str, Any]:
+    """On training rows the whole ensemble would flatter a column that it merely memorised."""
+    brood = fold_broods(model, np.zeros(1, int))[0][0] if out_of_fold else model.brood_
+    weights = sum(network.size for network, _ in brood.members)
     affordable = _SHUFFLING_WORK / max(1, weights * _REPEATS * len(model.schema_.required))
     count = min(len(rows.matrix), int(np.clip(affordable, _LEAST_SHUFFLED, _MOST_SHUFFLED)))
     chosen = np.random.default_rng(model.seed_).permutation(len(rows.matrix))[:count]
     codes = model.fitted_.order[rows.sampled.truth[chosen]]
-    frame = importance_in_matrix(model, rows.matrix[chosen], codes, _REPEATS, model.seed_)
+    judges = fold_broods(model, model.fold_[rows.numbers[rows.sample[chosen]]]) if out_of_fold else None
+    frame = importance_in_matrix(model, rows.matrix[chosen], codes, _REPEATS, model.seed_, judges)
     top = frame.head(_MOST_BARS)
     lengths = top["importance"].clip(lower=0) / max(frame["importance"].max(), 1e-3)
     bars = list(zip(top["column"], top["importance"], lengths, strict=True))

@@ -1,0 +1,148 @@
+"""The commands, their options and their help."""
+
+import argparse
+from typing import Any, NoReturn
+
+from .. import __version__
+from ..arguments import suggestion
+
+READING = ("text", "header", "separator", "decimal", "encoding", "sheet")
+_ROLES = ("number", "category", "date", "ignore")
+_EXAMPLES = {
+    "train": "broodnet train train.csv --target breeds --out chicks.brood --report report.html",
+    "predict": "broodnet predict chicks.brood new.csv > predictions.csv",
+    "evaluate": "broodnet evaluate chicks.brood test.csv",
+}
+_TABLE = "a CSV, TSV, Excel or Parquet file"
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message}\nSee '{self.prog} --help'.\n")
+
+
+def parse(argv: list[str] | None) -> argparse.Namespace:
+    parser = _Parser(
+        prog="broodnet",
+        description="Train a classifier on a table, and use it.",
+        epilog="examples:\n  " + "\n  ".join(_EXAMPLES.values()),
+    )
+    parser.add_argument("--version", action="version", version=f"broodnet {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for name, summary, add_options in (
+        ("train", "learn to predict one column of a table from the others", _train),
+        ("predict", "write a prediction and class probabilities for each row, as CSV", _predict),
+        ("evaluate", "score a model on labelled rows", _evaluate),
+    ):
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  {_EXAMPLES[name]}",
+        )
+        add_options(command)
+        _common(command)
+    arguments, unknown = parser.parse_known_args(argv)
+    if arguments.command is None:
+        parser.exit(2, parser.format_help())
+    if unknown:
+        command = commands.choices[arguments.command]
+        flags = [word.rstrip(",") for word in command.format_help().split() if word.startswith("--")]
+        hint = suggestion(unknown[0].split("=")[0], flags) if unknown[0].startswith("-") else ""
+        command.error(f"{unknown[0]!r} is not expected here.{hint or ' Put a name with spaces in quotes.'}")
+    return arguments
+
+
+def _train(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.usage = "%(prog)s TABLE --target COLUMN [options]"
+    add("table", metavar="TABLE", help=f"{_TABLE}; it may be larger than memory")
+    add("--target", metavar="COLUMN", required=True, help="the column to predict")
+    add("--out", metavar="FILE", help="where to save the model (default: a new file named after the table)")
+    add("--test", metavar="TABLE", help="other labelled rows, to score the model on")
+    add("--report", metavar="FILE", help="write an HTML page on how good the model is")
+    add("--include-data", action="store_true", help="let that page show values from the table")
+    add("--seed", metavar="N", type=int, help="makes the result repeatable")
+
+    add = parser.add_argument_group("columns").add_argument
+    each: dict[str, Any] = {"action": "append", "default": []}
+    add("--ignore", metavar="COLUMN", **each, help="leave a column out; may be repeated")
+    add("--role", metavar="COLUMN=ROLE", type=_role, **each, help=f"{', '.join(_ROLES)}; may be repeated")
+    add("--groups", metavar="COLUMN", help="rows that share its value, such as a patient, stay in one fold")
+    add("--weights", metavar="COLUMN", help="how much each row counts")
+
+    group = parser.add_argument_group("classes, and the goal for a threshold between two")
+    group.add_argument("--positive", metavar="CLASS", help="the class to find (default: the rarer of two)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--sensitivity", metavar="RATE", type=float, help="find at least this share of it, such as 0.9")
+    add("--precision", metavar="RATE", type=float, help="be right at least this often when predicting it")
+    add("--costs", metavar=("FP", "FN"), type=float, nargs=2, help="of a false positive and a false negative")
+    add("--balanced", action="store_true", help="count every class equally, however rare")
+
+    add = parser.add_argument_group("effort (by default it adapts to the table)").add_argument
+    add("--hidden", metavar="UNITS", type=_units, help="the hidden layers, such as 128,128")
+    add("--epochs", metavar="N", type=int, help="passes over the rows")
+    add("--learning-rate", metavar="RATE", type=float, help="the size of the training steps")
+    add("--folds", metavar="N", type=int, help="folds for out-of-fold predictions")
+    add("--repeats", metavar="N", type=int, help="train it all N times: slower, a little more accurate")
+    add("--engine", choices=("auto", "numba", "tensorflow"), help="tensorflow can use a GPU")
+
+
+def _predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.usage = "%(prog)s MODEL TABLE [TABLE ...] [options]"
+    add("model", metavar="MODEL", help="a .brood file")
+    add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are predicted in turn")
+    add("--out", metavar="FILE", help="where to write (default: standard output)")
+    add(
+        "--keep", metavar="COLUMN", action="append", default=[], help="copy a column through; may be repeated"
+    )
+
+
+def _evaluate(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.usage = "%(prog)s MODEL TABLE [options]"
+    add("model", metavar="MODEL", help="a .brood file")
+    add("table", metavar="TABLE", help=_TABLE)
+    add("--target", metavar="COLUMN", help="the column of labels (default: that of training)")
+
+
+def _common(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="give the result as JSON")
+    add("--quiet", action="store_true", help="show no notes or progress, only warnings and errors")
+    add("--jobs", metavar="N", type=int, help="how many threads (default: one for each core)")
+
+    add = parser.add_argument_group("reading (detected, unless a file could mean two things)").add_argument
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
+    add("--separator", metavar="CHAR", type=_separator, help="between cells, such as ';' or tab")
+    add("--decimal", metavar="CHAR", choices=(".", ","), help="the decimal mark: '.' or ','")
+    add("--encoding", metavar="NAME", help="such as cp949")
+    add("--sheet", metavar="SHEET", type=_sheet, help="a sheet's name, or its position from 1")
+    add("--text", metavar="COLUMN", action="append", help="keep a column as text; may be repeated")
+
+
+def _role(text: str) -> tuple[str, str]:
+    column, _, role = text.rpartition("=")
+    if not column or role not in _ROLES:
+        raise argparse.ArgumentTypeError(f"write COLUMN=ROLE, with one of {', '.join(_ROLES)}, not {text!r}")
+    return column, role
+
+
+def _units(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write whole numbers such as 128,128, not {text!r}") from None
+
+
+def _separator(text: str) -> str:
+    return "\t" if text in ("tab", "\\t") else text
+
+
+def _sheet(text: str) -> str | int:
+    # A sheet called 2024 is likelier than one in that position.
+    return int(text) if text.isdecimal() and len(text) < 3 and text[0] != "0" else text

@@ -1,0 +1,36 @@
+"""The core's messages, in the command line's words."""
+
+import re
+
+_FLAGS = {
+    "y": "--target",
+    "y_test": "--target",
+    "roles": "--role",
+    "sample_weight": "--weights",
+    "class_weight": "--balanced",
+    "random_state": "--seed",
+    "n_jobs": "--jobs",
+    "learning_rate": "--learning-rate",
+    "include_data": "--include-data",
+    "X": "the table",
+    "train": "the table",
+    "threshold": "threshold",
+}
+_SAME = (
+    "costs decimal encoding engine epochs folds groups header hidden positive precision repeats sensitivity "
+    "separator sheet text"
+)
+_FLAGS |= {name: f"--{name}" for name in _SAME.split()}
+_PHRASES = {
+    "set `header` to false": "give --no-header",
+    'give it the role "ignore" in `roles`': "leave it out with --ignore",
+    "give it a role in `roles`": "give it a role, as in --role COLUMN=category",
+    "`y` names no column. ": "",
+}
+
+
+def respelled(message: str) -> str:
+    for phrase, replacement in _PHRASES.items():
+        message = message.replace(phrase, replacement)
+    message = re.sub(r"(^|\. )`(X|train)`", r"\1The table", message)
+    return re.sub(r"`(\w+)`", lambda match: _FLAGS.get(match[1], match[0]), message)
