@@ -11,6 +11,7 @@ import warnings
 from itertools import pairwise
 
 import numpy as np
+from timing import timed
 
 
 def simulated(rows, columns, classes):
@@ -78,12 +79,6 @@ def torch(sizes):
     return fit, predict
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 if __name__ == "__main__":
     library, sizes, rows, batch, epochs, predicted = json.loads(sys.argv[1])
     x, y = simulated(max(rows, predicted), sizes[0], sizes[-1])
@@ -94,8 +89,8 @@ if __name__ == "__main__":
     result = {"cold": time.perf_counter() - start}
     if predicted:
         predict(x[: 8192 + predicted % 8192])
-        result["warm"] = min(seconds(lambda: predict(x)) for _ in range(2))
+        result["warm"] = min(timed(lambda: predict(x))[0] for _ in range(2))
     else:
-        result["warm"] = min(seconds(lambda: fit(x, y, batch, epochs)) for _ in range(2))
+        result["warm"] = min(timed(lambda: fit(x, y, batch, epochs))[0] for _ in range(2))
     result["peak"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(json.dumps(result))

@@ -5,7 +5,6 @@ PyTorch comes from the peers' environment (see requirements.txt). Peak memory is
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,12 +16,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from network_fit import seconds
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from timing import median_seconds, process, show_ratio, timed
 
 import broodnet as bn
 from broodnet.schema import Schema
@@ -42,15 +41,15 @@ NETWORKS = [  # sizes, rows, batch, epochs
 
 def median(work, runs=5):
     work()
-    return statistics.median(seconds(work) for _ in range(runs))
+    return median_seconds(work, runs)
 
 
 def compare(title, ours, peer, theirs):
-    print(f"{title}: {ours:.4g} s; {peer} {theirs:.4g} s; {theirs / ours:.2f} times as fast")
+    show_ratio(f"{title}, against {peer}", ours, theirs)
 
 
 def output(*command):
-    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
+    return process(*command).stdout
 
 
 def mixed(rows, numbers=14, categories=6, seed=0):
@@ -110,7 +109,9 @@ def predict():
     model = bn.Classifier(random_state=0).fit(table, labels)
     pipeline = make_pipeline(columns_transformer(), MLPClassifier(max_iter=5)).fit(table, labels)
     row = table[:1]
-    ours, theirs = (median(lambda each=each: each.predict(row), 300) for each in (model, pipeline))
+    ours, theirs = (
+        median(lambda each=each: [each.predict(row) for _ in range(100)]) / 100 for each in (model, pipeline)
+    )
     compare("one row of 20 columns", ours, "scikit-learn pipeline", theirs)
     print("predict 50-128-128-5, 1,000,000 rows")
     race((50, 128, 128, 5), 1024, 256, 1, 1_000_000)
@@ -178,7 +179,7 @@ def scaling():
         table, labels = mixed(rows, 40, 10)
         Path("/proc/self/clear_refs").write_text("5")  # Restarts the peak.
         before = memory("self", "VmRSS")
-        took = seconds(lambda table=table, labels=labels: bn.Classifier(random_state=0).fit(table, labels))
+        took, _ = timed(lambda table=table, labels=labels: bn.Classifier(random_state=0).fit(table, labels))
         extra = (memory("self", "VmHWM") - before) / table.memory_usage(deep=True).sum()
         print(
             f"Classifier on {rows:,} x 50: {took:.1f} s, and {extra:.2f} times the table's memory besides it"
@@ -219,9 +220,7 @@ def streaming(cap=800e6, rows=1_400_000, numbers=100):
                         child.kill()
                     time.sleep(0.05)
             took, size = time.perf_counter() - start, path.stat().st_size
-            print(
-                f"{command[0]} on {size / 1e6:.0f} MB: {took:.0f} s, peak {peak / 1e6:.0f} MB of {cap / 1e6:.0f}"
-            )
+            print(f"{command[0]} on {size / 1e6:.0f} MB: {took:.0f} s, peak {peak / 1e6:.0f} MB")
             assert child.returncode == 0
         test = pd.concat(map(part, range(1000, 1010)))
         held = bn.Classifier(random_state=0).fit(table, "label")

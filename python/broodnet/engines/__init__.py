@@ -38,7 +38,7 @@ def tensorflow_engine() -> ModuleType:
         raise SetupError(
             f"This needs TensorFlow. Install it with: {sys.executable} -m pip install tensorflow"
         )
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     return import_module(".tensorflow", __name__)
 
 
