@@ -135,7 +135,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.fitted_ = fitted
         self.classes_ = fitted.target.classes[fitted.order]
         self.n_features_in_ = len(fitted.schema.names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if fitted.schema.has_names:
             self.feature_names_in_ = np.array(fitted.schema.names, dtype=object)
         return self

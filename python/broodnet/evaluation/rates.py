@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from ..arguments import number
 from .statistics import exact_interval
 
 
@@ -20,6 +21,12 @@ class Rate:
         lower = exact_interval(max(hits - slack, 0), trials)[0]
         upper = exact_interval(min(hits + slack, trials), trials)[1]
         return cls(float(hits / trials) if trials else None, lower, upper)
+
+    @classmethod
+    def from_dict(cls, state: dict[str, float | None]) -> Self:
+        if state["value"] is None:
+            return cls(None, 0.0, 1.0)
+        return cls(*(number(state[name], name) for name in ("value", "lower", "upper")))
 
     def __str__(self) -> str:
         if self.value is None:

@@ -33,8 +33,8 @@ class Threshold:
 
     @classmethod
     def from_dict(cls, state: dict[str, Any]) -> Self:
-        rates = (Rate(**state[name]) for name in ("sensitivity", "specificity", "precision"))
-        return cls(float(state["value"]), str(state["goal"]), *rates)
+        rates = (Rate.from_dict(state[name]) for name in ("sensitivity", "specificity", "precision"))
+        return cls(number(state["value"], "threshold"), str(state["goal"]), *rates)
 
     def __str__(self) -> str:
         return (

@@ -35,6 +35,7 @@ class Delimited:
         self, path: Path, header: bool | None, separator: str | None, encoding: str | None, most_bytes: float
     ) -> None:
         self.path, self._most_bytes = path, most_bytes
+        check_size(path.stat().st_size, most_bytes)
         self._encoding = encoding or self._detect_encoding()
         head, size = [], 0
         for line in islice(self._lines(), 5 * HEAD_ROWS):

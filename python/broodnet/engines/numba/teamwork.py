@@ -30,7 +30,7 @@ def _atomic(emit: Any) -> Any:
     @intrinsic
     def operation(_: Any, board: Any, at: Any, value: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return emit(builder, address(context, builder, board, *values[:2], span=1), values[2])
+            return emit(builder, address(context, builder, board, values[0], values[1], span=1), values[2])
 
         return types.int64(board, types.int64, types.int64), build
 
