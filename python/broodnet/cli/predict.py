@@ -20,7 +20,7 @@ from ..tables.read import read_table
 from ..tables.write import write_csv
 from ..training.progress import progress_bar
 from .paths import check_outputs
-from .shared import load_classifier, reading_options, shows_progress
+from .shared import load_classifier, naming, reading_options, shows_progress
 
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".zip", ".xz", ".brood")
 
@@ -40,7 +40,8 @@ def run(arguments: Namespace) -> None:
 
     def results() -> Iterator[pd.DataFrame]:
         for path in arguments.tables:
-            yield from _results(model, path, names, arguments.keep, reading_options(arguments))
+            with naming(path):
+                yield from _results(model, path, names, arguments.keep, reading_options(arguments))
 
     has_bar = shows_progress(arguments) and bool(out or not sys.stdout.isatty())
     with (

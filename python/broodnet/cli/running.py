@@ -42,8 +42,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(argv: list[str] | None) -> None:
     arguments, said = parse(argv), set()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    _prepare_output()
 
     def say_once(message: str) -> None:
         if message not in said:
@@ -58,6 +57,15 @@ def _run(argv: list[str] | None) -> None:
         warnings.showwarning = show_warning
         import_module(f".{arguments.command}", __package__).run(arguments)
         sys.stdout.flush()
+
+
+def _prepare_output() -> None:
+    if not isinstance(stream := sys.stdout, io.TextIOWrapper):
+        return
+    # Under PYTHONUNBUFFERED, a write that only partly fits on the disk would pass unnoticed.
+    if isinstance(stream.buffer, io.RawIOBase):
+        stream = sys.stdout = io.TextIOWrapper(open(stream.fileno(), "wb", closefd=False))  # noqa: SIM115, PTH123
+    stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
 def _explained(error: Exception) -> str:

@@ -3,6 +3,8 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError
@@ -30,6 +32,15 @@ def load_classifier(arguments: Namespace) -> Any:
         )
     # The machine that trained the model has no say in this one's threads.
     return model.set_params(n_jobs=arguments.jobs)
+
+
+@contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Where a command has several tables, an error must say which one it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error) if path in str(error) else f"In {path}: {error}") from None
 
 
 def in_full(evaluation: Evaluation) -> str:

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..messages import tell
 from ..tables.names import find_columns
 from .paths import check_outputs, check_replaceable, unused_name
-from .shared import print_json, reading_options, shows_progress
+from .shared import naming, print_json, reading_options, shows_progress
 
 _AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repeats", "engine")
 
@@ -32,7 +32,8 @@ def run(arguments: Namespace) -> None:
     tell(f"Saved the model as {out}.")
     test = None
     if arguments.test is not None:
-        test = model.evaluate(arguments.test, reading=options)
+        with naming(arguments.test):
+            test = model.evaluate(arguments.test, reading=options)
         test.rows = "test rows"
     if report is not None:
         from ..report.page import write_report

@@ -25,14 +25,14 @@ _SHUFFLING_WORK = 4e10
 _LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
 _MEANINGS = {
     "accuracy": "Share of rows that it gets right",
-    "balanced_accuracy": "The same, with every class counted equally",
+    "balanced_accuracy": "Accuracy with equal classes",
     "sensitivity": "Share of the “{}” rows that it finds",
     "precision": "When it says “{}”, how often that is right",
     "specificity": "Share of the other rows that it leaves alone",
-    "average_precision": "Precision, averaged over all thresholds; 1 is perfect",
-    "roc_auc": "How well it ranks rows; 0.5 is chance, 1 is perfect",
+    "average_precision": "Over all thresholds; 1 is perfect",
+    "roc_auc": "How well it ranks rows; 0.5 is chance",
     "log_loss": "Error of the probabilities; lower is better",
-    "brier": "Squared error of the probabilities; lower is better",
+    "brier": "Their squared error; lower is better",
 }
 _NAMES = {"roc_auc": "ROC AUC", "brier": "Brier score"}
 _PERCENTAGES = ("accuracy", "balanced_accuracy", "sensitivity", "precision", "specificity")
