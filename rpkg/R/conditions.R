@@ -9,6 +9,7 @@ caution <- function(message) {
 # What the core's messages call things, and what R users call them.
 r_spelling <- c(
   random_state = "seed",
+  Classifier = "broodnet",
   Sequential = "keras_model_sequential",
   Input = "layer_input",
   Dense = "layer_dense",

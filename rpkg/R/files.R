@@ -31,7 +31,7 @@ save_brood <- function(object, path) {
 #' @rdname save_brood
 #' @export
 load_brood <- function(path) {
-  as_model(core("load", path = as_path(path)))
+  as_loaded(core("load", path = as_path(path)), as_path(path))
 }
 
 #' @rdname save_brood
@@ -66,6 +66,7 @@ as_model <- function(object) {
 }
 
 store_of <- function(object) {
+  if (inherits(object, "broodnet")) return(object$store)
   if (!inherits(object, "broodnet_sequential")) {
     fail(sprintf("`object` must be a broodnet model, not a %s.", class(object)[1]))
   }

@@ -2,7 +2,6 @@
 % Please edit documentation in R/broodnet-package.R
 \docType{package}
 \name{broodnet-package}
-\alias{broodnet}
 \alias{broodnet-package}
 \title{broodnet: Fast Neural-Network Classification on Tables}
 \description{

@@ -13,7 +13,7 @@ library(broodnet)
 x <- scale(as.matrix(iris[1:4])); y <- diag(3)[iris$Species, ]
 network <- function() keras_model_sequential() %>%
   layer_dense(8, "relu", input_shape = 4) %>% layer_dense(3, "softmax") %>%
-  compile("adam", "categorical_crossentropy")
+  compile(optimizer_adam(0.02), "categorical_crossentropy")
 net <- network()
 """
 

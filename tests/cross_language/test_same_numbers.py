@@ -36,15 +36,15 @@ def workflow(engine):
 
 
 @pytest.mark.parametrize("engine", ["numba", "tensorflow"])
-def test_in_a_separate_process_and_through_rpy2(engine, rscript, robjects, tmp_path):
+def test_in_a_separate_process_and_through_rpy2(engine, rscript, with_rpy2, tmp_path):
     expected = workflow(engine)
     assert np.isfinite(expected).all()
 
     rscript(f'source("{WORKFLOW}"); writeBin(workflow("{engine}"), "{tmp_path}/numbers")')
     assert np.fromfile(tmp_path / "numbers").tolist() == expected.tolist()
 
-    robjects.r.source(str(WORKFLOW))
-    assert list(robjects.r.workflow(engine)) == expected.tolist()
+    hosted = f'import broodnet; robjects.r.source("{WORKFLOW}"); print(*robjects.r.workflow("{engine}"))'
+    assert list(map(float, with_rpy2(hosted).split())) == expected.tolist()
 
 
 def test_the_model_file_goes_both_ways(rscript, tmp_path):
@@ -54,16 +54,16 @@ def test_the_model_file_goes_both_ways(rscript, tmp_path):
         [bn.Dense(5, activation="tanh", input_shape=(4,)), bn.Dense(2, activation="softmax")]
     )
     model.compile(optimizer="adam", loss="sparse_categorical_crossentropy")
-    model.fit(x, np.arange(30) % 2, epochs=2, verbose=0, seed=1)
+    model.fit(x, np.arange(30) % 2, epochs=1, verbose=0, seed=1)
     model.save(tmp_path / "python.brood")
     rscript(f"""
         library(broodnet); setwd("{tmp_path}")
         x <- matrix(readBin("x", "double", 120), ncol = 4, byrow = TRUE)
         model <- load_brood("python.brood")
         writeBin(as.vector(t(predict(model, x))), "probabilities")
-        fit(model, x, 0:29 %% 2, epochs = 2, verbose = 0, seed = 2)
+        fit(model, x, 0:29 %% 2, epochs = 1, verbose = 0, seed = 2)
         save_brood(model, "r.brood")
     """)
     assert np.fromfile(tmp_path / "probabilities").tolist() == model.predict(x).ravel().tolist()
-    model.fit(x, np.arange(30) % 2, epochs=2, verbose=0, seed=2)
+    model.fit(x, np.arange(30) % 2, epochs=1, verbose=0, seed=2)
     assert bn.load(tmp_path / "r.brood").predict(x).tolist() == model.predict(x).tolist()

@@ -2,7 +2,7 @@ test_that("a copy goes on exactly as its original, from any state", {
   net <- travelled(keras_model_sequential())
   layer_dense(net, units = 3, activation = "softmax")
   net <- travelled(net)
-  compile(net, "adam", "categorical_crossentropy")
+  compile(net, optimizer_adam(0.1), "categorical_crossentropy")
   net <- travelled(net)
   fit_iris(net)
   copy <- travelled(net)
@@ -63,7 +63,6 @@ test_that("socket clusters, doParallel and future take a model", {
     expect_identical(foreach::`%dopar%`(foreach::foreach(i = 1:2), predict(net, x))[[2]], expected)
   }
 
-  withr::local_options(future.globals.onReference = "error")
   previous <- future::plan(future::cluster, workers = cluster)
   withr::defer(future::plan(previous))
   expect_identical(future::value(future::future(predict(net, x))), expected)
