@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,8 @@ _MOST_BYTES = 2**30
 class Sheet:
     def __init__(self, path: Path, header: bool | None, sheet: str | int | None) -> None:
         with unpacked(path) as stream:
-            content = stream.read(_MOST_BYTES + 1)
+            # In pieces, since `read` reserves all that it is asked for.
+            content = b"".join(islice(iter(lambda: stream.read(2**20), b""), _MOST_BYTES // 2**20 + 1))
         check_size(len(content), _MOST_BYTES)
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
