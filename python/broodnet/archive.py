@@ -20,7 +20,12 @@ MAX_JSON_BYTES = 256 * 2**20
 
 _MAGIC = b"\x89BROOD\r\n"
 _PREFIX = struct.Struct("<8sIIQQ")  # magic, version, CRC-32 of the rest, JSON bytes, array bytes
-_TYPES = {"float32": np.dtype("<f4"), "float64": np.dtype("<f8"), "int32": np.dtype("<i4"), "term": TERM}
+_TYPES: dict[str, np.dtype] = {
+    "float32": np.dtype("<f4"),
+    "float64": np.dtype("<f8"),
+    "int32": np.dtype("<i4"),
+    "term": TERM,
+}
 _TYPE_NAMES = {dtype: name for name, dtype in _TYPES.items()}
 
 

@@ -26,7 +26,7 @@ def numbers(values: Any, name: str) -> np.ndarray:
         if array.dtype.kind in "cmM":
             raise TypeError(f"it holds {array.dtype} values")
         with np.errstate(over="ignore"):
-            array = np.require(np.atleast_1d(array), np.float32, "CA")
+            array = np.require(np.atleast_1d(array), np.float32, ["C", "A"])
     except (TypeError, ValueError) as error:
         raise InputError(
             f"`{name}` must be a rectangle of numbers, but: {error}. Turn labels into numbers with "
