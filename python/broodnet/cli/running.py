@@ -52,7 +52,7 @@ def _run(argv: list[str] | None) -> None:
     def show_warning(message: Any, *_: Any, **__: Any) -> None:
         say_once(f"broodnet: warning: {message}")
 
-    with warnings.catch_warnings(), listening(lambda note: arguments.quiet or say_once(note)):
+    with warnings.catch_warnings(), listening((lambda _: None) if arguments.quiet else say_once):
         warnings.simplefilter("always", BroodnetWarning)
         warnings.showwarning = show_warning
         import_module(f".{arguments.command}", __package__).run(arguments)
@@ -64,7 +64,7 @@ def _prepare_output() -> None:
         return
     # Under PYTHONUNBUFFERED, a write that only partly fits on the disk would pass unnoticed.
     if isinstance(stream.buffer, io.RawIOBase):
-        stream = sys.stdout = io.TextIOWrapper(open(stream.fileno(), "wb", closefd=False))  # noqa: SIM115, PTH123
+        stream = sys.stdout = io.TextIOWrapper(open(stream.fileno(), "wb", closefd=False))  # noqa: SIM115
     stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 

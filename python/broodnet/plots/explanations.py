@@ -45,15 +45,15 @@ def plot_partial_dependence(dependence: Any, ax: "Axes | None" = None) -> "Figur
         ax, across, up = axes(ax, (6, 3.8)), column, chance
         ordered = [curve.sort_values("value") for curve in curves]
         points = [(curve["value"], curve["probability"], "o-") for curve in ordered]
-        style = {"markersize": 3.5}
+        size = 3.5
     else:
         names = [shortened(value) for value in curves[0]["value"]]
         ax, across, up = axes(ax, (6, 1.6 + 0.3 * len(names))), chance, column
         ax.set_yticks(range(len(names)), names, **literal(names))
         ax.set_ylim(len(names) - 0.4, -0.6)
         points = [(curve["probability"], range(len(names)), "o") for curve in curves]
-        style = {"markersize": 7}
-    lines = [ax.plot(*each, color=colour, **style)[0] for each, colour in zip(points, COLOURS, strict=False)]
+        size = 7
+    lines = [ax.plot(*each, color=colour, ms=size)[0] for each, colour in zip(points, COLOURS, strict=False)]
     # From zero, so that a slight dependence looks slight.
     (ax.set_ylim if kind in "fiuM" else ax.set_xlim)(0, min(1.02, 1.1 * dependence["probability"].max()))
     if kind == "M":
