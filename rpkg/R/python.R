@@ -65,7 +65,7 @@ install_command <- function(python, wanted) {
 import_core <- function() {
   # conda's R needs its own OpenSSL for sockets. Were the system's loaded first, by Python, no cluster
   # could start afterwards.
-  if (grepl("conda", R.version$platform)) try(libcurlVersion(), silent = TRUE)
+  if (grepl("conda", R.version$platform)) suppressWarnings(try(libcurlVersion(), silent = TRUE))
   python <- tryCatch(reticulate::py_config(), error = function(error) {
     fail(paste("Python did not start.", conditionMessage(error)), "setup")
   })
@@ -86,6 +86,7 @@ import_core <- function() {
       ours, theirs, python$python
     ))
   }
+  reticulate::import("broodnet.r.hosting")$prevent_hang_at_exit(R.home())
   package
 }
 
