@@ -201,7 +201,7 @@ def test_rare_levels_beyond_the_limit_have_no_code():
 
 
 def test_sparse_input_equals_dense_without_being_made_dense():
-    sparse = scipy.sparse.random_array((40_000, 500), density=0.001, rng=0)
+    sparse = scipy.sparse.random_array((40_000, 500), density=0.001, random_state=0)
     tracemalloc.start()
     schema = learn(sparse)
     matrix = schema.transform(sparse)

@@ -199,7 +199,7 @@ def test_slips_draw_a_warning(saved, line, message, column, value):
     with pytest.warns(BroodnetWarning, match=message):
         frame = read_table(saved(f"{HEADER}\n{line}\n{BODY}"))
     assert len(frame) == 41
-    np.testing.assert_equal(frame[column][0], value)
+    np.testing.assert_equal(frame[column].fillna(np.nan)[0], value)
 
 
 LATE_LINES = [
