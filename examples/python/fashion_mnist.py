@@ -1,23 +1,13 @@
 """Ten kinds of clothing from small images. The network overfits, so it is also stopped early."""
 
-import gzip
-
 import matplotlib.pyplot as plt
 import numpy as np
-from public_data import public_file
+from public_data import fashion_mnist
 
 import broodnet as bn
 
-
-def read_part(part):
-    images = gzip.decompress(public_file(f"{part}-images-idx3-ubyte.gz").read_bytes())
-    labels = gzip.decompress(public_file(f"{part}-labels-idx1-ubyte.gz").read_bytes())
-    pixels = np.frombuffer(images, np.uint8, offset=16).reshape(-1, 28, 28)
-    return pixels / 255, np.frombuffer(labels, np.uint8, offset=8)
-
-
-x_train, y_train = read_part("train")
-x_test, y_test = read_part("t10k")
+x_train, y_train = fashion_mnist("train")
+x_test, y_test = fashion_mnist("t10k")
 kinds = np.array(
     ["T-shirt", "trouser", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"]
 )

@@ -1,11 +1,13 @@
 """The examples' data: from the folder named on the command line, or else fetched once into a cache."""
 
 import csv
+import gzip
 import hashlib
 import sys
 from pathlib import Path
 from urllib.request import urlopen
 
+import numpy as np
 import platformdirs
 
 from broodnet.files import replacing
@@ -38,3 +40,11 @@ def public_file(name):
         with replacing(path) as draft:
             draft.write_bytes(content)
     return path
+
+
+def fashion_mnist(part):
+    """The images, from 0 to 1, and the labels of the part "train" or "t10k"."""
+    images = gzip.decompress(public_file(f"{part}-images-idx3-ubyte.gz").read_bytes())
+    labels = gzip.decompress(public_file(f"{part}-labels-idx1-ubyte.gz").read_bytes())
+    pixels = np.frombuffer(images, np.uint8, offset=16).reshape(-1, 28, 28)
+    return pixels / 255, np.frombuffer(labels, np.uint8, offset=8)

@@ -115,3 +115,11 @@ def test_a_file_is_fetched_once_and_only_if_it_is_right(language, served, tmp_pa
     assert Path(first.stdout).is_relative_to(cache)
     (served / "a.csv").unlink()
     assert Path(run().stdout).read_bytes() == b"1,2\r\n"
+
+
+def test_the_cnn_learns(some_fashion):
+    done = subprocess.run(
+        [sys.executable, "examples/python/fashion_cnn.py", some_fashion], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert float(re.search(r"Accuracy +([\d.]+)", done.stdout)[1]) > 0.7

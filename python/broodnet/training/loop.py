@@ -95,7 +95,7 @@ class Run:
         held_blocks = None
         if validation is not None and isinstance(validation.x, np.ndarray):
             held_blocks = list(_scored(validation, self.size))
-        orders, rate = _row_orders(examples.rows, rng, epochs - initial_epoch, shuffle), None
+        orders, rate = _row_orders(examples, length, rng, epochs - initial_epoch, shuffle), None
         watched.stop_training = False
         with ExitStack() as closing:
             for callback in callbacks:
@@ -152,11 +152,16 @@ class Run:
 
 
 def _row_orders(
-    rows: np.ndarray, rng: np.random.Generator, epochs: int, shuffle: bool
+    examples: Block, block_length: int, rng: np.random.Generator, epochs: int, shuffle: bool
 ) -> Iterator[np.ndarray]:
+    rows, on_disk, run = examples.rows, getattr(examples.x, "on_disk", False), block_length // 4 + 1
     for _ in range(epochs):
         order = rows.copy()
-        if shuffle:
+        if shuffle and on_disk:
+            # Rows on disk already lie in random order, so neighbours, which read fast, stay together.
+            runs = np.split(rows, range(run, len(rows), run))
+            order = np.concatenate([rng.permutation(runs[place]) for place in rng.permutation(len(runs))])
+        elif shuffle:
             rng.shuffle(order)
         yield order
 
