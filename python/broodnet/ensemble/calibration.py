@@ -2,6 +2,12 @@
 
 import numpy as np
 
+# Precisions of the prior: that the kinds count alike, and that the blend needs no correction.
+_ALIKE, _UNCORRECTED = 10.0, 2.0
+# A kind never counts against its own answer, which would be learning the folds.
+_LEAST_SHARE = 0.01
+_MOST_CELLS = 200_000
+
 
 def class_logits(outputs: np.ndarray) -> np.ndarray:
     """A logit for each class, also from a single sigmoid unit."""
@@ -20,36 +26,77 @@ def softmax(logits: np.ndarray, axis: int = 1) -> np.ndarray:
     return logits
 
 
-def fit_shares(
-    logits: np.ndarray, codes: np.ndarray, weights: np.ndarray, usual: np.ndarray, pull: np.ndarray
-) -> np.ndarray:
-    """The factors on `logits`, of shape (term, class, row), that give the least weighted log loss.
+def calibration_rows(
+    codes: np.ndarray, weights: np.ndarray, fold_of_row: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """A bounded number of rows, with rare classes kept whole, and weights that make up for the rest."""
+    counts = np.bincount(codes)
+    # A class that lies in one fold was unknown to the members that predicted it.
+    some_fold = np.zeros(len(counts), fold_of_row.dtype)
+    some_fold[codes] = fold_of_row
+    known = np.bincount(codes, fold_of_row != some_fold[codes]) > 0
+    chances = known * np.minimum(1, max(10, _MOST_CELLS / len(counts) ** 2) / np.maximum(counts, 1))
+    rows = np.flatnonzero(rng.random(len(codes)) < chances[codes])
+    # Uneven weights carry less evidence than as many equal ones.
+    return rows, weights[rows] / chances[codes[rows]] * (weights.sum() / (weights**2).sum())
 
-    A Gaussian prior, with mean `usual` and precision `pull`, keeps a small table from deciding much.
-    The problem is convex, so Newton's method serves. `einsum` keeps BLAS and its thread count out of it.
+
+def fit_blend(
+    logits: np.ndarray, codes: np.ndarray, weights: np.ndarray, log_shares: np.ndarray, tilt: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A share for each kind and an offset for each class, from `logits` of shape (kind, row, class).
+
+    The members learned with class weights `exp(tilt)`. What they add to the class shares is their evidence.
+    The blend scales each kind's evidence, the class shares, and whatever is left of the tilt.
+    """
+    kinds = len(logits)
+    constants = np.broadcast_to(np.array([log_shares, tilt])[:, None], (2, *logits.shape[1:]))
+    terms = np.concatenate([logits - log_shares - tilt, constants]).transpose(0, 2, 1).copy()
+    pull = _UNCORRECTED * np.eye(kinds + 2)
+    pull[:kinds, :kinds] = _ALIKE * (np.eye(kinds) - 1 / kinds) + _UNCORRECTED
+    usual, least = np.array([*[1 / kinds] * kinds, 1, 0]), np.array([_LEAST_SHARE] * kinds + [-np.inf] * 2)
+    factors = _least_log_loss(terms, codes, weights, usual, pull, least)
+    shares, (of_classes, of_tilt) = factors[:kinds], factors[kinds:] - factors[:kinds].sum()
+    return shares, of_classes * log_shares + of_tilt * tilt
+
+
+def _least_log_loss(
+    terms: np.ndarray,
+    codes: np.ndarray,
+    weights: np.ndarray,
+    usual: np.ndarray,
+    pull: np.ndarray,
+    least: np.ndarray,
+) -> np.ndarray:
+    """The best factors on `terms` (term, class, row), under a Gaussian prior around `usual`.
+
+    The problem is convex, so projected Newton steps serve. `einsum` keeps BLAS and its threads out of it.
     """
     # With the true class at zero, a row's loss is the log of the sum of its exponentials.
-    gaps = logits - np.take_along_axis(logits, codes[None, None], axis=1)
+    gaps = terms - np.take_along_axis(terms, codes[None, None], axis=1)
 
-    def cost(shares: np.ndarray) -> tuple[float, np.ndarray]:
-        blend = np.einsum("t,tcr->cr", shares, gaps)
+    def cost(factors: np.ndarray) -> tuple[float, np.ndarray]:
+        blend = np.einsum("t,tcr->cr", factors, gaps)
         top = blend.max(axis=0)
         grown = np.exp(blend - top)
-        sums = grown.sum(axis=0)
-        away = shares - usual
+        sums, away = grown.sum(axis=0), factors - usual
         return ((top + np.log(sums)) * weights).sum() + away @ pull @ away / 2, grown / sums
 
-    shares = usual
-    loss, chances = cost(shares)
+    factors = usual
+    loss, chances = cost(factors)
     for _ in range(50):
-        tilted = gaps * (chances * weights)
-        slope, means = tilted.sum(axis=1), np.einsum("tcr,cr->tr", gaps, chances)
-        gradient = slope.sum(axis=1) + pull @ (shares - usual)
-        curvature = np.einsum("tcr,ucr->tu", tilted, gaps) - np.einsum("tr,ur->tu", slope, means) + pull
-        step = np.linalg.solve(curvature, gradient)
-        while gradient @ step > 1e-3 and (trial := cost(shares - step))[0] > loss:
-            step = step / 2
-        if not gradient @ step > 1e-3:
+        weighted = gaps * (chances * weights)
+        slopes, means = weighted.sum(axis=1), np.einsum("tcr,cr->tr", gaps, chances)
+        gradient = slopes.sum(axis=1) + pull @ (factors - usual)
+        curvature = np.einsum("tcr,ucr->tu", weighted, gaps) - np.einsum("tr,ur->tu", slopes, means) + pull
+        free, step = (factors > least) | (gradient < 0), np.zeros(len(factors))
+        step[free] = np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+        while gradient @ step > 1e-3:
+            trial = np.maximum(factors - step, least)
+            if (outcome := cost(trial))[0] < loss:
+                factors, (loss, chances) = trial, outcome
+                break
+            step /= 2
+        else:
             break
-        shares, (loss, chances) = shares - step, trial
-    return shares
+    return factors

@@ -13,6 +13,9 @@ from ..training.callbacks import Callback
 from ..training.loop import Run, block_rows
 from .recipe import Design, schedule
 
+# Up to this many rows, all epochs go to the loop as one, since each return to Python holds up other threads.
+_MOST_JOINED_ROWS = 250_000
+
 
 class Job(NamedTuple):
     design: Design
@@ -20,10 +23,14 @@ class Job(NamedTuple):
     fold: int
     seed: tuple[int, ...]
 
+    def held(self) -> np.ndarray:
+        """Marks the rows that this member predicts instead of learning."""
+        return self.fold_of_row == self.fold
+
 
 class Trained(NamedTuple):
     weights: list[np.ndarray]
-    held_outputs: np.ndarray  # The logits of the fold's own rows, in ascending order of row.
+    held_logits: np.ndarray  # In ascending order of row.
 
 
 @dataclass
@@ -59,18 +66,22 @@ def train_members(
 
 
 def _train(job: Job, examples: Block, engine: str, cancel: _Cancel) -> Trained:
-    design, rng, held = job.design, np.random.default_rng(job.seed), job.fold_of_row == job.fold
-    network, objective = design.network, design.objective
-    rows = examples.rows[~held[examples.rows]]
+    cancel.on_block_end()
+    design, rng, held = job.design, np.random.default_rng(job.seed), job.held()
+    network, objective, rows = design.network, design.objective, np.flatnonzero(~held)
     batch = min(design.batch_size, len(rows))
     trainer = make_trainer(engine, network, design.initial_weights(rng), objective, batch, 1)
     run = Run(trainer, batch, objective.optimizer.learning_rate, size=network.size)
-    run.fit(examples._replace(rows=rows), None, design.epochs, rng, [cancel], schedule)
+    if len(rows) * design.epochs <= _MOST_JOINED_ROWS and not getattr(examples.x, "on_disk", False):
+        order = rng.permuted(np.tile(rows, (design.epochs, 1)), axis=1).ravel()
+        run.fit(examples._replace(rows=order), None, 1, rng, [cancel], schedule, shuffle=False)
+    else:
+        run.fit(examples._replace(rows=rows), None, design.epochs, rng, [cancel], schedule)
     weights = run.get_weights()
     predictor, rows = make_predictor(engine, network, weights), np.flatnonzero(held)
-    outputs = np.empty((len(rows), network.units), np.float32)
-    length = block_rows(network.size, examples.x.shape[1], 64)
+    logits = np.empty((len(rows), network.units), np.float32)
+    length = block_rows(network.size, 4 * examples.x.shape[1], 64)
     for start in range(0, len(rows), length):
         cancel.on_block_end()
-        outputs[start : start + length] = predictor(examples.x[rows[start : start + length]], False)
-    return Trained(weights, outputs)
+        logits[start : start + length] = predictor(examples.x[rows[start : start + length]], False)
+    return Trained(weights, logits)

@@ -1,24 +1,73 @@
-"""What to train on a table, as data for the one training loop."""
+"""What to train on a table, as data for the one training loop. docs/accuracy.md gives the reasons."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..engines.protocol import Objective
 from ..network.dense import DenseNetwork
-from ..network.encoding import TERM, Encoding
-from ..network.layers import Dense, Dropout
+from ..network.encoding import Encoding
+from ..network.layers import Dense, Dropout, Layer
 from ..network.losses import BinaryCrossentropy, SparseCategoricalCrossentropy
 from ..network.optimizers import Adam
+from ..network.regularizers import L1L2
+from ..schema import Input
 from .effort import Effort
+from .features import Survey, View
+
+T = TypeVar("T")
+
+# Sizes below are for two classes and this many rows.
+_USUAL_ROWS = 1700
+_LEARNING_RATE = 0.014
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One way to learn. Penalties are for the whole table, so they matter less as rows grow."""
+
+    view: View
+    units: int
+    epochs: int
+    dropout: float
+    term_rate: float  # The first layer's learning rate, against that of a kernel with 64 inputs.
+    decay: float  # Weight decay, times the number of steps.
+    term_penalty: tuple[float, float] = (0, 0)  # L1 and L2
+    kernel_penalty: tuple[float, float] = (0, 0)  # L1 and L2, on the first kernel
+    activation: str = "relu"
+    beta_2: float = 0.95
+
+
+# The slowest come first, so that threads finish together.
+KINDS = {
+    "flexible": Kind(View(14, 3, 0.65), 56, 40, 0.03, 12, 25, (0.06, 0), (0.04, 0)),
+    "smooth": Kind(View(whitened=True), 48, 36, 0.03, 18, 21, (0, 0), (0.06, 0.4), "gelu"),
+    "sparse": Kind(View(32, 1, 0.4), 32, 18, 0.09, 16, 10, (0.8, 0), (0.4, 0)),
+}
+# Decay, L1 and a short memory in Adam would each wipe out a rare level before it comes up again.
+RARE_LEVELS = Kind(View(8, 1, 0.4, rare_levels=True), 32, 8, 0.1, 4, 0, (0, 1), (0, 1), beta_2=0.999)
+
+
+@dataclass(eq=False)
+class _Penalised(Encoding):
+    """An `Encoding` with a penalty on its weights. That matters only in training, so it is not stored."""
+
+    regularizer: L1L2 | None = None
+
+    def weights(self, shape: Any) -> list[Any]:
+        return [each._replace(regularizer=self.regularizer) for each in super().weights(shape)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return Encoding(self.terms).to_dict()
 
 
 @dataclass(frozen=True)
 class Design:
-    """One kind of member. Each fold trains it once."""
+    """One kind of member, made to measure. Each fold trains it once."""
 
     network: Any
     objective: Objective
@@ -27,33 +76,81 @@ class Design:
     batch_size: int
 
 
-def default_designs(inputs: Sequence[Any], rows: int, classes: int, effort: Effort) -> list[Design]:
-    terms = []
-    for source, column in enumerate(inputs):
-        target = terms[-1][0] + 1 if terms else 0
-        if column.kind == "code":
-            terms += [(target + i, source, 1, i, 0, 0, 0) for i in range(min(column.levels, 64))]
-        else:
-            terms.append((target, source, 0, 0, 1, -1e30, 1e30))
-    layers = [Encoding(np.array(terms, TERM))]
-    for units in (96, 96) if effort.hidden is None else effort.hidden:
-        layers += [Dense(units, "relu", kernel_initializer="he_uniform"), Dropout(effort.dropout or 0.15)]
-    binary = classes == 2
-    layers.append(Dense(1 if binary else classes, "sigmoid" if binary else "softmax", True, "zeros"))
-    network = DenseNetwork((len(inputs),), layers)
-    factors = [{"terms": 3, "bias": 0.1}.get(w.name, w.shape[0] ** -0.5) for w in network.weights]
-    optimizer = Adam(effort.learning_rate or 0.05, 0.9, 0.95, weight_decay=effort.weight_decay or 0.02)
+def default_designs(
+    x: Any, inputs: Sequence[Input], log_shares: np.ndarray, effort: Effort, rng: np.random.Generator
+) -> list[Design]:
+    """`log_shares` are the logits that every member starts from."""
+    survey = Survey(x, inputs)
+    kinds = [*KINDS.values(), *[RARE_LEVELS] * survey.has_rare_levels()]
+    return [_design(kind, survey, len(x), log_shares, effort, rng) for kind in kinds]
+
+
+def _design(
+    kind: Kind, survey: Survey, rows: int, log_shares: np.ndarray, effort: Effort, rng: np.random.Generator
+) -> Design:
+    size, binary = rows / _USUAL_ROWS, len(log_shares) == 2
+    units = _in_sixteens(kind.units * min(size, 30) ** 0.22 * min(len(log_shares) / 2, 25) ** 0.22)
+    batch = _given(effort.batch_size, min(512, _in_sixteens(64 * size**0.4)))
+    epochs = _given(effort.epochs, math.ceil(kind.epochs * _epoch_factor(rows)))
+
+    encoding, first_terms = survey.encoding(kind.view, rng)
+    layers: list[Layer] = [_Penalised(encoding.terms, _penalty(kind.term_penalty, rows))]
+    penalty = _penalty(kind.kernel_penalty, rows)
+    for width in _given(effort.hidden, (units, units)):
+        layers.append(Dense(width, kind.activation, True, "he_uniform", kernel_regularizer=penalty))
+        layers.append(Dropout(_given(effort.dropout, kind.dropout)))
+        penalty = None
+    last = (1, "sigmoid") if binary else (len(log_shares), "softmax")
+    layers.append(Dense(*last, kernel_initializer="zeros", kernel_regularizer=penalty))
+    network = DenseNetwork((len(survey.inputs),), layers)
+
+    factors = {"terms": kind.term_rate, "bias": 0.8}
+    rates = tuple(factors.get(each.name, 8 / math.sqrt(each.shape[0])) for each in network.weights)
+    decay = _given(effort.weight_decay, kind.decay / max(300, 0.8 * rows * epochs / batch))
+    optimizer = Adam(_given(effort.learning_rate, _LEARNING_RATE), 0.9, kind.beta_2, weight_decay=decay)
     loss = BinaryCrossentropy() if binary else SparseCategoricalCrossentropy()
-    batch = effort.batch_size or 128
-    epochs = effort.epochs or max(min(24, math.ceil(4e6 / rows)), math.ceil(150 / math.ceil(rows / batch)))
-    return [
-        Design(network, Objective(loss, optimizer, tuple(factors)), network.initial_weights, epochs, batch)
-    ]
+    last_bias = np.diff(log_shares) if binary else log_shares - log_shares.mean()
+    draw = partial(_initial_weights, network, first_terms, last_bias.astype(np.float32))
+    return Design(network, Objective(loss, optimizer, rates), draw, epochs, batch)
 
 
-def users_design(network: tuple[Any, ...], rows: int, effort: Effort) -> Design:
-    return Design(*network, effort.epochs or 20, effort.batch_size or 32)
+def _epoch_factor(rows: int) -> float:
+    """Small tables get more passes, and very large ones a bounded number of rows in all."""
+    return min(2, max((_USUAL_ROWS / rows) ** 0.37, min(0.6, 100_000 / rows)))
+
+
+def _initial_weights(
+    network: DenseNetwork, first: np.ndarray, last: np.ndarray, rng: np.random.Generator
+) -> list[np.ndarray]:
+    return [first, *(1.2 * array for array in network.initial_weights(rng)[1:-1]), last]
+
+
+def _penalty(sizes: tuple[float, float], rows: int) -> L1L2 | None:
+    return L1L2(*(size / max(rows, 100) for size in sizes)) if any(sizes) else None
+
+
+def _in_sixteens(value: float) -> int:
+    """The engine works on 16 numbers at a time."""
+    return 16 * max(1, round(value / 16))
+
+
+def _given(choice: T | None, default: T) -> T:
+    return default if choice is None else choice
+
+
+def users_design(network: Any, objective: Objective, draw: Any, effort: Effort) -> Design:
+    """A network of the user's own, with Keras' batch size."""
+    usual = objective.optimizer
+    optimizer = replace(
+        usual,
+        lr=None,
+        learning_rate=_given(effort.learning_rate, usual.learning_rate),
+        weight_decay=_given(effort.weight_decay, usual.weight_decay),
+    )
+    objective = replace(objective, optimizer=optimizer)
+    return Design(network, objective, draw, _given(effort.epochs, 20), _given(effort.batch_size, 32))
 
 
 def schedule(progress: np.ndarray) -> np.ndarray:
-    return np.minimum(progress * 10, (1.01 - progress) / 0.91)
+    """A straight climb over the first tenth of the steps, and a straight fall over the rest."""
+    return np.minimum(progress * 10, (1.001 - progress) / 0.901)

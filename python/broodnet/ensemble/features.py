@@ -1,0 +1,152 @@
+"""A member's first layer: how it sees each number and each category."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..network.encoding import TERM, Encoding
+from ..schema import Input
+
+_SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 4_000_000
+# Wide tables get fewer of each for a column, so that a member's cost grows slowly with their width.
+_RAMPS_IN_ALL, _CURVES_IN_ALL, _ONE_HOT_IN_ALL = 4096, 256, 4096
+_MOST_ONE_HOT, _EMBEDDING = 32, 4
+_MOST_WHITENED = 48
+# The schema's numbers lie within 3 of zero.
+_NO_BOUND = 1000.0
+
+
+@dataclass(frozen=True)
+class View:
+    """Each number gives `curves` learned piecewise-linear functions, with up to `bins` pieces."""
+
+    bins: int = 0
+    curves: int = 1
+    rise: float = 0.5  # How much a piece climbs when its weight is 1.
+    whitened: bool = False  # Adds the numbers once more, with their correlations taken out.
+    rare_levels: bool = False  # Learns every category that occurs twice, not only the common ones.
+
+
+class _Part(NamedTuple):
+    """The terms of some outputs, numbered from 0, and their first weights."""
+
+    terms: np.ndarray
+    weights: np.ndarray
+
+
+class Survey:
+    """The spread of each input in an even sample of the rows. It never sees a label."""
+
+    def __init__(self, x: Any, inputs: Sequence[Input]) -> None:
+        size = min(len(x), _SAMPLE_ROWS, max(500, _SAMPLE_CELLS // len(inputs)))
+        # At random, since even steps could fall in with a pattern in the rows.
+        rows = np.sort(np.random.default_rng(0).choice(len(x), size, replace=False))
+        self.inputs, self.whole = inputs, size == len(x)
+        self.columns = np.ascontiguousarray(x[rows].T)
+        self.means, self.spreads = self.columns.mean(axis=1), self.columns.std(axis=1)
+        self.numbers = [place for place, each in enumerate(inputs) if each.kind != "code"]
+        self.counts = {
+            place: np.bincount(self.columns[place].astype(np.intp) + 1, minlength=each.levels + 1)[1:]
+            for place, each in enumerate(inputs)
+            if each.kind == "code"
+        }
+        self.most_one_hot = min(_MOST_ONE_HOT, max(2, _ONE_HOT_IN_ALL // max(1, len(self.counts))))
+        self._ladders = {place: _ladder(self.columns[place]) for place in self.numbers}
+
+    def levels(self, place: int, rare: bool) -> int:
+        """How many levels of a category get weights. The schema numbers them from the commonest."""
+        counts = self.counts[place]
+        if len(counts) <= self.most_one_hot or (rare and not self.whole):
+            return len(counts)
+        least = 2 if rare else max(5, self.columns.shape[1] / 1000)
+        return int(np.flatnonzero(counts >= least).max(initial=0)) + 1
+
+    def has_rare_levels(self) -> bool:
+        """Whether some column has many rows in categories that only `rare_levels` learns."""
+        return any(
+            counts[self.levels(place, False) : self.levels(place, True)].sum() > 0.05 * counts.sum()
+            for place, counts in self.counts.items()
+        )
+
+    def encoding(self, view: View, rng: np.random.Generator) -> tuple[Encoding, np.ndarray]:
+        """The layer, and its first weights."""
+        parts = [self._number(place, view) for place in self.numbers]
+        parts += [self._category(place, view, rng) for place in self.counts]
+        varied = [p for p in self.numbers if self.inputs[p].kind == "number" and self.spreads[p] > 1e-3]
+        if view.whitened and 1 < len(varied) <= _MOST_WHITENED:
+            parts.append(self._whitened(varied))
+        outputs = 0
+        for part in parts:
+            part.terms["target"] += outputs
+            outputs = part.terms["target"][-1] + 1
+        terms = np.concatenate([part.terms for part in parts], dtype=TERM)
+        return Encoding(terms), np.concatenate([part.weights for part in parts], dtype=np.float32)
+
+    def _number(self, place: int, view: View) -> _Part:
+        values, ranks, shares = self._ladders[place]
+        bins = min(view.bins, max(4, _RAMPS_IN_ALL // len(self.numbers)))
+        knots = np.unique(np.searchsorted(ranks, np.arange(bins + 1) / max(bins, 1) * ranks[-1]))
+        slope = 1.0 if view.bins else 0.8 / max(self.spreads[place], 0.2)
+        line = _terms(1, source=place, origin=0 if view.bins else self.means[place], slope=slope)
+        if (pieces := len(knots) - 1) < 2:
+            return _Part(line, np.ones(1))
+        starts, widths = values[knots[:-1]], np.diff(values[knots])
+        # Each ramp is centred, so that changing its weight does not shift all rows.
+        centres = np.add.reduceat((np.diff(values) * (1 - shares[:-1]))[: knots[-1]], knots[:-1]) / widths
+        waves = min(view.curves, max(2, _CURVES_IN_ALL // len(self.numbers))) - 1
+        ramps = _terms(
+            (max(waves, 1), pieces),
+            target=np.arange(1, waves + 1)[:, None] if waves else 0,
+            source=place,
+            origin=starts + centres * widths,
+            slope=view.rise / widths,
+            low=-centres * view.rise,
+            high=(1 - centres) * view.rise,
+        )
+        # One curve starts as the number itself. Any others start as cosines of its rank.
+        cosines = np.cos(np.arange(2, waves + 2)[:, None] * (np.pi / pieces) * np.arange(pieces + 1))
+        weights = np.diff(cosines).ravel() * (0.5 / view.rise) if waves else np.zeros(pieces)
+        return _Part(np.concatenate([line, ramps], dtype=TERM), np.append(1, weights))
+
+    def _category(self, place: int, view: View, rng: np.random.Generator) -> _Part:
+        count = len(self.counts[place])
+        if count <= 2:
+            # An unseen value has code -1, and so counts as the commoner of the two.
+            mean = self.means[place]
+            return _Part(_terms(1, source=place, origin=mean, slope=1.4, low=-1.4 * mean), np.ones(1))
+        if count <= self.most_one_hot:
+            codes = np.arange(count)
+            return _Part(_terms(count, target=codes, source=place, levels=1, origin=codes), np.ones(count))
+        levels, width = self.levels(place, view.rare_levels), min(_EMBEDDING, self.most_one_hot)
+        spread = 0.02 if view.rare_levels else 0.2
+        terms = _terms(width, target=np.arange(width), source=place, levels=levels)
+        return _Part(terms, spread * rng.standard_normal(width * levels))
+
+    def _whitened(self, places: list[int]) -> _Part:
+        means, spreads = self.means[places], self.spreads[places]
+        standard = (self.columns[places] - means[:, None]).astype(np.float64) / spreads[:, None]
+        # `einsum`, since BLAS rounds differently with its number of threads.
+        variances, axes = np.linalg.eigh(np.einsum("ir,jr->ij", standard, standard) / standard.shape[1])
+        mixing = np.einsum("ik,jk->ij", axes / np.sqrt(variances.clip(0) + 0.02), axes)
+        targets = np.arange(len(places))[:, None]
+        terms = _terms(mixing.shape, target=targets, source=places, origin=means, slope=0.3 / spreads)
+        return _Part(terms, mixing.ravel() * (0.4 / 0.3))
+
+
+def _ladder(column: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct values, their ranks, and the share of rows up to each.
+
+    A rank counts rows and distinct values alike, so that one common value can't take all the knots.
+    """
+    values, counts = np.unique(np.rint(column * 2.0**16), return_counts=True)
+    shares = counts.cumsum() / len(column)
+    return values.astype(np.float64) / 2**16, shares + np.arange(1, len(values) + 1) / len(values), shares
+
+
+def _terms(shape: Any, **fields: Any) -> np.ndarray:
+    terms = np.zeros(shape, TERM)
+    for name, values in ({"low": -_NO_BOUND, "high": _NO_BOUND} | fields).items():
+        terms[name] = values
+    return terms.ravel()
