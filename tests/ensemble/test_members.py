@@ -1,0 +1,54 @@
+import os
+import signal
+import threading
+
+import joblib
+import numpy as np
+import pytest
+
+from broodnet.ensemble import Effort
+
+
+def test_threads_change_nothing_and_progress_stays_on_the_calling_thread(simulated, fit):
+    x, codes, inputs, _ = simulated(300)
+    seen = []
+    one, *_ = fit(x, codes, inputs, threads=1)
+    three, *_ = fit(
+        x, codes, inputs, threads=3, progress=lambda done: seen.append((done, threading.get_ident()))
+    )
+    np.testing.assert_array_equal(one.probabilities(x), three.probabilities(x))
+    assert seen == [(done / len(seen), threading.get_ident()) for done in range(1, len(one.members) + 1)]
+
+
+def test_ctrl_c_stops_every_thread(simulated, fit):
+    x, codes, inputs, _ = simulated(2000)
+    fit(x, codes, inputs, effort=Effort(epochs=1))
+    before = set(threading.enumerate())
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        fit(x, codes, inputs, effort=Effort(epochs=10_000_000))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
+        assert not thread.is_alive()
+
+
+def test_a_dask_cluster_gives_the_same_model_also_when_a_worker_dies(simulated, fit):
+    from distributed import Client, LocalCluster
+
+    x, codes, inputs, _ = simulated(1000)
+    expected = fit(x, codes, inputs)[0].probabilities(x)
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        workers = list(client.run(os.getpid).values())
+        with joblib.parallel_config(backend="dask"):
+            whole = fit(x, codes, inputs, threads=1)[0]
+            assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+            def kill_one(done):
+                if len(workers) == 2:
+                    os.kill(workers.pop(), signal.SIGKILL)
+
+            survived = fit(x, codes, inputs, progress=kill_one)[0]
+    assert len(workers) == 1
+    for brood in (whole, survived):
+        np.testing.assert_array_equal(brood.probabilities(x), expected)
