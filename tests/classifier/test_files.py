@@ -52,3 +52,9 @@ def test_the_schema_keeps_a_code_a_code(tmp_path):
         )
     (tmp_path / "new.csv").write_text("agent,other\n007,1\n7,2\n")
     assert model.predict(tmp_path / "new.csv").tolist() == [True, False]
+
+
+def test_carried_columns_keep_their_spelling(model, mixed, tmp_path):
+    mixed(3)[0].assign(country=["NA", "007", "null"]).to_csv(path := tmp_path / "a.csv", index=False)
+    ((rows, _, _),) = model.predict_blocks(path, text=["country"])
+    assert rows["country"].tolist() == ["NA", "007", "null"]

@@ -145,3 +145,8 @@ def test_refusals_name_their_cause(mixed, options, change, message):
     table, labels = mixed()
     with pytest.raises(bn.InputError, match=message):
         bn.Classifier(**options).fit(table, change(labels) if change else labels)
+
+
+def test_an_infinite_cell_is_named(model, mixed):
+    with pytest.warns(bn.BroodnetWarning, match="infinite.*'size'"):
+        assert model.predict(mixed(1)[0].assign(size=np.inf))[0] == "yes"

@@ -79,7 +79,7 @@ def test_numbers_flags_and_codes():
     np.testing.assert_allclose(
         matrix.T, [z / np.sqrt(1 + (z / 3) ** 2), np.isnan(x), [1, 2, 1, 0, 3, 0]], 1e-6
     )
-    extreme = schema.transform({"x": [np.inf, -np.inf, 1.7e308], "c": ["a"] * 3})
+    extreme = schema.transform({"x": [np.inf, -np.inf, 1.7e308], "c": ["a"] * 3}, warn=False)
     assert extreme[:, 0].tolist() == [3, -3, 3]
 
 

@@ -15,7 +15,7 @@ def fold_broods(model: Any, folds: np.ndarray) -> Judges:
     """For each fold, its own networks and its places among `folds`, which gives some rows' folds."""
     brood, count = model.brood_, int(model.fold_.max()) + 1
     # Members come by kind, then by repeat, then by fold. `fold_` tells of the first repeat.
-    step = count * model.repeats
+    step = count * int(model.repeats)
     return [
         (Brood(brood.members[fold::step], brood.shares[fold::step] * step, brood.offsets), folds == fold)
         for fold in np.unique(folds).tolist()

@@ -13,6 +13,7 @@ _WARNINGS = {
     "Write them as year-month-day to settle it.",
     "leak": "The label can be read off {} alone. If that is not known before the label is, "
     'give it the role "ignore" in `roles`: the scores would flatter the model.',
+    "infinite": "Some cells are infinite, and count as the most extreme value of their column: {}.",
     "unseen": "Some categories were not seen in training, and add nothing to the prediction: {}.",
     "shift": "Some columns look unlike their training values, so predictions may be poor: {}. "
     "Check their units and coding.",

@@ -93,7 +93,7 @@ class Schema:
             if warn and start == 0 and part.n_rows >= FEWEST_FOR_SHIFT:
                 for plan in self._measures:
                     plan.check(values[plan.name], findings)
-            self._fill(matrix[start : start + part.n_rows], values)
+            self._fill(matrix[start : start + part.n_rows], values, findings)
             start += part.n_rows
         if warn and not gathered:
             findings.warn()
@@ -130,7 +130,7 @@ class Schema:
         numbered_alike = not self.has_names and set(table.names) == set(self.names)
         return find_columns(self.required, table.names if numbered_alike else self.names)
 
-    def _fill(self, matrix: np.ndarray, values: dict[str, np.ndarray]) -> None:
+    def _fill(self, matrix: np.ndarray, values: dict[str, np.ndarray], findings: Findings) -> None:
         step = max(2048, _BLOCK_CELLS // max(1, len(self.inputs)))
         for start in range(0, len(matrix) if self.inputs else 0, step):
             rows = slice(start, start + step)
@@ -139,6 +139,9 @@ class Schema:
                 columns += plan.extras(values[plan.name][rows])
             columns += [values[plan.name][rows] for plan in self._categories]
             block = np.array(columns, dtype=np.float64)
+            if (infinite := np.isinf(block)).any():
+                for place in np.flatnonzero(infinite.any(axis=1)):
+                    findings.add("infinite", self.inputs[place].column)
             squash(block[: len(self._scaled)], self._centres, self._spreads)
             matrix[rows] = block.T
 

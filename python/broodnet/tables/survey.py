@@ -54,6 +54,7 @@ class Survey:
 
     def __init__(self, as_text: bool) -> None:
         self.kind = "text" if as_text else "open"  # Settles as "whole", "number", "logical" or "text".
+        self._verbatim = as_text  # NA may be Namibia.
         self.n_numbers = self.n_words = self.n_missing = 0
         self.words: Counter[str] = Counter()
         self.lead = 0  # Cells that show a decimal point, less those that show a decimal comma.
@@ -175,6 +176,8 @@ class Survey:
             self.respelled = {word: group[0] for group in spellings.values() for word in group[1:]}
 
     def convert(self, cells: Any, numbers: Any = None) -> Any:
+        if self._verbatim:
+            return pc.if_else(pc.equal(cells, ""), pa.scalar(None, cells.type), cells)
         if self.kind in ("text", "logical"):
             cells = tidy_text(cells) if self._untidy else cells
             for word, usual in self.respelled.items():
