@@ -86,7 +86,7 @@ import_core <- function() {
       ours, theirs, python$python
     ))
   }
-  reticulate::import("broodnet.r.hosting")$prevent_hang_at_exit(R.home())
+  reticulate::import("broodnet.r.hosting")$prepare_exit(R.home())
   package
 }
 

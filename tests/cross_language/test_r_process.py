@@ -1,9 +1,7 @@
 """What only a whole R process shows: start-up, signals, the console, forks and other processes."""
 
-import os
 import signal
 import subprocess
-import sys
 import venv
 
 import pytest
@@ -16,23 +14,6 @@ network <- function() keras_model_sequential() %>%
   compile(optimizer_adam(0.02), "categorical_crossentropy")
 net <- network()
 """
-
-
-@pytest.fixture
-def start_r(rscript, tmp_path):
-    started = []
-
-    def start(code):
-        (tmp_path / "script.R").write_text(code)
-        environment = {**os.environ, "RETICULATE_PYTHON": sys.executable}
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(subprocess.Popen(["Rscript", "script.R"], cwd=tmp_path, env=environment, **pipes))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.wait()
 
 
 def test_attaching_starts_no_python(rscript):
@@ -127,3 +108,17 @@ def test_another_version_of_the_core_is_passed_over_or_refused(rscript, tmp_path
     assert rscript(call, PYTHONPATH=str(tmp_path)) == "0 1"
     imported = f'core <- reticulate::import("broodnet"); {call}'
     assert "already imported version 99.0" in rscript(imported, PYTHONPATH=str(tmp_path))
+
+
+def test_a_python_that_hosts_r_exits_cleanly_however_slowly(with_rpy2):
+    code = """
+import time
+robjects.r("broodnet::to_categorical(1)")
+class Slow:
+    def __del__(self, sleep=time.sleep, show=print):
+        for _ in range(150):
+            sleep(0.01)
+        show("ended")
+slow = Slow()
+"""
+    assert with_rpy2(code) == "ended\n"
