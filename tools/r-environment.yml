@@ -16,6 +16,7 @@ dependencies:
   - r-knitr
   - r-lintr
   - r-magrittr
+  - r-matrix
   - r-nnet
   - r-parsnip
   - r-pkgbuild

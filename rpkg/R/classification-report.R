@@ -23,11 +23,14 @@ classification_report <- function(data, reference, labels = NULL, target_names =
   if (!is.null(labels)) {
     labels <- as.list(if (is.numeric(pair$truth)) as.vector(labels) else as.character(labels))
   }
-  report <- core(
+  as_report(core(
     "r.evaluation.report_of_labels", !!!pair,
     labels = labels, target_names = if (!is.null(target_names)) as.list(as.character(target_names)),
     digits = digits, zero_division = zero_division, .spelling = caret_names
-  )
+  ))
+}
+
+as_report <- function(report) {
   accuracy <- report$scores[["accuracy"]]
   scores <- Filter(is.list, report$scores)
   rows <- as.data.frame(do.call(rbind, lapply(scores, unlist)))

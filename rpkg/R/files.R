@@ -6,7 +6,8 @@
 #'
 #' `to_keras()` gives a real Keras model, as a reticulate object, with the same
 #' predictions. `from_keras()` takes a dense one, or names the layer that it can't
-#' take. These, and Keras' file formats, need TensorFlow.
+#' take. These, and Keras' file formats, need TensorFlow. The Keras model of a
+#' [broodnet()] reads [network_inputs()], and has a column for each of `object$classes`.
 #'
 #' @param object A broodnet model; for `from_keras()`, a Keras model.
 #' @param path The file's name.
@@ -24,14 +25,20 @@
 #' @export
 save_brood <- function(object, path) {
   store <- store_of(object)
-  using(store, core("save", path = as_path(path), .receiver = live(store)))
+  if (inherits(object, "broodnet")) {
+    save_classifier(object, as_path(path))
+  } else {
+    using(store, core("save", path = as_path(path), .receiver = live(store)))
+  }
   invisible(path)
 }
 
 #' @rdname save_brood
 #' @export
 load_brood <- function(path) {
-  as_loaded(core("load", path = as_path(path)), as_path(path))
+  path <- as_path(path)
+  object <- core("load", path = path)
+  if (object$file_kind == "classifier") loaded_classifier(object, path) else as_network(object)
 }
 
 #' @rdname save_brood
@@ -49,7 +56,7 @@ from_keras <- function(object) {
     fail(sprintf("`object` must be a Keras model, not a %s.", class(object)[1]))
   }
   need_tensorflow()
-  as_model(core("from_keras", model = object))
+  as_network(core("from_keras", model = object))
 }
 
 as_path <- function(path) {
@@ -60,15 +67,9 @@ as_path <- function(path) {
   path.expand(path)
 }
 
-# The R face of a Python model, and the way back.
-as_model <- function(object) {
-  as_network(object)
-}
-
 store_of <- function(object) {
-  if (inherits(object, "broodnet")) return(object$store)
-  if (!inherits(object, "broodnet_sequential")) {
+  if (!inherits(object, c("broodnet", "broodnet_sequential"))) {
     fail(sprintf("`object` must be a broodnet model, not a %s.", class(object)[1]))
   }
-  object
+  if (is.environment(object)) object else object$store
 }

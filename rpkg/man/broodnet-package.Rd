@@ -5,7 +5,7 @@
 \alias{broodnet-package}
 \title{broodnet: Fast Neural-Network Classification on Tables}
 \description{
-Trains neural-network classifiers on tables, with the same numbers as the 'Python' package of the same name, whose code it carries. Networks can be built step by step with the functions that 'keras' users know, and results are reported with the statistics that 'caret' users know. Models survive being saved and sent to parallel workers.
+Trains neural-network classifiers on tables, with the same numbers as the 'Python' package of the same name, whose code it carries. One call fits a calibrated ensemble to a raw table, also through 'caret' and 'parsnip'. Networks can be built step by step with the functions that 'keras' users know. Models survive being saved and sent to parallel workers.
 }
 \section{Conditions}{
 

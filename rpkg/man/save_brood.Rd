@@ -31,7 +31,8 @@ or \code{.h5} is written for Keras instead.
 \details{
 \code{to_keras()} gives a real Keras model, as a reticulate object, with the same
 predictions. \code{from_keras()} takes a dense one, or names the layer that it can't
-take. These, and Keras' file formats, need TensorFlow.
+take. These, and Keras' file formats, need TensorFlow. The Keras model of a
+\code{\link[=broodnet]{broodnet()}} reads \code{\link[=network_inputs]{network_inputs()}}, and has a column for each of \code{object$classes}.
 }
 \examples{
 net <- keras_model_sequential() \%>\% layer_dense(units = 3, activation = "softmax", input_shape = 4)

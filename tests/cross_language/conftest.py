@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -18,3 +19,20 @@ def with_rpy2(rscript):
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def start_r(rscript, tmp_path):
+    started = []
+
+    def start(code):
+        (tmp_path / "script.R").write_text(code)
+        environment = {**os.environ, "RETICULATE_PYTHON": sys.executable}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen(["Rscript", "script.R"], cwd=tmp_path, env=environment, **pipes))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()

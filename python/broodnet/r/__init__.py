@@ -1,1 +1,13 @@
-"""Between R and Python. The R package enters through `bridge`."""
+"""Between R and Python. The R package enters through `bridge`; Python users get the names below."""
+
+from importlib import import_module
+from typing import Any
+
+__all__ = ["caret_confusion_matrix", "from_r", "read_rds", "to_r", "write_rds"]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, since they start an R of their own through rpy2.
+    if name not in __all__:
+        raise AttributeError(f"module 'broodnet.r' has no attribute {name!r}")
+    return getattr(import_module(".embedded", __name__), name)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..evaluation.class_report import classification_report
+from ..evaluation.class_report import ClassificationReport, classification_report
 from ..evaluation.confusion import ConfusionMatrix, confusion_matrix
 from ..preprocessing.labels import label_text
 
@@ -36,5 +36,8 @@ def confusion_text(table: np.ndarray, labels: list[str], **options: Any) -> str:
 
 
 def report_of_labels(**arguments: Any) -> dict[str, Any]:
-    report = classification_report(**arguments)
+    return report_fields(classification_report(**arguments))
+
+
+def report_fields(report: ClassificationReport) -> dict[str, Any]:
     return {"text": str.__str__(report), "scores": report.to_dict()}

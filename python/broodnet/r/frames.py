@@ -1,0 +1,88 @@
+"""Data frames, which cross to and from R a column at a time.
+
+Text crosses as in `values`, and moments as seconds since 1970.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..tables.dates import seconds_of
+from ..tables.table import Table, as_table
+
+
+def _listed(values: Any) -> list[Any]:
+    """An R vector of length one arrives as a scalar."""
+    return values if isinstance(values, list) else [values]
+
+
+def coded(codes: np.ndarray, levels: Any) -> Any:
+    import pandas as pd
+
+    return pd.Categorical.from_codes(codes - 1, pd.Index(_listed(levels), dtype=object), validate=False)
+
+
+def moments(seconds: np.ndarray) -> np.ndarray:
+    return np.where(np.isfinite(seconds), np.round(seconds * 1e6), np.nan).astype("datetime64[us]")
+
+
+def labels(cells: Any, name: str | None) -> Any:
+    import pandas as pd
+
+    return pd.Series(cells, name=name)
+
+
+def table(names: Any, columns: list[Any]) -> Table:
+    keys = range(len(columns)) if names is None else _listed(names)
+    return as_table(dict(zip(keys, columns, strict=True)))
+
+
+def named_matrix(names: Any, matrix: Any) -> Table:
+    return replace(as_table(matrix), names=tuple(_listed(names)), has_names=True)
+
+
+def frame_fields(frame: Any) -> dict[str, Any]:
+    return {"names": list(map(str, frame.columns)), "columns": [_column(each) for _, each in frame.items()]}
+
+
+def _column(series: Any) -> dict[str, Any]:
+    import pandas as pd
+
+    kind = pd.api.types.infer_dtype(series)
+    if kind in ("datetime64", "datetime", "date"):
+        seconds = seconds_of(pd.to_datetime(series, utc=True).to_numpy("datetime64[us]"))
+        is_day = np.nansum(seconds % 86400) == 0 and getattr(series.dtype, "tz", None) is None
+        return {"kind": "date" if is_day else "time", "values": seconds}
+    if kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean"):
+        numbers = series.to_numpy(float, na_value=np.nan)
+        largest = np.nanmax(np.abs(numbers), initial=0)
+        if kind == "boolean":
+            return {"kind": "logical", "values": numbers}
+        # Longer whole numbers are codes that a double would round. They go as text.
+        if kind != "integer" or largest < 2**53:
+            return {
+                "kind": "integer" if kind == "integer" and largest < 2**31 else "double",
+                "values": numbers,
+            }
+    if kind == "categorical":
+        codes, levels = series.cat.codes.to_numpy(), series.cat.categories
+    else:
+        codes, levels = pd.factorize(series.map(str, na_action="ignore") if kind == "mixed" else series)
+    return {
+        "kind": ("ordered" if series.cat.ordered else "factor") if kind == "categorical" else "character",
+        "values": codes.astype(np.int32) + 1,
+        "levels": list(map(str, levels.tolist())),
+    }
+
+
+def read_table(**arguments: Any) -> dict[str, Any]:
+    from ..tables.read import read_table
+
+    return frame_fields(read_table(**arguments))
+
+
+def column_names(path: str, reading: Any) -> list[str]:
+    from ..tables.read import read_blocks
+
+    return list(next(read_blocks(path, 1, **reading or {})).columns)

@@ -1,0 +1,192 @@
+#' Table in, model out
+#'
+#' Fits a small ensemble of neural networks to a raw table. Text, factors, logicals,
+#' dates, missing values, scaling, validation and calibration are handled. With the
+#' same table and `seed`, the model is the one that Python's `broodnet.Classifier` fits.
+#'
+#' A formula picks columns, with `.`, `+` and `-`, and drops no row. `factor(x)` makes
+#' a column a category. Other functions of a column are refused, since Python could
+#' not apply them to new rows.
+#'
+#' A column's role follows from its values, and not from its R type, so that every way
+#' of reading a file gives one model: a factor of `"1"`, `"2"` and `"3"` counts as
+#' numbers unless `roles` or the formula says otherwise. Identifiers are set aside,
+#' with a message. Date-times are taken in UTC.
+#'
+#' The model keeps each training row's label, fold and out-of-fold probabilities, but
+#' not the rows. `update()` therefore looks for the data where it is called.
+#'
+#' @param x,data A data frame or a matrix; an array of images; or the path of a CSV,
+#'   Excel or Parquet file. A CSV or Parquet file may be larger than memory.
+#' @param y The label of each row, or the name of their column. Rows without one are left out.
+#' @param formula Such as `Survived ~ . - Name`.
+#' @param weights A weight for each row, or the name of their column. With a formula the
+#'   name needs no quotes. Such a column is not learned from.
+#' @param groups Given like `weights`. The rows of a group, such as a patient, stay in one fold.
+#' @param ... The arguments of the default method; for `update()`, those to change.
+#' @param hidden The units of each hidden layer, such as `c(128, 64)`. This and the next
+#'   six adapt to the table when left out.
+#' @param epochs,dropout,learning_rate,weight_decay,batch_size How each network is trained.
+#' @param folds Each network trains without one fold, and so gives out-of-fold predictions for it.
+#' @param repeats Trains it all this many times, on other folds: slower, and a little more accurate.
+#' @param roles `"number"`, `"category"`, `"date"` or `"ignore"` by column, as in `c(zip = "category")`.
+#' @param positive The class that sensitivity, curves and thresholds are about. By default
+#'   the rarer of two.
+#' @param class_weight `"balanced"`, or weights named by class. They move the predicted
+#'   classes; the probabilities stay calibrated.
+#' @param threshold A goal for two classes, as a list of [choose_threshold()]'s arguments.
+#' @param network A model from [keras_model_sequential()], or a function of the numbers of
+#'   inputs and of classes that builds a Keras model, to train in each fold.
+#' @param reading For a path, a list of [read_table()]'s options.
+#' @param engine `"auto"`, `"numba"` or `"tensorflow"`.
+#' @param n_jobs How many threads; by default one for each core. It never changes the result.
+#' @param seed A whole number. By default one is drawn from R's generator, so [set.seed()] works.
+#' @param verbose Whether to show a progress bar. `"auto"` shows one in a console.
+#' @return A model of class `broodnet`: a list with the classes as `levels`, those that
+#'   occurred in Python's order as `classes`, the `positive` one, the `columns` that it needs,
+#'   its `threshold`, `seed` and `call`.
+#' @seealso [predict()][predict.broodnet()], [evaluate()][evaluate.broodnet()],
+#'   [summary()][summary.broodnet()], [permutation_importance()], [write_report()], [save_brood()]
+#' @examples
+#' chicks <- simulate_chicks()
+#' model <- broodnet(breeds ~ ., data = chicks$train, seed = 1)
+#' model
+#' predict(model, head(chicks$test))
+#' update(model, . ~ . - comb_height)$columns
+#'
+#' broodnet(iris[1:4], iris$Species, hidden = 32)$levels
+#' @export
+broodnet <- function(x, ...) {
+  # With every argument named, the formula need not come first.
+  UseMethod("broodnet", if ("formula" %in% ...names()) ~. else if (!missing(x)) x)
+}
+
+#' @rdname broodnet
+#' @export
+broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, roles = NULL,
+                             reading = NULL) {
+  if (missing(data) || !(is.data.frame(data) || is.matrix(data) || rlang::is_string(data))) {
+    fail("`data` must be a data frame or a file's path.")
+  }
+  if (is.matrix(data)) data <- as.data.frame(data)
+  names <- if (is_path(data)) file_columns(data, reading) else column_names(data)
+  terms <- read_formula(formula, names)
+  by_row <- lapply(list(weights = rlang::enquo(weights), groups = rlang::enquo(groups)), in_data, data, names)
+  named <- find_each(Filter(rlang::is_string, by_row), names)
+  kept <- names %in% c(terms$target, terms$columns, named)
+
+  hints <- rlang::rep_named(setdiff(terms$categories, named), "category")
+  roles <- named_list(roles, "roles", 'c(zip = "category")')
+  roles <- c(roles, hints[setdiff(names(hints), names(roles))])
+  if (is_path(data)) {
+    roles[names[!kept]] <- "ignore"
+  } else {
+    data <- list2DF(as.list(data)[kept], nrow(data))
+    roles <- roles[!names(roles) %in% names[!kept]]
+  }
+  model <- broodnet.default(
+    data, terms$target, ...,
+    weights = by_row$weights, groups = by_row$groups, roles = if (length(roles)) roles, reading = reading
+  )
+  model$call <- lean_call(replace(match.call(), "formula", list(formula)))
+  model
+}
+
+file_columns <- function(path, reading) {
+  # The fit reads the file again, and says the same.
+  suppressMessages(suppressWarnings(
+    core("r.frames.column_names", path = as_path(path), reading = as_reading(reading))
+  ))
+}
+
+# As in lm(), a column of `data` comes before a variable of the same name.
+in_data <- function(given, data, names) {
+  if (rlang::quo_is_symbol(given) && rlang::as_name(given) %in% names) {
+    return(rlang::as_name(given))
+  }
+  rlang::eval_tidy(given, if (is.data.frame(data)) as.list(data)[nzchar(names)])
+}
+
+find_each <- function(wanted, names) {
+  vapply(wanted, find_columns, "", names)
+}
+
+#' @rdname broodnet
+#' @export
+broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = NULL, epochs = NULL,
+                             dropout = NULL, learning_rate = NULL, weight_decay = NULL, batch_size = NULL,
+                             folds = NULL, repeats = 1, roles = NULL, positive = NULL, class_weight = NULL,
+                             threshold = NULL, network = NULL, reading = NULL, engine = "auto", n_jobs = NULL,
+                             seed = NULL, verbose = "auto") {
+  refuse_dots(...)
+  if (missing(x) || missing(y) || rlang::is_formula(y)) {
+    fail("Give a formula and then `data`, or a table `x` and its labels `y`.")
+  }
+  prepare_engine(engine)
+  options <- list(
+    hidden = if (!is.null(hidden)) as.list(unname(hidden)), epochs = epochs, dropout = dropout,
+    learning_rate = learning_rate, weight_decay = weight_decay, batch_size = batch_size, folds = folds,
+    repeats = repeats, roles = named_list(roles, "roles", 'c(zip = "category")'),
+    positive = as_class_name(positive), class_weight = as_class_weights(class_weight),
+    threshold = as_goal(threshold), network = as_own_network(network), engine = engine, n_jobs = n_jobs,
+    random_state = seed, verbose = shows_progress(verbose)
+  )
+  rows <- training_rows(x, list(y = y, weights = weights, groups = groups))
+  object <- core(
+    "r.classifier.fit",
+    options = options, X = as_table(rows$x, "x"),
+    y = if (rlang::is_string(rows$y)) rows$y else as_outcome(rows$y, rows$target),
+    sample_weight = as_by_row(rows$weights, "`weights`"), groups = as_by_row(rows$groups, "`groups`"),
+    reading = as_reading(reading), .spelling = c(X = "x", sample_weight = "weights")
+  )
+  model <- as_classifier(object, rows$y)
+  model$call <- lean_call(match.call())
+  model
+}
+
+# Takes the columns that `given` names out of a table in memory. The core does so for a file.
+training_rows <- function(x, given) {
+  target <- if (is.data.frame(given$y) && length(given$y) == 1) names(given$y)
+  given <- lapply(given, single_column)
+  named <- Filter(rlang::is_string, given)
+  if (length(named) && length(dim(x)) == 2) {
+    if (!is.data.frame(x)) x <- as.data.frame(as.matrix(x))
+    names <- column_names(x)
+    named <- find_each(named, names)
+    given[names(named)] <- as.list(x)[match(named, names)]
+    if ("y" %in% names(named)) target <- named[["y"]]
+    x <- list2DF(as.list(x)[!names %in% named], nrow(x))
+  }
+  c(list(x = x, target = target), given)
+}
+
+as_by_row <- function(values, owner) {
+  if (is.null(values) || rlang::is_string(values)) values else as_cells(values, owner)
+}
+
+as_class_weights <- function(weights) {
+  if (rlang::is_string(weights)) weights else named_list(weights, "class_weight", "c(no = 1, yes = 5)")
+}
+
+as_own_network <- function(network) {
+  if (inherits(network, "broodnet_sequential")) {
+    return(live(network))
+  }
+  if (!is.function(network)) {
+    return(network)
+  }
+  need_tensorflow()
+  formal <- if (!inherits(network, "python.builtin.object")) formals(network)
+  wants_sizes <- any(vapply(formal[names(formal) != "..."], rlang::is_missing, NA))
+  if (wants_sizes) list(.new = "r.classifier.sized", build = network) else network
+}
+
+shows_progress <- function(verbose) {
+  if (identical(verbose, "auto")) {
+    return(verbosity(verbose) && (interactive() || isatty(stderr())))
+  }
+  if (length(verbose) != 1 || !verbose %in% 0:2 && !rlang::is_bool(verbose)) {
+    fail('`verbose` must be TRUE, FALSE or "auto".')
+  }
+  verbose > 0
+}

@@ -1,0 +1,111 @@
+#' broodnet as a method of caret
+#'
+#' Pass it as the `method` of `caret::train()`, whose other arguments go on to [broodnet()].
+#' Class probabilities, case weights, and grid and random search work. Give `train()` `x`
+#' and `y`: with a formula, caret itself makes dummies and refuses missing values.
+#'
+#' `caret::varImp()` gives the [permutation_importance()] on rows that were not trained on.
+#' For that, the final fit also trains a second model without one fold of the rows.
+#'
+#' @param tune What caret searches over, and so the columns of a `tuneGrid`: any of `"units"`
+#'   (in each of two hidden layers), `"dropout"`, `"epochs"`, `"learning_rate"` and `"weight_decay"`.
+#' @return A list in caret's form for a model.
+#' @examplesIf requireNamespace("caret", quietly = TRUE)
+#' fitted <- caret::train(
+#'   iris[1:4], iris$Species,
+#'   method = caret_broodnet(), tuneGrid = data.frame(units = c(16, 64), dropout = 0.1),
+#'   trControl = caret::trainControl("cv", number = 2)
+#' )
+#' fitted$results
+#' caret::varImp(fitted)
+#' @export
+caret_broodnet <- function(tune = c("units", "dropout")) {
+  if (!length(tune) || !all(tune %in% names(search_space)) || anyDuplicated(tune)) {
+    fail(sprintf("`tune` must be some of %s.", toString(dQuote(names(search_space), FALSE))))
+  }
+  space <- search_space[tune]
+  list(
+    label = "broodnet", library = "broodnet", type = "Classification", loop = NULL,
+    tags = c("Neural Network", "Ensemble Model", "Accepts Case Weights", "Handle Missing Predictor Data"),
+    parameters = data.frame(parameter = tune, class = "numeric", label = tune),
+    grid = function(x, y, len = 3, search = "grid") caret_grid(space, len, search),
+    fit = caret_fit, varImp = caret_importance,
+    # nolint start: object_name_linter. caret passes these by name.
+    predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
+    prob = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata, type = "prob"),
+    # nolint end
+    predictors = function(x, ...) x$columns,
+    levels = function(x) x$levels,
+    sort = function(x) {
+      flexibility <- Map(`*`, x[tune], lapply(space, `[[`, "grows"))
+      x[do.call(order, unname(flexibility)), , drop = FALSE]
+    }
+  )
+}
+
+# A grid of one point has the `usual` value. `grows` is 1 if a larger value makes a more flexible model.
+search_space <- list(
+  units = list(usual = 128, range = c(32, 256), log = TRUE, digits = 0, grows = 1),
+  dropout = list(usual = 0.15, range = c(0, 0.4), log = FALSE, digits = 3, grows = -1),
+  epochs = list(usual = 50, range = c(20, 200), log = TRUE, digits = 0, grows = 1),
+  learning_rate = list(usual = 0.05, range = c(0.01, 0.2), log = TRUE, digits = 4, grows = 1),
+  weight_decay = list(usual = 0.02, range = c(0.001, 0.1), log = TRUE, digits = 4, grows = -1)
+)
+
+caret_grid <- function(space, count, search) {
+  values <- lapply(space, function(axis) {
+    if (search == "grid" && count == 1) {
+      return(axis$usual)
+    }
+    ends <- if (axis$log) log(axis$range) else axis$range
+    shares <- if (search == "grid") seq(0, 1, length.out = count) else stats::runif(count)
+    points <- ends[1] + diff(ends) * shares
+    round(if (axis$log) exp(points) else points, axis$digits)
+  })
+  unique(if (search == "grid") expand.grid(values) else list2DF(values))
+}
+
+caret_fit <- function(x, y, wts, param, lev, last, classProbs, ..., # nolint: object_name_linter. caret's.
+                      verbose = FALSE) {
+  options <- c(as.list(param), list(..., verbose = verbose))
+  if (!is.null(param[["units"]])) {
+    options <- c(options[names(options) != "units"], list(hidden = rep(param$units, 2)))
+  }
+  if (anyDuplicated(names(options))) {
+    fail(sprintf(
+      "caret is searching over `%s`. Put it in `tuneGrid`, or change `tune` in caret_broodnet().",
+      names(options)[anyDuplicated(names(options))]
+    ))
+  }
+  model <- rlang::inject(broodnet(x, y, weights = wts, !!!options))
+  if (last) {
+    # Too few rows for it must not cost the user the model.
+    model$importance <- tryCatch(
+      held_out_importance(model, x, y, wts, options),
+      broodnet_input_error = conditionMessage
+    )
+  }
+  model
+}
+
+held_out_importance <- function(model, x, y, weights, options) {
+  held <- as.vector(ask(model, "r.classifier.details")$folds) == 1
+  options[c("threshold", "seed")] <- list(NULL, model$seed)
+  # What there is to say about these rows, the first fit has said.
+  suppressMessages(suppressWarnings(classes = "broodnet_warning", {
+    second <- rlang::inject(broodnet(take_rows(x, !held), y[!held], weights = weights[!held], !!!options))
+    held <- held & y %in% second$classes
+    permutation_importance(second, take_rows(x, held), y[held])
+  }))
+}
+
+caret_importance <- function(object, ...) {
+  refuse_dots(...)
+  found <- object$importance
+  if (!is.data.frame(found)) {
+    fail(paste("Importance could not be measured on held-out rows.", found))
+  }
+  columns <- union(object$xNames, found$column)
+  overall <- replace(numeric(length(columns)), match(found$column, columns), found$importance)
+  data.frame(Overall = overall, row.names = columns)
+}

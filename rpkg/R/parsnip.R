@@ -1,0 +1,70 @@
+#' broodnet as an engine of tidymodels
+#'
+#' With broodnet loaded, before or after parsnip, `mlp(mode = "classification")` takes
+#' `set_engine("broodnet")`. It needs no recipe: factors, missing values and scaling are
+#' handled. Case weights work. Any other argument of [broodnet()] can be given to
+#' `set_engine()`. `broodnet_mlp()` is the function that parsnip calls.
+#'
+#' | `mlp()` | `broodnet()` |
+#' |---|---|
+#' | `hidden_units` | `hidden` |
+#' | `penalty` | `weight_decay` |
+#' | `learn_rate` | `learning_rate` |
+#' | `dropout`, `epochs` | the same |
+#'
+#' @param formula,data,weights,verbose,... As for [broodnet()].
+#' @param activation Only `"relu"`. For another, give a `network`.
+#' @return A model from [broodnet()].
+#' @examplesIf requireNamespace("parsnip", quietly = TRUE)
+#' specification <- parsnip::set_engine(parsnip::mlp("classification", hidden_units = 32), "broodnet")
+#' fitted <- fit(specification, Species ~ ., data = iris)
+#' predict(fitted, head(iris), type = "prob")
+#' @export
+broodnet_mlp <- function(formula, data, weights = NULL, ..., activation = "relu", verbose = FALSE) {
+  check_choice(activation, "activation", "relu")
+  # By value, or a column called `weights` would be taken instead.
+  rlang::inject(broodnet(formula, data, weights = !!weights, !!!list(...), verbose = !!verbose))
+}
+
+# mlp()'s arguments: broodnet's name for each, and the range to tune it in, on dials' scale.
+parsnip_arguments <- list(
+  hidden_units = list("hidden", range = c(16L, 256L)),
+  penalty = list("weight_decay", range = c(-3, -1)),
+  dropout = list("dropout", range = c(0, 0.4)),
+  epochs = list("epochs", range = c(20L, 200L)),
+  learn_rate = list("learning_rate", range = c(-2, -0.7)),
+  activation = list("activation", values = "relu")
+)
+
+register_with_parsnip <- function(...) {
+  if ("broodnet" %in% parsnip::get_from_env("mlp")$engine) {
+    return(invisible())
+  }
+  set <- function(setter, ...) setter(model = "mlp", eng = "broodnet", mode = "classification", ...)
+  set(parsnip::set_model_engine)
+  set(parsnip::set_dependency, pkg = "broodnet")
+  for (name in names(parsnip_arguments)) {
+    argument <- parsnip_arguments[[name]]
+    dial <- c(list(pkg = "dials", fun = name), argument[-1])
+    parsnip::set_model_arg("mlp", "broodnet", name, argument[[1]], dial, has_submodel = FALSE)
+  }
+  # Through a formula, since parsnip's own way from one to x and y drops rows with a missing value.
+  set(parsnip::set_fit, value = list(
+    interface = "formula", protect = c("formula", "data", "weights"),
+    func = c(pkg = "broodnet", fun = "broodnet_mlp"), defaults = list()
+  ))
+  set(parsnip::set_encoding, options = list(
+    predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE, allow_sparse_x = FALSE
+  ))
+  for (type in c("class", "prob")) {
+    arguments <- list(object = quote(object$fit), newdata = quote(new_data), type = type)
+    set(parsnip::set_pred, type = type, value = list(
+      pre = NULL, post = NULL, func = c(fun = "predict"), args = arguments
+    ))
+  }
+}
+
+offer_to_parsnip <- function() {
+  setHook(packageEvent("parsnip", "onLoad"), register_with_parsnip)
+  if (isNamespaceLoaded("parsnip")) register_with_parsnip()
+}
