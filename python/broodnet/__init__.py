@@ -34,18 +34,7 @@ _EXPORTS = {
         "plot_precision_recall",
         "plot_roc",
     ],
-    "keras_names": [
-        "backend",
-        "callbacks",
-        "layers",
-        "load_model",
-        "losses",
-        "models",
-        "optimizers",
-        "regularizers",
-        "utils",
-    ],
-    "modelfile": ["load"],
+    "modelfile": ["load", "load_model"],
     "network.layers": ["Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Input"],
     "network.losses": ["BinaryCrossentropy", "CategoricalCrossentropy", "SparseCategoricalCrossentropy"],
     "network.optimizers": ["SGD", "Adam", "AdamW", "RMSprop"],
@@ -65,10 +54,13 @@ _EXPORTS = {
     "tables.read": ["read_table"],
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = sorted(_HOME)
+_KERAS_MODULES = ("backend", "callbacks", "layers", "losses", "models", "optimizers", "regularizers", "utils")
+__all__ = sorted([*_HOME, *_KERAS_MODULES])
 
 
 def __getattr__(name: str) -> Any:
+    if name in _KERAS_MODULES:
+        return import_module(f".{name}", __name__)
     if name not in _HOME:
         raise AttributeError(f"module 'broodnet' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f".{_HOME[name]}", __name__), name)

@@ -39,3 +39,10 @@ def load(path: PathLike) -> Any:
         except InputError as error:
             raise ModelFileError(f"{path} is damaged: {error}") from None
     return model
+
+
+def load_model(path: PathLike) -> Any:
+    """Open whatever `Sequential.save` or `ModelCheckpoint` wrote."""
+    from .sequential import Sequential, from_keras
+
+    return from_keras(path) if Sequential.saves_as_keras(path) else load(path)
