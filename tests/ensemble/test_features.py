@@ -3,13 +3,14 @@ import numpy as np
 from broodnet.engines import make_predictor
 from broodnet.ensemble.features import Survey, View
 from broodnet.network.dense import DenseNetwork
+from broodnet.network.encoding import Encoding
 from broodnet.schema import Input
 
 
 def features(x, inputs, view, weights=None):
     x = np.ascontiguousarray(x, np.float32)
-    layer, first = Survey(x, inputs).encoding(view, np.random.default_rng(0))
-    network = DenseNetwork((len(inputs),), [layer])
+    terms, first = Survey(x, inputs).encoding(view, np.random.default_rng(0))
+    network = DenseNetwork((len(inputs),), [Encoding(terms)])
     return make_predictor("numba", network, [first if weights is None else weights(first)])(x)
 
 

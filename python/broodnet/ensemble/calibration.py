@@ -3,7 +3,7 @@
 import numpy as np
 
 # Precisions of the prior: that the kinds count alike, and that the blend needs no correction.
-_ALIKE, _UNCORRECTED = 10.0, 2.0
+_ALIKE, _UNCORRECTED = 5.0, 2.0
 # A kind never counts against its own answer, which would be learning the folds.
 _LEAST_SHARE = 0.01
 _MOST_CELLS = 200_000

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..network.encoding import TERM, Encoding
+from ..network.encoding import TERM
 from ..schema import Input
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 4_000_000
@@ -70,8 +70,8 @@ class Survey:
             for place, counts in self.counts.items()
         )
 
-    def encoding(self, view: View, rng: np.random.Generator) -> tuple[Encoding, np.ndarray]:
-        """The layer, and its first weights."""
+    def encoding(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """The terms of the `Encoding` layer, and their first weights."""
         parts = [self._number(place, view) for place in self.numbers]
         parts += [self._category(place, view, rng) for place in self.counts]
         varied = [p for p in self.numbers if self.inputs[p].kind == "number" and self.spreads[p] > 1e-3]
@@ -82,7 +82,7 @@ class Survey:
             part.terms["target"] += outputs
             outputs = part.terms["target"][-1] + 1
         terms = np.concatenate([part.terms for part in parts], dtype=TERM)
-        return Encoding(terms), np.concatenate([part.weights for part in parts], dtype=np.float32)
+        return terms, np.concatenate([part.weights for part in parts], dtype=np.float32)
 
     def _number(self, place: int, view: View) -> _Part:
         values, ranks, shares = self._ladders[place]

@@ -44,25 +44,13 @@ class Kind:
 
 # The slowest come first, so that threads finish together.
 KINDS = {
-    "flexible": Kind(View(14, 3, 0.65), 56, 40, 0.03, 12, 25, (0.06, 0), (0.04, 0)),
-    "smooth": Kind(View(whitened=True), 48, 36, 0.03, 18, 21, (0, 0), (0.06, 0.4), "gelu"),
+    "flexible": Kind(View(24, 5, 0.65), 56, 40, 0.03, 12, 25, (0.06, 0), (0.04, 0)),
+    "smooth": Kind(View(whitened=True), 48, 36, 0.08, 18, 40, (0, 0), (0.15, 1), "gelu"),
     "sparse": Kind(View(32, 1, 0.4), 32, 18, 0.09, 16, 10, (0.8, 0), (0.4, 0)),
+    "cautious": Kind(View(), 32, 8, 0.2, 8, 10, (0, 0), (0.3, 2), "gelu"),
 }
 # Decay, L1 and a short memory in Adam would each wipe out a rare level before it comes up again.
 RARE_LEVELS = Kind(View(8, 1, 0.4, rare_levels=True), 32, 8, 0.1, 4, 0, (0, 1), (0, 1), beta_2=0.999)
-
-
-@dataclass(eq=False)
-class _Penalised(Encoding):
-    """An `Encoding` with a penalty on its weights. That matters only in training, so it is not stored."""
-
-    regularizer: L1L2 | None = None
-
-    def weights(self, shape: Any) -> list[Any]:
-        return [each._replace(regularizer=self.regularizer) for each in super().weights(shape)]
-
-    def to_dict(self) -> dict[str, Any]:
-        return Encoding(self.terms).to_dict()
 
 
 @dataclass(frozen=True)
@@ -93,8 +81,8 @@ def _design(
     batch = _given(effort.batch_size, min(512, _in_sixteens(64 * size**0.4)))
     epochs = _given(effort.epochs, math.ceil(kind.epochs * _epoch_factor(rows)))
 
-    encoding, first_terms = survey.encoding(kind.view, rng)
-    layers: list[Layer] = [_Penalised(encoding.terms, _penalty(kind.term_penalty, rows))]
+    terms, first_terms = survey.encoding(kind.view, rng)
+    layers: list[Layer] = [Encoding(terms, _penalty(kind.term_penalty, rows))]
     penalty = _penalty(kind.kernel_penalty, rows)
     for width in _given(effort.hidden, (units, units)):
         layers.append(Dense(width, kind.activation, True, "he_uniform", kernel_regularizer=penalty))

@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import InputError
 from .initializers import Shape
 from .layers import Layer, Weight
+from .regularizers import as_regularizer
 
 TERM = np.dtype(
     [
@@ -34,9 +35,10 @@ class Encoding(Layer):
     """
 
     terms: Any
+    regularizer: Any = None
 
     def check(self) -> None:
-        terms = self.terms
+        terms, self.regularizer = self.terms, as_regularizer(self.regularizer, "regularizer")
         valid = isinstance(terms, np.ndarray) and terms.dtype == TERM and terms.ndim == 1 and len(terms) > 0
         if not (
             valid
@@ -58,4 +60,4 @@ class Encoding(Layer):
     def weights(self, shape: Shape) -> list[Weight]:
         if self.terms["source"].max() >= self._width(shape):
             raise InputError(f"`terms` reads past the {shape[0]} inputs.")
-        return [Weight("terms", (int(self.weight_starts()[-1]),), "ones")]
+        return [Weight("terms", (int(self.weight_starts()[-1]),), "ones", self.regularizer)]

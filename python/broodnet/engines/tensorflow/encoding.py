@@ -51,7 +51,9 @@ class EncodingLayer(keras.layers.Layer):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(dtype="float32")
         self.encoding = encoding
-        self.terms = self.add_weight(shape=(int(encoding.weight_starts()[-1]),), initializer="ones")
+        size = int(encoding.weight_starts()[-1])
+        penalty = encoding.regularizer and keras.regularizers.L1L2(**encoding.regularizer.options())
+        self.terms = self.add_weight(shape=(size,), initializer="ones", regularizer=penalty)
 
     def call(self, x: Any) -> Any:
         return encode(x, self.encoding, self.terms)
