@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .arguments import whole_number
+from .classifier.labels import label_codes
 from .classifier.sources import flat_table, is_path
 from .errors import InputError, InputTypeError
 from .schema import Table
@@ -49,7 +50,7 @@ def permutation_importance(
     """
     repeats, max_rows = whole_number(repeats, "repeats", most=1000), whole_number(max_rows, "max_rows", 2)
     table = table_for(model, X)
-    truth = label_codes(model, table, y)
+    truth = label_codes(model.fitted_, table, y)
     rows = np.flatnonzero(truth >= 0)
     if len(rows) < 2:
         raise InputError("`X` needs at least two rows with a label, or there is nothing to shuffle.")
@@ -137,26 +138,6 @@ def table_for(model: Any, data: Any) -> Table:
 def position_of(schema: Any, table: Table, name: str) -> int:
     by_name = schema.has_names and table.has_names
     return find_columns([name], table.names if by_name else schema.names, schema.names)[0]
-
-
-def label_position(model: Any, table: Table, name: str | None, argument: str = "y") -> int:
-    if (name := name or model.target_name_) is None:
-        raise InputError(f"The model does not know its label's column. Give the labels as `{argument}`.")
-    try:
-        return find_columns([name], table.names, model.schema_.names)[0]
-    except InputError as error:
-        raise InputError(f"{error} Say with `{argument}` where the labels are.") from None
-
-
-def label_codes(model: Any, table: Table, y: Any, argument: str = "y") -> np.ndarray:
-    """Each row's class, or -1. `y` is the labels, their column's name, or None for that of training."""
-    if y is None or isinstance(y, str):
-        position = label_position(model, table, y, argument)
-        y = table.cells[position] if isinstance(table.cells, list) else table.column(position)
-    codes = model.target_.encode(y)
-    if len(codes) != table.n_rows:
-        raise InputError(f"The table has {table.n_rows:,} rows, but there are {len(codes):,} labels.")
-    return codes
 
 
 def some_rows(n_rows: int, most: int) -> np.ndarray:

@@ -18,16 +18,18 @@ from ..errors import BroodnetError, InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, check_goal
 from ..files import PathLike, writable_path
-from ..schema import Schema, Table, Target, as_table
+from ..schema import Schema, Target, as_table
 from ..schema.findings import Findings
 from ..seeds import resolve_seed
 from ..sequential import Sequential
+from ..training.examples import checked_weights
 from ..training.forward import thread_count
 from .description import describe
 from .fitted import Fitted
-from .learning import labelled, learn
+from .labels import label_codes, labelled, one_a_row
+from .learning import learn
 from .options import options_from_dict, options_to_dict
-from .sources import column_named, flat_table, is_path
+from .sources import flat_table, is_path
 
 
 class _Unfitted(BroodnetError, NotFittedError):
@@ -168,25 +170,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._learned.target.classes[self._learned.decide(self._probabilities(X))]
 
     def _probabilities(self, X: Any) -> np.ndarray:
-        fitted, findings = self._learned, Findings()
+        fitted, threads, findings = self._learned, thread_count(self.n_jobs), Findings()
         if isinstance(X, list) and X and all(map(is_path, X)):
             from joblib import Parallel, delayed
 
-            pool = Parallel(thread_count(self.n_jobs), prefer="threads")
-            files = pool(delayed(_of_file)(fitted, path, self.engine, 1) for path in X)
-        elif is_path(X):
-            files = [_of_file(fitted, X, self.engine, thread_count(self.n_jobs))]
+            pool = Parallel(threads, prefer="threads")
+            parts = pool(delayed(_predicted)(fitted, path, self.engine, 1) for path in X)
         else:
-            files = [
-                (
-                    fitted.probabilities(flat_table(X), self.engine, thread_count(self.n_jobs), findings),
-                    Findings(),
-                )
-            ]
-        for _, noticed in files:
+            parts = [_predicted(fitted, X, self.engine, threads)]
+        for _, noticed in parts:
             findings.include(noticed)
         findings.warn()
-        return files[0][0] if len(files) == 1 else np.concatenate([each for each, _ in files])
+        return _joined([found for found, _ in parts])
 
     def predict_blocks(
         self, path: PathLike, text: Iterable[str] = (), **options: Any
@@ -206,35 +201,31 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def evaluate(self, X: Any, y: Any = None, *, reading: Any = None) -> Evaluation:
         """Scores on labelled rows. `y` holds the labels or names their column, by default as in `fit`."""
-        fitted = self._learned
-        y, reading = fitted.target_name if y is None else y, _reading(X, reading)
-        if not isinstance(y, str):
-            X = self.read(X, **reading) if reading else X
-            codes, found = fitted.target.encode(y), self._probabilities(X)
-        else:
-            findings, threads = Findings(), thread_count(self.n_jobs)
-            tables: Iterable[Table] = map(as_table, fitted.frames(X, **reading) if is_path(X) else [X])
-            parts = [
-                (
-                    fitted.target.encode(table.cells[column_named(table, y, "y")]),
-                    fitted.probabilities(table, self.engine, threads, findings),
-                )
-                for table in tables
-            ]
-            findings.warn()
-            codes, found = map(np.concatenate, zip(*parts, strict=True))
-        if len(codes) != len(found):
-            raise InputError(f"`X` has {len(found):,} rows, but `y` has {len(codes):,} labels.")
+        codes, found = self._codes_and_probabilities(X, y, _reading(X, reading))
         used = labelled(codes)
-        return fitted.evaluation(codes[used], found[used], "rows")
+        return self._learned.evaluation(codes[used], found[used], "rows")
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy, with labels matched as in training."""
-        codes = self._learned.target.encode(y, unknown=len(self.classes_))
-        if len(codes) != len(predicted := self._learned.decide(self._probabilities(X))):
-            raise InputError(f"`X` has {len(predicted):,} rows, but `y` has {len(codes):,} labels.")
-        weights = (codes >= 0) * (1.0 if sample_weight is None else np.asarray(sample_weight))
-        return float(np.average(codes == predicted, weights=weights))
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The accuracy. `y` is as for `evaluate`, but a label that the model never saw counts as a mistake."""
+        codes, found = self._codes_and_probabilities(X, y, {}, unknown=len(self._learned.target.classes))
+        weights = checked_weights(sample_weight, len(codes))
+        counted = labelled(codes) * (weights if len(weights) else 1.0)
+        return float(np.average(codes == self._learned.decide(found), weights=counted))
+
+    def _codes_and_probabilities(
+        self, X: Any, y: Any, reading: dict[str, Any], unknown: int | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        fitted, threads, findings = self._learned, thread_count(self.n_jobs), Findings()
+        if y is not None and not isinstance(y, str):
+            codes = fitted.target.encode(y, unknown)
+            found = self._probabilities(self.read(X, **reading) if reading else X)
+            return one_a_row(codes, len(found)), found
+        labels, probabilities = [], []
+        for table in fitted.tables(X, **reading):
+            labels.append(label_codes(fitted, table, y, unknown=unknown))
+            probabilities.append(fitted.probabilities(table, self.engine, threads, findings))
+        findings.warn()
+        return _joined(labels), _joined(probabilities)
 
     @property
     def oof_(self) -> Evaluation:
@@ -333,9 +324,12 @@ def _checked_goal(threshold: Any) -> dict[str, Any]:
     return dict(threshold)
 
 
-def _of_file(fitted: Fitted, path: PathLike, engine: str, threads: int) -> tuple[np.ndarray, Findings]:
+def _predicted(fitted: Fitted, X: Any, engine: str, threads: int) -> tuple[np.ndarray, Findings]:
     findings = Findings()
-    tables = map(as_table, fitted.frames(path))
-    return np.concatenate(
-        [fitted.probabilities(table, engine, threads, findings) for table in tables]
+    return _joined(
+        [fitted.probabilities(table, engine, threads, findings) for table in fitted.tables(X)]
     ), findings
+
+
+def _joined(parts: list[np.ndarray]) -> np.ndarray:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)

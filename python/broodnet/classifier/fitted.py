@@ -14,10 +14,10 @@ from ..ensemble import Brood
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, choose_threshold
-from ..schema import Schema, Table, Target
+from ..schema import Schema, Table, Target, as_table
 from ..schema.findings import Findings
 from .own_network import OneHot
-from .sources import file_blocks
+from .sources import file_blocks, flat_table, is_path
 
 # Tables are prepared and predicted in runs of about this many cells.
 _RUN_CELLS = 2_000_000
@@ -108,6 +108,10 @@ class Fitted:
         """A file in blocks, with the model's categories kept as text, so that `007` stays a code."""
         categories = [name for name, role, _ in self.schema.describe() if role == "category"]
         return file_blocks(path, text=[*(categories if self.schema.has_names else []), *text], **options)
+
+    def tables(self, X: Any, **options: Any) -> Iterable[Table]:
+        """A file in blocks, or a table whole."""
+        return map(as_table, self.frames(X, **options)) if is_path(X) else [flat_table(X)]
 
     def to_dict(self) -> dict[str, Any]:
         parts = {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -11,13 +11,13 @@ import numpy as np
 from ..arguments import number, one_of
 from ..ensemble import Effort, fit_brood
 from ..errors import InputError
-from ..messages import tell
 from ..schema import Schema, Target
 from ..tables.cells import key_of, listed
 from ..tables.columns import as_coded, as_column, cells_of
 from ..training.examples import checked_weights
 from ..training.progress import progress_bar
 from .fitted import Fitted
+from .labels import labelled, one_a_row
 from .own_network import Expanded, OneHot, as_design
 from .sources import Source, is_grid
 from .spill import SpilledMatrix
@@ -42,9 +42,7 @@ def learn(
     text = [name for name, role in roles.items() if role == "category"] if isinstance(roles, Mapping) else []
     source = Source(X, given, reading | {"text": [*text, *reading.get("text", ())]}, seed, verbose)
     target = Target.learn(source.vectors["y"])
-    codes, classes = target.encode(source.vectors["y"]), len(target.classes)
-    if len(codes) != source.n_rows:
-        raise InputError(f"`X` has {source.n_rows:,} rows, but `y` has {len(codes):,} labels.")
+    codes, classes = one_a_row(target.encode(source.vectors["y"]), source.n_rows), len(target.classes)
     weights = checked_weights(source.vectors["sample_weight"], len(codes))
     groups = _group_codes(source.vectors["groups"], len(codes))
     used = labelled(codes) & (weights > 0 if len(weights) else True)
@@ -119,13 +117,6 @@ def learn(
         out_of_fold=by_input_row(out_of_fold, np.float32, np.nan),
         ties=None if ties is None else by_input_row(ties, np.int32, -1),
     )
-
-
-def labelled(codes: np.ndarray) -> np.ndarray:
-    """Which rows have a label. The others are counted aloud."""
-    if lacking := np.count_nonzero(codes < 0):
-        tell(f"Left out {lacking:,} of {len(codes):,} rows, which have no label.")
-    return codes >= 0
 
 
 def _group_codes(groups: Any, rows: int) -> np.ndarray | None:

@@ -1,7 +1,7 @@
 """Training rows as users give them: a table in memory, or a file that may not fit."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -37,9 +37,10 @@ def file_blocks(path: Any, **options: Any) -> Iterator[Any]:
     return read_blocks(path, max(256, _BLOCK_CELLS // width), **options)
 
 
-def column_named(table: Table, name: str, argument: str) -> int:
+def column_named(table: Table, name: str, argument: str, inputs: Collection[str] = ()) -> int:
+    """None of the model's `inputs` is taken for a respelling of `name`."""
     try:
-        return find_columns([name], table.names)[0]
+        return find_columns([name], table.names, inputs)[0]
     except InputError as error:
         raise InputError(f"`{argument}` names no column. {error}") from None
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..classifier.learning import labelled
+from ..classifier.labels import label_codes, label_position, labelled
 from ..classifier.sources import flat_table, is_path
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..explain import label_codes, label_position, position_of, some_rows
+from ..explain import position_of, some_rows
 from ..preprocessing.labels import is_missing, label_text
 from ..schema import Table, as_table
 from ..tables.columns import as_coded
@@ -49,14 +49,14 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
             frames.append(frame[frame.index.isin(wanted)])
             n_rows += len(frame)
             if y is None or isinstance(y, str):
-                labels.append(frame.iloc[:, label_position(model, as_table(frame), y)].copy())
+                labels.append(frame.iloc[:, label_position(fitted, as_table(frame), y)].copy())
         _check_length(n_rows, len(fitted.codes))
         kept = as_table(pd.concat(frames))
         codes = fitted.target.encode(pd.concat(labels) if labels else y)
     else:
         whole = flat_table(train)
         _check_length(whole.n_rows, len(fitted.codes))
-        kept, codes = whole.take(wanted), label_codes(model, whole, y)
+        kept, codes = whole.take(wanted), label_codes(fitted, whole, y)
     _check_length(len(codes), len(fitted.codes))
     if (differs := codes != fitted.codes).any():
         raise InputError(_ANOTHER_TABLE.format(f"row {differs.argmax() + 1:,} had another label"))
@@ -70,7 +70,7 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
 
 def held_out_rows(model: Any, test: Any, y: Any, options: dict[str, Any]) -> Rows:
     whole = as_table(model.read(test, **options)) if is_path(test) else flat_table(test)
-    codes = label_codes(model, whole, y, "y_test")
+    codes = label_codes(model.fitted_, whole, y, "y_test")
     numbers = np.flatnonzero(labelled(codes))
     probabilities = np.empty((len(numbers), len(model.classes_)))
     probabilities[:, model.fitted_.order] = model.predict_proba(whole)[numbers]

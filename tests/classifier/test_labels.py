@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+import broodnet as bn
+
+
+def quick(**options):
+    return bn.Classifier(epochs=2, folds=2, random_state=1, **options)
+
+
+def test_an_input_is_never_taken_for_a_respelled_label(mixed):
+    table, labels = mixed()
+    table["Bought"] = labels.to_numpy()[::-1]  # Last year's, say.
+    model = quick().fit(table, labels)
+    with pytest.raises(bn.InputError, match="lacks the column 'bought'"):
+        model.evaluate(table)
+
+
+def test_score_finds_labels_as_evaluate_does(model, mixed):
+    table, labels = mixed(seed=1)
+    whole, right = table.assign(bought=labels), np.mean(model.predict(table) == labels)
+    assert model.score(whole) == model.score(whole, "bought") == pytest.approx(right)
+    with pytest.raises(bn.InputError, match="No row has a label"):
+        model.score(table, [None] * len(table))
+
+
+def test_a_model_of_unnamed_labels_asks_for_them(mixed):
+    table, labels = mixed()
+    with pytest.raises(bn.InputError, match="does not know its label's column"):
+        quick().fit(table, labels.to_numpy()).evaluate(table)
