@@ -8,7 +8,7 @@ import pandas as pd
 
 from .arguments import whole_number
 from .classifier.labels import label_codes
-from .classifier.sources import flat_table, is_path
+from .classifier.sources import check_same_order, flat_table, is_path
 from .errors import InputError, InputTypeError
 from .schema import Table
 from .schema.categories import Category
@@ -50,6 +50,7 @@ def permutation_importance(
     """
     repeats, max_rows = whole_number(repeats, "repeats", most=1000), whole_number(max_rows, "max_rows", 2)
     table = table_for(model, X)
+    check_same_order(X, y, "y")
     truth = label_codes(model.fitted_, table, y)
     rows = np.flatnonzero(truth >= 0)
     if len(rows) < 2:

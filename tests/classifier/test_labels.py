@@ -28,3 +28,20 @@ def test_a_model_of_unnamed_labels_asks_for_them(mixed):
     table, labels = mixed()
     with pytest.raises(bn.InputError, match="does not know its label's column"):
         quick().fit(table, labels.to_numpy()).evaluate(table)
+
+
+def test_labels_in_another_order_are_refused(model, mixed):
+    table, labels = mixed()
+    shuffled = table.sample(frac=1, random_state=0)
+    for call in (
+        quick().fit,
+        model.evaluate,
+        model.score,
+        lambda *rows: bn.permutation_importance(model, *rows),
+    ):
+        with pytest.raises(bn.InputError, match="same index in different orders"):
+            call(shuffled, labels)
+    assert model.score(shuffled, labels.loc[shuffled.index]) == pytest.approx(model.score(table, labels))
+    # An index that was reset on one side says nothing about the order.
+    part = shuffled[:100]
+    assert model.score(part.reset_index(), labels[part.index]) == model.score(part, labels[part.index])

@@ -29,7 +29,7 @@ from .fitted import Fitted
 from .labels import label_codes, labelled, one_a_row
 from .learning import learn
 from .options import options_from_dict, options_to_dict
-from .sources import flat_table, is_path
+from .sources import check_same_order, flat_table, is_path
 
 
 class _Unfitted(BroodnetError, NotFittedError):
@@ -217,6 +217,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     ) -> tuple[np.ndarray, np.ndarray]:
         fitted, threads, findings = self._learned, thread_count(self.n_jobs), Findings()
         if y is not None and not isinstance(y, str):
+            check_same_order(X, y, "y")
             codes = fitted.target.encode(y, unknown)
             found = self._probabilities(self.read(X, **reading) if reading else X)
             return one_a_row(codes, len(found)), found

@@ -45,6 +45,18 @@ def column_named(table: Table, name: str, argument: str, inputs: Collection[str]
         raise InputError(f"`{argument}` names no column. {error}") from None
 
 
+def check_same_order(X: Any, values: Any, argument: str) -> None:
+    """Rows pair up by position. Refuse pandas objects whose indexes say that they pair up otherwise."""
+    if not (hasattr(X, "iloc") and hasattr(values, "iloc") and len(X) == len(values)):
+        return
+    ours, theirs = X.index, values.index
+    if not ours.equals(theirs) and ours.is_unique and ours.isin(theirs).all():
+        raise InputError(
+            f"`X` and `{argument}` have the same index in different orders. To pair the rows by index, give "
+            f"{argument}.loc[X.index]; to pair them as they stand, give {argument}.to_numpy()."
+        )
+
+
 class Source:
     """Parts a table into its inputs and the `given` vectors, each of which may be a column's name.
 
@@ -57,6 +69,8 @@ class Source:
         self._path, self._reading, self._verbose = X, reading, verbose
         self._names = {argument: name for argument, name in given.items() if isinstance(name, str)}
         self.streamed = False
+        for argument, values in given.items():
+            check_same_order(X, values, argument)
         if is_path(X):
             table, vectors = self._survey(np.random.default_rng(seed))
         else:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..classifier.labels import label_codes, label_position, labelled
-from ..classifier.sources import flat_table, is_path
+from ..classifier.sources import check_same_order, flat_table, is_path
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..explain import position_of, some_rows
@@ -70,6 +70,7 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
 
 def held_out_rows(model: Any, test: Any, y: Any, options: dict[str, Any]) -> Rows:
     whole = as_table(model.read(test, **options)) if is_path(test) else flat_table(test)
+    check_same_order(test, y, "y_test")
     codes = label_codes(model.fitted_, whole, y, "y_test")
     numbers = np.flatnonzero(labelled(codes))
     probabilities = np.empty((len(numbers), len(model.classes_)))
