@@ -45,3 +45,26 @@ def test_labels_in_another_order_are_refused(model, mixed):
     # An index that was reset on one side says nothing about the order.
     part = shuffled[:100]
     assert model.score(part.reset_index(), labels[part.index]) == model.score(part, labels[part.index])
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.from_pandas])
+@pytest.mark.parametrize(
+    "pick", [lambda t: t["bought"], lambda t: t[["bought"]], lambda t: t["bought"].to_numpy()]
+)
+def test_the_label_left_in_the_table_is_no_input(mixed, library, pick):
+    table, labels = mixed()
+    whole = library(table.assign(bought=labels))
+    with pytest.warns(bn.BroodnetWarning, match="'bought' holds the labels themselves"):
+        model = quick().fit(whole, pick(whole))
+    assert model.target_name_ == "bought"
+    np.testing.assert_array_equal(model.predict_proba(table), quick().fit(table, labels).predict_proba(table))
+
+
+def test_a_column_that_only_shares_the_name_is_an_input(mixed):
+    table, _ = mixed()
+    assert "colour" in quick().fit(table, table["colour"].shift(-1)).schema_.required
+
+
+def test_a_one_column_frame_names_the_label(mixed):
+    table, labels = mixed()
+    assert quick().fit(table, labels.to_frame()).target_name_ == "bought"

@@ -39,8 +39,9 @@ def learn(
     verbose: bool,
 ) -> Fitted:
     """`given` holds y, sample_weight and groups."""
-    text = [name for name, role in roles.items() if role == "category"] if isinstance(roles, Mapping) else []
-    source = Source(X, given, reading | {"text": [*text, *reading.get("text", ())]}, seed, verbose)
+    chosen = roles if isinstance(roles, Mapping) else {}
+    text = [name for name, role in chosen.items() if role == "category"]
+    source = Source(X, given, chosen, reading | {"text": [*text, *reading.get("text", ())]}, seed, verbose)
     target = Target.learn(source.vectors["y"])
     codes, classes = one_a_row(target.encode(source.vectors["y"]), source.n_rows), len(target.classes)
     weights = checked_weights(source.vectors["sample_weight"], len(codes))
@@ -102,12 +103,11 @@ def learn(
         whole[rows] = values
         return whole
 
-    name = given["y"] if isinstance(given["y"], str) else getattr(given["y"], "name", None)
     return Fitted(
         schema=schema,
         target=target,
         brood=brood,
-        target_name=name if isinstance(name, str) and name else None,
+        target_name=source.label_name,
         seed=seed,
         own_network=bool(one_hot),
         positive=positive,

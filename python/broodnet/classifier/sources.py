@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..schema import Table, as_table
 from ..tables.names import find_columns
 from ..training.progress import progress_bar
+from .label_column import label_column, name_of
 
 # A larger file is streamed. Its schema is then learned from a random sample of this many cells.
 MOST_CELLS_IN_MEMORY = 20_000_000
@@ -61,10 +62,17 @@ class Source:
     """Parts a table into its inputs and the `given` vectors, each of which may be a column's name.
 
     `sample` holds the inputs of the rows `sample_rows`: all of them, unless the file is `streamed`.
+    A column that equals the labels is no input, unless it has one of the `roles`.
     """
 
     def __init__(
-        self, X: Any, given: dict[str, Any], reading: dict[str, Any], seed: int, verbose: bool
+        self,
+        X: Any,
+        given: dict[str, Any],
+        roles: Collection[Any],
+        reading: dict[str, Any],
+        seed: int,
+        verbose: bool,
     ) -> None:
         self._path, self._reading, self._verbose = X, reading, verbose
         self._names = {argument: name for argument, name in given.items() if isinstance(name, str)}
@@ -77,6 +85,10 @@ class Source:
             table = flat_table(X)
             self.n_rows, self.sample_rows = table.n_rows, np.arange(table.n_rows)
             vectors = {name: table.cells[place] for name, place in self._places(table).items()}
+        if "y" not in self._names and (name := label_column(table, given["y"], self.sample_rows, roles)):
+            warn(f"Column {name!r} holds the labels themselves, so it is not used to predict them.")
+            self._names["y"] = name
+        self.label_name = name_of(self._names.get("y", given["y"]))
         self.sample, self.vectors = self._inputs(table), given | vectors
 
     def _places(self, table: Table) -> dict[str, int]:

@@ -32,7 +32,7 @@ class Target:
 
     @classmethod
     def learn(cls, y: Any) -> "Target":
-        cells = _label_cells(y)
+        cells = label_cells(y)
         coded = as_coded(as_column(cells))
         spellings: dict[str, Counter[Any]] = defaultdict(Counter)
         for label, count in zip(coded.values, coded.counts().tolist(), strict=True):
@@ -57,7 +57,7 @@ class Target:
 
         A label that is no class is an error; or it gets the code `unknown`, if some other label is one.
         """
-        coded = as_coded(as_column(_label_cells(y)))
+        coded = as_coded(as_column(label_cells(y)))
         codes = self._levels.find(coded.values)
         pairs = zip(coded.values, codes, strict=True)
         strange = {key_of(label): label for label, code in pairs if code < 0 and key_of(label)}
@@ -102,7 +102,7 @@ class Target:
         return target
 
 
-def _label_cells(y: Any) -> Any:
+def label_cells(y: Any) -> Any:
     if y is None:
         raise InputError("Give the labels: broodnet requires y to be passed, but the target y is None.")
     if hasattr(y, "columns") and len(y.columns) == 1:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from .cells import key_of
 
 _FEW_ROWS = 8  # Up to here, looking for repeated values costs more than it saves.
 
@@ -46,6 +47,12 @@ def as_coded(column: Column) -> Coded:
         distinct = distinct.astype("datetime64[us]")
     values = list(distinct) if distinct.dtype == np.float32 else distinct.tolist()
     return _each_row(values) if codes is None else Coded(values, codes)
+
+
+def row_keys(column: Column) -> np.ndarray:
+    """Each row's `key_of`."""
+    coded = as_coded(column)
+    return np.array([*map(key_of, coded.values), ""], dtype=object)[coded.codes]
 
 
 def cells_of(values: Any) -> Any:
