@@ -118,10 +118,10 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
                              folds = NULL, repeats = 1, roles = NULL, positive = NULL, class_weight = NULL,
                              threshold = NULL, network = NULL, reading = NULL, engine = "auto", n_jobs = NULL,
                              seed = NULL, verbose = "auto") {
-  refuse_dots(...)
-  if (missing(x) || missing(y) || rlang::is_formula(y)) {
+  if (missing(x) || missing(y) || is.null(y) || rlang::is_formula(y)) {
     fail("Give a formula and then `data`, or a table `x` and its labels `y`.")
   }
+  refuse_dots(...)
   prepare_engine(engine)
   options <- list(
     hidden = if (!is.null(hidden)) as.list(unname(hidden)), epochs = epochs, dropout = dropout,
@@ -132,6 +132,9 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
     random_state = seed, verbose = shows_progress(verbose)
   )
   rows <- training_rows(x, list(y = y, weights = weights, groups = groups))
+  if (is.factor(rows$weights) || (is.character(rows$weights) && length(rows$weights) > 1)) {
+    fail("`weights` must be numbers, or the name of a column of numbers.")
+  }
   object <- core(
     "r.classifier.fit",
     options = options, X = as_table(rows$x, "x"),
@@ -139,7 +142,7 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
     sample_weight = as_by_row(rows$weights, "`weights`"), groups = as_by_row(rows$groups, "`groups`"),
     reading = as_reading(reading), .spelling = c(X = "x", sample_weight = "weights")
   )
-  model <- as_classifier(object, rows$y)
+  model <- as_classifier(object, if (!rlang::is_string(rows$y)) rows$y)
   model$call <- lean_call(match.call())
   model
 }

@@ -45,11 +45,11 @@ caret_broodnet <- function(tune = c("units", "dropout")) {
 
 # A grid of one point has the `usual` value. `grows` is 1 if a larger value makes a more flexible model.
 search_space <- list(
-  units = list(usual = 128, range = c(32, 256), log = TRUE, digits = 0, grows = 1),
-  dropout = list(usual = 0.15, range = c(0, 0.4), log = FALSE, digits = 3, grows = -1),
-  epochs = list(usual = 50, range = c(20, 200), log = TRUE, digits = 0, grows = 1),
-  learning_rate = list(usual = 0.05, range = c(0.01, 0.2), log = TRUE, digits = 4, grows = 1),
-  weight_decay = list(usual = 0.02, range = c(0.001, 0.1), log = TRUE, digits = 4, grows = -1)
+  units = list(usual = 48, range = c(16, 128), log = TRUE, digits = 0, grows = 1),
+  dropout = list(usual = 0.05, range = c(0, 0.3), log = FALSE, digits = 3, grows = -1),
+  epochs = list(usual = 40, range = c(15, 120), log = TRUE, digits = 0, grows = 1),
+  learning_rate = list(usual = 0.014, range = c(0.003, 0.05), log = TRUE, digits = 4, grows = 1),
+  weight_decay = list(usual = 0.04, range = c(0.005, 0.2), log = TRUE, digits = 4, grows = -1)
 )
 
 caret_grid <- function(space, count, search) {

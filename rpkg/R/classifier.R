@@ -5,7 +5,13 @@ as_classifier <- function(object, y = NULL) {
   facts <- core("r.classifier.facts", model = object)
   classes <- unlist(facts$classes)
   if (is.double(y) && is.numeric(classes)) classes <- as.double(classes)
-  levels <- if (is.factor(y)) as_utf8(setdiff(levels(y), NA), "`y`") else as.character(sort(classes))
+  if (is.factor(y) || is.character(y)) {
+    # The user's own strings: in the C locale, the same text marked as UTF-8 would not equal them.
+    spellings <- setdiff(if (is.factor(y)) levels(y) else y, NA)
+    places <- match(classes, as_utf8(spellings, "`y`"))
+    if (!anyNA(places)) classes <- spellings[places]
+  }
+  levels <- if (is.factor(y)) spellings else as.character(sort(classes))
   model <- list(
     store = new_store(object), target = facts$target, tensorflow = facts$tensorflow, seed = facts$seed,
     columns = if (!is.null(facts$columns)) as.character(facts$columns),
@@ -30,8 +36,8 @@ ask <- function(.object, .name, ...) {
 }
 
 save_classifier <- function(object, path) {
-  labels <- list(classes = as.list(object$classes), levels = as.list(object$levels), ordered = object$ordered)
-  ask(object, "r.classifier.save", path = path, labels = labels)
+  labels <- lapply(object[c("classes", "levels")], function(text) as.list(as_utf8(text, "`object`")))
+  ask(object, "r.classifier.save", path = path, labels = c(labels, object["ordered"]))
 }
 
 # A file that R wrote has the factor's levels in it.

@@ -62,7 +62,7 @@ as_text_labels <- function(x) {
 }
 
 as_class_name <- function(positive) {
-  if (!is.null(positive)) as.character(positive)
+  if (!is.null(positive)) as_utf8(as.character(positive), "`positive`")
 }
 
 as_prevalence <- function(prevalence) {

@@ -41,7 +41,7 @@ evaluate_classifier <- function(object, newdata, y = NULL, ..., reading = NULL) 
   rows <- if (missing(newdata)) list(X = NULL) else labelled_rows(object, newdata, y)
   fields <- ask(
     object, "r.classifier.evaluate", !!!rows,
-    reading = as_reading(reading), names = object$classes,
+    reading = as_reading(reading), names = as_utf8(object$classes, "`object`"),
     order = order(match(object$classes, object$levels)) - 1L
   )
   scores <- c(

@@ -28,11 +28,11 @@ broodnet_mlp <- function(formula, data, weights = NULL, ..., activation = "relu"
 
 # mlp()'s arguments: broodnet's name for each, and the range to tune it in, on dials' scale.
 parsnip_arguments <- list(
-  hidden_units = list("hidden", range = c(16L, 256L)),
-  penalty = list("weight_decay", range = c(-3, -1)),
-  dropout = list("dropout", range = c(0, 0.4)),
-  epochs = list("epochs", range = c(20L, 200L)),
-  learn_rate = list("learning_rate", range = c(-2, -0.7)),
+  hidden_units = list("hidden", range = c(16L, 128L)),
+  penalty = list("weight_decay", range = c(-2.3, -0.7)),
+  dropout = list("dropout", range = c(0, 0.3)),
+  epochs = list("epochs", range = c(15L, 120L)),
+  learn_rate = list("learning_rate", range = c(-2.5, -1.3)),
   activation = list("activation", values = "relu")
 )
 

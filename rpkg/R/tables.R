@@ -122,6 +122,7 @@ as_vector <- function(column) {
   switch(column$kind,
     date = .Date(values / 86400),
     time = .POSIXct(values, "UTC"),
+    duration = .difftime(values, "secs"),
     factor = ,
     ordered = structure(values, levels = as.character(column$levels), class = union(column$kind, "factor")),
     character = as.character(column$levels)[values],

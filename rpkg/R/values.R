@@ -39,7 +39,8 @@ as_labels <- function(x, name) {
   levels <- levels[!is.na(levels)]
   codes <- array(match(x, levels, nomatch = 0L))
   kind <- if (is.factor(x)) "r.values.factor" else "r.values.strings"
-  blueprint(kind, list(codes = codes, levels = as.list(enc2utf8(levels))), "broodnet_labels")
+  levels <- as.list(as_utf8(levels, sprintf("`%s`", name)))
+  blueprint(kind, list(codes = codes, levels = levels), "broodnet_labels")
 }
 
 single_column <- function(x) {

@@ -33,7 +33,8 @@ robjects.r("""
 kinds <- data.frame(
   f = factor(c("b", NA, "a"), c("b", "unused", "a")), i = c(1L, NA, 3L), l = c(TRUE, NA, FALSE),
   s = c("NA", NA, "\\\\ud569"), x = c(0.5, NA, Inf), d = as.Date(c("2020-01-02", NA, "1960-01-01")),
-  t = as.POSIXct(c("2020-01-02 03:04:05", NA, NA), "UTC"), o = ordered(c("lo", "hi", NA), c("lo", "hi"))
+  t = as.POSIXct(c("2020-01-02 03:04:05", NA, NA), "UTC"), o = ordered(c("lo", "hi", NA), c("lo", "hi")),
+  w = as.difftime(c(1.5, NA, 3), units = "secs")
 )
 saveRDS(kinds, "kinds.rds")
 model <- broodnet::broodnet(Species ~ ., iris, epochs = 3, seed = 1)
@@ -42,8 +43,8 @@ saveRDS(broodnet::layer_dense(broodnet::keras_model_sequential(), 2, input_shape
 saveRDS(list(1), "list.rds")
 """)
 kinds = r.read_rds("kinds.rds")
-assert kinds.isna().iloc[1].tolist() == [True] * 7 + [False]
-assert kinds.iloc[0].tolist() == [
+assert kinds.isna().iloc[1].tolist() == [True] * 7 + [False, True]
+assert kinds.iloc[0, :8].tolist() == [
     "b", 1, True, "NA", 0.5, pd.Timestamp("2020-01-02"), pd.Timestamp("2020-01-02 03:04:05"), "lo"
 ]
 assert list(kinds["f"].cat.categories) == ["b", "unused", "a"] and kinds["s"][2] == "\\ud569"

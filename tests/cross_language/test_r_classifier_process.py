@@ -99,3 +99,17 @@ def test_keras_networks_in_and_the_ensemble_out(rscript, tmp_path):
         cat(evaluate(own, iris)$accuracy)
     """)
     assert float(printed) > 0.7
+
+
+def test_korean_survives_the_c_locale(rscript, tmp_path):
+    (tmp_path / "korean.csv").write_text("도시,y\n" + "서울,합격\n부산,불합격\n" * 40, encoding="utf-8")
+    printed = rscript(
+        """
+        rows <- read.csv(path <- commandArgs(TRUE), check.names = FALSE)
+        model <- suppressWarnings(broodnet::broodnet(y ~ ., rows, seed = 1))
+        cat(mean(predict(model, rows) == rows$y), broodnet::evaluate(model, path)$accuracy)
+        """,
+        tmp_path / "korean.csv",
+        LC_ALL="C",
+    )
+    assert printed == "1 1"

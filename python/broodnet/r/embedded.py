@@ -86,8 +86,10 @@ def _cells(vector: Any, owner: str) -> Any:
         return cells if "factor" in classes else np.asarray(cells)
     if classes & {"Date", "POSIXt"}:
         return moments(_array(_r("function(x) as.double(as.POSIXct(x)) + 0", vector)))
-    if kind == "double" or "difftime" in classes:
-        return _array(_r("function(x) as.double(x, units = 'secs') + 0", vector))
+    if "difftime" in classes:
+        return pd.to_timedelta(_array(_r("function(x) as.double(x, units = 'secs') + 0", vector)), unit="s")
+    if kind == "double":
+        return _array(_r("function(x) as.double(x) + 0", vector))
     numbers = _array(_r("as.integer", vector))
     cells, missing = numbers.astype(bool if kind == "logical" else np.int64), numbers == _INTEGER_NA
     nullable = pd.arrays.BooleanArray if kind == "logical" else pd.arrays.IntegerArray

@@ -54,6 +54,8 @@ def _column(series: Any) -> dict[str, Any]:
         seconds = seconds_of(pd.to_datetime(series, utc=True).to_numpy("datetime64[us]"))
         is_day = np.nansum(seconds % 86400) == 0 and getattr(series.dtype, "tz", None) is None
         return {"kind": "date" if is_day else "time", "values": seconds}
+    if kind in ("timedelta64", "timedelta"):
+        return {"kind": "duration", "values": pd.to_timedelta(series).dt.total_seconds().to_numpy()}
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean"):
         numbers = series.to_numpy(float, na_value=np.nan)
         largest = np.nanmax(np.abs(numbers), initial=0)

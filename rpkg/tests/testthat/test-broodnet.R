@@ -152,6 +152,7 @@ test_that("weights and groups are vectors or columns, and such a column is not l
   expect_identical(is.na(folds), rows$w == 0)
   expect_true(all(rowSums(table(rows$family, folds) > 0) == 1))
   expect_refusal(update(model, weights = -w), "`weights`")
+  expect_refusal(update(model, weights = town), "`weights` must be numbers")
 })
 
 test_that("options reach the core, and wrong ones are refused in R's words", {

@@ -69,5 +69,5 @@ test_that("tune resamples and searches in ranges that suit", {
   open <- engine(hidden_units = tune::tune(), learn_rate = tune::tune(), penalty = tune::tune())
   results <- tune::tune_grid(workflows::workflow(ill ~ ., open), folds, grid = 2)
   expect_gt(area(results), 0.85)
-  expect_gte(min(tune::collect_metrics(results)$learn_rate), 0.0099)
+  expect_gte(min(tune::collect_metrics(results)$learn_rate), 0.003)
 })
