@@ -206,7 +206,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._learned.evaluation(codes[used], found[used], "rows")
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """The accuracy. `y` is as for `evaluate`, but a label that the model never saw counts as a mistake."""
+        """The accuracy. `y` is as for `evaluate`, but an unknown label counts as a mistake."""
         codes, found = self._codes_and_probabilities(X, y, {}, unknown=len(self._learned.target.classes))
         weights = checked_weights(sample_weight, len(codes))
         counted = labelled(codes) * (weights if len(weights) else 1.0)
