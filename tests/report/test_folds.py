@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import broodnet as bn
-from broodnet.explain import judged
+from broodnet.explain.variations import judged
 from broodnet.report import sections
 from broodnet.report.folds import fold_broods
 from broodnet.report.rows import training_rows

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..ensemble import Brood
-from ..explain import Judges, judged
+from ..explain.variations import Judges, judged
 
 _FEWEST_TO_COMPARE = 30
 

@@ -12,7 +12,7 @@ from .. import __version__
 from ..arguments import flag
 from ..classifier.sources import is_path
 from ..errors import InputError
-from ..explain import check_fitted
+from ..explain.variations import check_fitted
 from ..files import PathLike, replacing, writable_path
 from ..preprocessing.labels import label_text
 from . import sections

@@ -10,9 +10,9 @@ from ..classifier.labels import label_codes, label_position, labelled
 from ..classifier.sources import check_same_order, flat_table, is_path
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..explain import position_of, some_rows
 from ..preprocessing.labels import is_missing, label_text
 from ..schema import Table, as_table
+from ..schema.sampling import some_rows
 from ..tables.columns import as_coded
 from .folds import are_other_rows
 
@@ -88,7 +88,7 @@ def repeats_of(test: Rows, train: Rows) -> int:
 
 
 def cell_texts(model: Any, table: Table, name: str) -> list[str]:
-    coded = as_coded(table.column(position_of(model.schema_, table, name)))
+    coded = as_coded(table.column(model.schema_.position(table, name)))
     texts = ["" if is_missing(value) else label_text(value) for value in coded.values]
     return [texts[code] if code >= 0 else "" for code in coded.codes]
 

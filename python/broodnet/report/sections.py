@@ -8,7 +8,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..explain import importance_in_matrix, partial_dependence
+from ..explain import partial_dependence
+from ..explain.importance import importance_in_matrix
 from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
 from ..preprocessing.labels import label_text
 from .figures import image_of

@@ -13,3 +13,7 @@ def shuffled_rows(n_rows: int, most: int) -> np.ndarray:
 
 def sample(values: np.ndarray, most: int) -> np.ndarray:
     return values if len(values) <= most else values[shuffled_rows(len(values), most)]
+
+
+def some_rows(n_rows: int, most: int) -> np.ndarray:
+    return np.arange(n_rows) if n_rows <= most else np.sort(shuffled_rows(n_rows, most))

@@ -118,6 +118,13 @@ class Schema:
         ]
         return Schema(plans, self.has_names)
 
+    def plan(self, name: str) -> Any:
+        return self._plans[self.names.index(name)]
+
+    def position(self, table: Table, name: str) -> int:
+        """Where one of the required columns is."""
+        return self._positions(table)[self.required.index(name)]
+
     def _positions(self, table: Table) -> list[int]:
         """Where the required columns are."""
         if self.has_names and table.has_names:
