@@ -1,9 +1,11 @@
-"""Notes for the user that are neither results nor warnings."""
+"""Notes for the user that are neither results nor warnings, and the wording that messages share."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
+from typing import Any
 
 _listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
 
@@ -25,3 +27,10 @@ def listening(listener: Callable[[str], object]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def listed(values: Iterable[Any], most: int = 5) -> str:
+    """The first few values, quoted for a message."""
+    first = [each.item() if getattr(each, "ndim", None) == 0 else each for each in islice(values, most + 1)]
+    shown = [text if len(text) <= 60 else text[:57] + "..." for text in map(repr, first[:most])]
+    return ", ".join(shown) + (" and more" if len(first) > most else "")

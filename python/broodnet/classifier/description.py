@@ -3,7 +3,7 @@
 import textwrap
 
 from ..evaluation.scores import Evaluation
-from ..tables.cells import listed
+from ..messages import listed
 from .fitted import Fitted
 
 _MOST_COLUMNS = 40

@@ -11,8 +11,9 @@ import numpy as np
 from ..arguments import number, one_of
 from ..ensemble import Effort, fit_brood
 from ..errors import InputError
+from ..messages import listed
 from ..schema import Schema, Target
-from ..tables.cells import key_of, listed
+from ..tables.cells import key_of
 from ..tables.columns import as_coded, as_column, cells_of
 from ..training.examples import checked_weights
 from ..training.progress import progress_bar

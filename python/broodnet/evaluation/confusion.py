@@ -6,7 +6,8 @@ import numpy as np
 
 from ..arguments import one_of, suggestion
 from ..errors import InputError
-from ..preprocessing.labels import label_text, plain, some_of
+from ..messages import listed
+from ..preprocessing.labels import label_text, plain
 from .confusion_text import HIDDEN, confusion_text
 from .counting import count_codes, count_labels, distinct_labels, occurring_classes, require_keywords
 from .statistics import class_statistics, overall_statistics
@@ -66,7 +67,7 @@ class ConfusionMatrix:
     def _place(self, label: Any, name: str) -> int:
         if np.ndim(label) or plain(label) not in self.labels:
             raise InputError(
-                f"`{name}` has {label!r}, which is not among the classes {some_of(self.labels)}."
+                f"`{name}` has {label!r}, which is not among the classes {listed(self.labels)}."
                 + suggestion(label, self.labels)
             )
         return self.labels.index(label)
@@ -76,7 +77,7 @@ class ConfusionMatrix:
             wanted = "one number from 0 to 1, the share of the positive class"
             values = [prevalence, prevalence]  # only the positive class's statistics are kept
         else:
-            wanted = f"a number from 0 to 1 for each of the classes {some_of(self.labels)}, by name"
+            wanted = f"a number from 0 to 1 for each of the classes {listed(self.labels)}, by name"
             named = prevalence.items() if hasattr(prevalence, "items") else []
             by_place = {self._place(label, "prevalence"): share for label, share in named}
             values = [by_place.get(place) for place in range(len(self.labels))]
@@ -113,7 +114,7 @@ def confusion_matrix(
     table, classes = count_labels(truth, predicted, listed)
     if listed is not None:
         if unlisted := [classes[code] for code in occurring_classes(table) if code >= len(listed)]:
-            raise InputError(f"`labels` lacks {some_of(unlisted)}, which the rows hold. List every class.")
+            raise InputError(f"`labels` lacks {listed(unlisted)}, which the rows hold. List every class.")
         table, classes = table[: len(listed), : len(listed)], listed
     return ConfusionMatrix(table, classes, positive=positive, prevalence=prevalence, mode=mode)
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, InputTypeError, warn
+from ..messages import listed
 from ..preprocessing.labels import (
     encode_labels,
     is_categorical,
@@ -13,7 +14,6 @@ from ..preprocessing.labels import (
     plain,
     recode,
     single_column,
-    some_of,
     sorted_levels,
 )
 
@@ -96,13 +96,13 @@ def _check_comparable(truth: list[Any], predicted: list[Any]) -> None:
     strangers = [level for level in predicted if level not in known]
     if fractions := [level for level in strangers if isinstance(level, float) and not level.is_integer()]:
         raise InputError(
-            f"`predicted` holds {some_of(fractions, 3)}, which look like probabilities. "
+            f"`predicted` holds {listed(fractions, 3)}, which look like probabilities. "
             "Turn them into class labels first."
         )
     if truth and predicted and len(strangers) == len(predicted):
         same_kind = isinstance(truth[0], str) == isinstance(predicted[0], str)
         if not same_kind or min(len(truth), len(predicted)) > 1:
             raise InputError(
-                f"`truth` ({some_of(truth)}) and `predicted` ({some_of(predicted)}) share no class. "
+                f"`truth` ({listed(truth)}) and `predicted` ({listed(predicted)}) share no class. "
                 "Spell the classes alike in both, or list them all in `labels`."
             )

@@ -31,11 +31,6 @@ def label_text(label: Any) -> str:
     return str(int(label) if isinstance(label, float) and label.is_integer() else label)
 
 
-def some_of(labels: Sequence[Any], most: int = 6) -> str:
-    """The first few labels, for a message."""
-    return ", ".join(map(repr, labels[:most])) + (", ..." if len(labels) > most else "")
-
-
 def sorted_levels(levels: Iterable[Any]) -> list[Any]:
     """Numbers by value, then text by code point, so that no locale has a say."""
     return sorted(levels, key=lambda level: (isinstance(level, str), level))

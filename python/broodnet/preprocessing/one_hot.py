@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arguments import whole_number
 from ..errors import InputError
-from .labels import encode_labels, is_categorical, is_missing, label_text, single_column, some_of
+from ..messages import listed
+from .labels import encode_labels, is_categorical, is_missing, label_text, single_column
 
 MOST_CLASSES = 100_000
 MOST_CELLS = 1_000_000_000
@@ -49,7 +50,7 @@ def one_hot(x: Any, num_classes: int | None = None) -> tuple[np.ndarray, list[An
     _refuse(codes < 0, codes, "has a missing label at position {at}. Leave out the rows without a label.")
     if num_classes not in (None, len(levels)):
         raise InputError(
-            f"`num_classes` is {num_classes}, but `x` has {len(levels)} levels ({some_of(levels)}). To get a "
+            f"`num_classes` is {num_classes}, but `x` has {len(levels)} levels ({listed(levels)}). To get a "
             "column for a class that these rows lack, make `x` a categorical (a factor) with every level."
         )
     return _from_codes(codes, len(levels)), levels

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arguments import suggestion
 from ..errors import InputError, warn
+from ..messages import listed
 from .columns import as_table, column_names, numbers_in, with_columns
-from .labels import some_of
 
 
 class RangeScaler:
@@ -46,7 +46,7 @@ class RangeScaler:
                 "Replace that value, or mark it as missing."
             )
         if (flat := numeric & ~(low < high)).any():
-            warn(f"No variation in column {some_of(list(shown[flat]))} of `x`: left unscaled.")
+            warn(f"No variation in column {listed(list(shown[flat]))} of `x`: left unscaled.")
             low[flat] = high[flat] = np.nan
         self.columns_, self.data_min_, self.data_max_ = names, low, high
         return self
@@ -120,7 +120,7 @@ class RangeScaler:
         ranges = zip(self.columns_, self.data_min_, strict=True)
         if absent := [name for name, low in ranges if name not in present and not math.isnan(low)]:
             raise InputError(
-                f"`x` lacks column {some_of(absent)}, which the scaler was fitted on."
+                f"`x` lacks column {listed(absent)}, which the scaler was fitted on."
                 + suggestion(absent[0], present.difference(self.columns_))
             )
         return self.columns_

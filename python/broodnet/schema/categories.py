@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..tables.cells import key_of, listed
+from ..messages import listed
+from ..tables.cells import key_of
 from ..tables.columns import Coded, Column, as_coded
 from .findings import Findings
 from .levels import Levels

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..tables.cells import ZERO_PADDED, key_of, listed
+from ..messages import listed
+from ..tables.cells import ZERO_PADDED, key_of
 
 _LETTERS = {"f": "0", "t": "1"}
 

@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
-from ..tables.cells import LOGICALS, is_blank, key_of, listed
+from ..messages import listed
+from ..tables.cells import LOGICALS, is_blank, key_of
 from ..tables.columns import Coded, Column, as_coded
 from ..tables.dates import parse_dates, seconds_of, two_way_dates
 from ..tables.numerals import parse_numbers

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..tables.cells import LOGICALS, ZERO_PADDED, are_few, is_blank, listed
+from ..messages import listed
+from ..tables.cells import LOGICALS, ZERO_PADDED, are_few, is_blank
 from ..tables.columns import Coded, Column, as_coded
 from ..tables.dates import parse_date, parse_dates, seconds_of, two_way_dates
 from ..tables.numerals import decimal_lead, parse_number, parse_numbers

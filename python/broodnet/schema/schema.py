@@ -8,8 +8,7 @@ import numpy as np
 
 from ..arguments import one_of, suggestion
 from ..errors import InputError, InputTypeError
-from ..messages import tell
-from ..tables.cells import listed
+from ..messages import listed, tell
 from ..tables.names import find_columns, loose_name, name_order
 from ..tables.table import Table, as_table
 from .categories import Category

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arguments import suggestion
 from ..errors import InputError, warn
-from ..tables.cells import key_of, listed, tidy
+from ..messages import listed
+from ..tables.cells import key_of, tidy
 from ..tables.columns import as_coded, as_column, cells_of
 from ..tables.numerals import parse_number
 from ..tables.table import as_table

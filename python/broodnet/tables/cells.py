@@ -4,9 +4,7 @@ import datetime
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 from decimal import Decimal
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -86,10 +84,3 @@ def are_few(n_stray: int, n_understood: int, distinct_stray: int, distinct_under
         return True
     # Among many different values there may be more, above all a word or two such as "<5" or "refused".
     return distinct_understood > 10 and share <= (0.5 if distinct_stray <= 3 else 0.1)
-
-
-def listed(values: Iterable[Any], most: int = 5) -> str:
-    """The first few values, quoted for a message."""
-    first = [each.item() if isinstance(each, np.generic) else each for each in islice(values, most + 1)]
-    shown = [text if len(text) <= 60 else text[:57] + "..." for text in map(repr, first[:most])]
-    return ", ".join(shown) + (" and more" if len(first) > most else "")

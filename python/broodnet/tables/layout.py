@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import InputError
-from .cells import is_blank, key_of, listed, tidy
+from ..messages import listed
+from .cells import is_blank, key_of, tidy
 from .dates import parse_date
 from .numerals import parse_number
 

@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 
 from ..arguments import suggestion
 from ..errors import InputError
-from .cells import listed, tidy
+from ..messages import listed
+from .cells import tidy
 
 
 def loose_name(name: str) -> str:

@@ -16,8 +16,7 @@ import pyarrow as pa
 from ..arguments import flag, one_of, suggestion, whole_number
 from ..errors import InputError, InputTypeError, warn
 from ..files import PathLike
-from ..messages import tell
-from .cells import listed
+from ..messages import listed, tell
 from .delimited import Delimited, Irregular
 from .names import find_columns
 from .parquet import parquet_frames

@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 
 from ..errors import InputError
-from .cells import listed
+from ..messages import listed
 
 _PACKED = {
     b"\x1f\x8b": gzip.open,

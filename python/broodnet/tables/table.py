@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, InputTypeError
-from .cells import listed
+from ..messages import listed
 from .columns import Column, array_of, as_column, cells_of
 
 _DENSE_CELLS = 2**22  # How much of a sparse matrix is made dense at a time.

@@ -14,8 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSuppo
 
 from ..arguments import one_of, whole_number
 from ..errors import InputError
-from ..messages import tell
-from .cells import listed
+from ..messages import listed, tell
 from .layout import HEAD_ROWS, Row, find_layout
 from .rows import table_of
 from .streams import check_size, unpacked
