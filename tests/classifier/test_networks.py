@@ -47,3 +47,11 @@ def test_the_default_runs_on_tensorflow_and_exports(model, mixed):
     np.testing.assert_allclose(exported, model.predict_proba(table), atol=1e-5)
     other = bn.Classifier(engine="tensorflow", folds=2, random_state=1).fit(*mixed())
     assert other.evaluate(table, labels).log_loss < model.evaluate(table, labels).log_loss + 0.04
+
+
+def test_the_export_has_the_order_of_classes(mixed):
+    table, labels = mixed()
+    model = bn.Classifier(epochs=2, folds=2, random_state=1).fit(table, labels.map({"yes": "10", "no": "2"}))
+    assert model.classes_.tolist() == ["10", "2"]
+    exported = model.to_keras()(model.network_inputs(table))
+    np.testing.assert_allclose(exported, model.predict_proba(table), atol=1e-5)

@@ -279,8 +279,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._learned.network_inputs(self.schema_.transform(flat_table(X)))
 
     def to_keras(self) -> Any:
-        """The ensemble as one Keras model, from `network_inputs` to a probability for each class."""
-        return self.brood_.to_keras()
+        """The ensemble as one Keras model, from `network_inputs` to a probability for each of `classes_`."""
+        return tensorflow_engine().with_classes_in(self._learned.order, self.brood_.to_keras())
 
     def save(self, path: PathLike) -> None:
         """Write a `.brood` file, which `load`, R and the command line open."""

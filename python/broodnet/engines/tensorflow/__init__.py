@@ -2,7 +2,7 @@
 
 from .describing import describe_keras
 from .engine import Predictor, Trainer
-from .exporting import blend_to_keras, save_keras, to_keras
+from .exporting import blend_to_keras, save_keras, to_keras, with_classes_in
 from .importing import from_keras
 from .models import initial_weights
 
@@ -15,4 +15,5 @@ __all__ = [
     "initial_weights",
     "save_keras",
     "to_keras",
+    "with_classes_in",
 ]

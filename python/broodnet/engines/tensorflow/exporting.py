@@ -55,6 +55,13 @@ def blend_to_keras(
     return keras.Model(inputs, outputs)
 
 
+def with_classes_in(order: np.ndarray, blend: Any) -> Any:
+    """Reorder the outputs of a model from `blend_to_keras`, in place."""
+    head = blend.layers[-1]
+    head.set_weights([array[..., order] for array in head.get_weights()])
+    return blend
+
+
 def save_keras(model: Any, path: PathLike) -> None:
     suffix = Path(path).suffix
     if suffix not in (".keras", ".h5"):
