@@ -45,5 +45,5 @@ def one_of(value: Any, name: str, choices: Collection[str]) -> str:
 def suggestion(name: object, known: Iterable[object]) -> str:
     """A sentence that offers the closest known name, with a leading space; or nothing."""
     by_folded = {str(each).casefold(): each for each in known}
-    close = difflib.get_close_matches(str(name).casefold(), by_folded, n=1)
+    close = difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.7)
     return f" Did you mean {by_folded[close[0]]!r}?" if close else ""

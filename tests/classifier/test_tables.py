@@ -150,3 +150,14 @@ def test_refusals_name_their_cause(mixed, options, change, message):
 def test_an_infinite_cell_is_named(model, mixed):
     with pytest.warns(bn.BroodnetWarning, match="infinite.*'size'"):
         assert model.predict(mixed(1)[0].assign(size=np.inf))[0] == "yes"
+
+
+def test_a_row_taken_with_iloc_is_predicted(model, mixed):
+    table = mixed(12, seed=1)[0]
+    by_row = [model.predict_proba(table.iloc[row])[0] for row in range(len(table))]
+    np.testing.assert_allclose(by_row, model.predict_proba(table), atol=1e-5)
+
+
+def test_a_missing_column_with_no_near_name_lists_those_there_are(mixed):
+    with pytest.raises(bn.InputError, match=r"lacks the column 'target'\. It has 'size', 'age'\.$"):
+        bn.Classifier().fit(pd.DataFrame({"size": [1, 2], "age": [3, 4]}), "target")

@@ -27,6 +27,8 @@ def is_grid(X: Any) -> bool:
 
 
 def flat_table(X: Any) -> Table:
+    if hasattr(X, "iloc") and X.ndim == 1 and X.index.inferred_type == "string":  # One row of a data frame.
+        return as_table([X.to_dict()])
     return as_table(X.reshape(len(X), -1) if is_grid(X) else X)
 
 

@@ -37,7 +37,7 @@ def find_columns(wanted: Sequence[str], names: Sequence[str], known: Collection[
         if lost := [name for name in absent if loose_name(name) not in offered]:
             raise InputError(
                 f"The table lacks the column{'s' * (len(lost) > 1)} {listed(lost, 10)}."
-                f"{suggestion(lost[0], spare)}"
+                f"{suggestion(lost[0], spare) or f' It has {listed(names, 10)}.'}"
             )
         for name in absent:
             found, rivals = offered[loose_name(name)], seeking[loose_name(name)]
