@@ -70,3 +70,10 @@ def test_a_column_that_only_shares_the_name_is_an_input(mixed):
 def test_a_one_column_frame_names_the_label(mixed):
     table, labels = mixed()
     assert quick().fit(table, labels.to_frame()).target_name_ == "bought"
+
+
+def test_a_threshold_for_three_classes_is_refused_before_training(mixed):
+    model = quick(threshold={"sensitivity": 0.9})
+    with pytest.raises(bn.InputError, match="needs two classes, not 3"):
+        model.fit(mixed()[0], np.arange(400) % 3)
+    assert not hasattr(model, "classes_")

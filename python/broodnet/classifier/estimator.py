@@ -120,6 +120,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             roles=self.roles,
             positive=self.positive,
             class_weight=self.class_weight,
+            wants_threshold=bool(goal),
             network=self.network,
             reading=_reading(X, reading),
             engine=one_of(self.engine, "engine", ENGINES),

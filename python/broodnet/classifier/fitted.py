@@ -23,6 +23,11 @@ from .sources import file_blocks, flat_table, is_path
 _RUN_CELLS = 2_000_000
 
 
+def check_two_classes(target: Target) -> None:
+    if len(target.classes) != 2:
+        raise InputError(f"A `threshold` needs two classes, not {len(target.classes)}. Leave it out.")
+
+
 @dataclass
 class Fitted:
     """Arrays by class are in the order of `target`, which is the same in every language.
@@ -94,15 +99,10 @@ class Fitted:
         return Evaluation(truth, probabilities[:, self.order], predicted, classes, positive, rows, value)
 
     def choose_threshold(self, goal: dict[str, Any]) -> None:
-        if self.ties is None:
-            raise InputError(
-                f"A `threshold` needs two classes, not {len(self.target.classes)}. Leave it out."
-            )
+        check_two_classes(self.target)
         used = self.folds >= 0
-        scores = self.out_of_fold[used, self.positive]
-        self.threshold = choose_threshold(
-            self.codes[used] == self.positive, scores, ties=self.ties[used], **goal
-        )
+        scores, ties = self.out_of_fold[used, self.positive], None if self.ties is None else self.ties[used]
+        self.threshold = choose_threshold(self.codes[used] == self.positive, scores, ties=ties, **goal)
 
     def frames(self, path: Any, text: Iterable[str] = (), **options: Any) -> Iterator[Any]:
         """A file in blocks, with the model's categories kept as text, so that `007` stays a code."""

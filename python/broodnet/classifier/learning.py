@@ -17,7 +17,7 @@ from ..tables.cells import key_of
 from ..tables.columns import as_coded, as_column, cells_of
 from ..training.examples import checked_weights
 from ..training.progress import progress_bar
-from .fitted import Fitted
+from .fitted import Fitted, check_two_classes
 from .labels import labelled, one_a_row
 from .own_network import Expanded, OneHot, as_design
 from .sources import Source, is_grid
@@ -32,6 +32,7 @@ def learn(
     roles: Any,
     positive: Any,
     class_weight: Any,
+    wants_threshold: bool,
     network: Any,
     reading: dict[str, Any],
     engine: str,
@@ -53,6 +54,8 @@ def learn(
         raise InputError(
             f"`y` has only one class, {listed(target.classes[counts > 0])}. A classifier needs two."
         )
+    if wants_threshold:
+        check_two_classes(target)
     class_weights = _class_weights(class_weight, target, counts)
     if positive is not None:
         positive = target.code_of(positive, "positive")
