@@ -68,6 +68,7 @@ class Sequential:
             self.add(layer)
 
     def add(self, layer: Layer) -> None:
+        """Put a layer on top of the others."""
         self._refuse_during_fit("add")
         if not isinstance(layer, Layer):
             raise InputError(
@@ -87,6 +88,7 @@ class Sequential:
     def compile(
         self, optimizer: Any = "rmsprop", loss: Any = None, metrics: Any = None, **others: Any
     ) -> None:
+        """Choose the optimiser and loss, by name or as objects. `metrics` may name accuracy."""
         _refuse_others("compile", others)
         self._refuse_during_fit("compile")
         names = metrics if isinstance(metrics, list | tuple) else [] if metrics is None else [metrics]
@@ -266,9 +268,11 @@ class Sequential:
         return list(values.values()) if self.metrics else loss
 
     def get_weights(self) -> list[np.ndarray]:
+        """Copies of the weights, in Keras' order and shapes."""
         return [array.copy() for array in self._drawn()]
 
     def set_weights(self, weights: Sequence[Any]) -> None:
+        """Take arrays like those of `get_weights`."""
         checked = self._built().checked_weights(weights)
         if self._trainer:
             self._trainer.set_weights(checked)
@@ -279,6 +283,7 @@ class Sequential:
         return self._built().size
 
     def summary(self, print_fn: Callable[[str], object] | None = None) -> None:
+        """Print each layer with its shape and number of weights."""
         for line in summary_lines(self._built(), self.name):
             (print_fn or print)(line)
 

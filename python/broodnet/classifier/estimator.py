@@ -32,7 +32,7 @@ from .options import options_from_dict, options_to_dict
 from .sources import check_same_order, flat_table, is_path
 
 
-class _Unfitted(BroodnetError, NotFittedError):
+class UnfittedError(BroodnetError, NotFittedError):
     pass
 
 
@@ -146,7 +146,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     @property
     def _learned(self) -> Fitted:
         if "fitted_" not in vars(self):
-            raise _Unfitted("This Classifier is not fitted yet. Call `fit` first.")
+            raise UnfittedError("This Classifier is not fitted yet. Call `fit` first.")
         return self.fitted_
 
     def choose_threshold(
@@ -244,27 +244,33 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     @property
     def fold_(self) -> np.ndarray:
+        """Each training row's fold, from 0; -1 for a row that was left out."""
         return self._learned.folds
 
     @property
     def positive_class_(self) -> Any:
+        """The class that sensitivity, curves and thresholds are about, if there is one."""
         fitted = self._learned
         return None if fitted.positive is None else fitted.target.classes.tolist()[fitted.positive]
 
     @property
     def threshold_(self) -> Threshold | None:
+        """The threshold that `predict` applies, with the rates that it had out of fold."""
         return self._learned.threshold
 
     @property
     def target_name_(self) -> str | None:
+        """The name of the label's column, if it had one."""
         return self._learned.target_name
 
     @property
     def seed_(self) -> int:
+        """The `random_state` that repeats this fit."""
         return self._learned.seed
 
     @property
     def schema_(self) -> Schema:
+        """What was learned about the columns; see its `describe()`."""
         return self._learned.schema
 
     @property
