@@ -23,6 +23,14 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def fashion_folder():
+    folder = Path("/usr/share/datasets/fashion-mnist")
+    if not folder.is_dir():
+        lacking("dataset-fashion-mnist is not installed")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def rscript():
     """Run R code in a new process that uses this Python, and return what it prints."""
     if not shutil.which("Rscript"):

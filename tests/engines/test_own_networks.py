@@ -2,9 +2,7 @@
 
 import gzip
 import json
-import os
 import random
-from pathlib import Path
 
 import keras
 import numpy as np
@@ -30,10 +28,7 @@ OBJECTIVE = Objective(SparseCategoricalCrossentropy(), Adam(0.003))
 X = np.random.default_rng(0).random((20, 6), np.float32) * 4
 
 
-def fashion(part, count):
-    folder = Path("/usr/share/datasets/fashion-mnist")
-    if not folder.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("dataset-fashion-mnist is not installed")
+def fashion(folder, part, count):
     with (
         gzip.open(folder / f"{part}-images-idx3-ubyte.gz") as images,
         gzip.open(folder / f"{part}-labels-idx1-ubyte.gz") as labels,
@@ -62,12 +57,13 @@ def unbuilt():
     return keras.Sequential([layers.Dense(4), layers.LeakyReLU(), layers.Dense(3)])
 
 
-def test_a_small_cnn_learns_fashion_mnist():
+def test_a_small_cnn_learns_fashion_mnist(fashion_folder):
     def cnn():
         features = layers.Conv2D(8, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten()
         return stack(*features, layers.Dropout(0.2), shape=(28, 28, 1), units=10)
 
-    network, train, test = describe_keras(cnn, 784, 10), fashion("train", 6010), fashion("t10k", 1000)
+    network = describe_keras(cnn, 784, 10)
+    train, test = fashion(fashion_folder, "train", 6010), fashion(fashion_folder, "t10k", 1000)
     trainer = Trainer(network, initial_weights(network, 1), OBJECTIVE, 32, 1)
     trainer.train(train, np.full(188, 0.005, np.float32), 1)
     hits = (Predictor(network, trainer.get_weights())(test.x).argmax(1) == test.labels[:, 0]).sum()

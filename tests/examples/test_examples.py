@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-FASHION = Path("/usr/share/datasets/fashion-mnist")
 
 
 @pytest.fixture(autouse=True)
@@ -27,10 +26,8 @@ def checkout(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def some_fashion(tmp_path):
-    if not FASHION.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("dataset-fashion-mnist is not installed")
-    for path in FASHION.glob("*.gz"):
+def some_fashion(fashion_folder, tmp_path):
+    for path in fashion_folder.glob("*.gz"):
         with gzip.open(path) as whole:
             part = whole.read(16 + 2000 * 784 if "images" in path.name else 8 + 2000)
         (tmp_path / path.name).write_bytes(gzip.compress(part, 1))
