@@ -91,8 +91,8 @@ def as_design(given: Any, width: int, n_classes: int) -> tuple[Any, Objective, A
         )
     if np.prod(network.input_shape) != width or max(network.units, 2) != n_classes:
         raise InputError(
-            f"`network` has {np.prod(network.input_shape):,} inputs and {network.units} output units, but the "
-            f"table gives {width:,} inputs and {n_classes} classes. End it with a unit for each class."
+            f"`network` has {np.prod(network.input_shape):,} inputs and {network.units} output units, but "
+            f"the table gives {width:,} inputs and {n_classes} classes. End it with a unit for each class."
         )
     usual = BinaryCrossentropy if network.units == 1 else SparseCategoricalCrossentropy
     loss = loss or usual(from_logits=True)

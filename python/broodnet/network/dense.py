@@ -68,11 +68,11 @@ class DenseNetwork:
         if len(arrays) > len(self.weights) or (len(arrays) < len(self.weights) and not partial):
             raise InputError(f"`weights` has {len(arrays)} arrays, but the network has {len(self.weights)}.")
         copies = [np.array(array, np.float32, order="C", ndmin=1) for array in arrays]
-        for place, (copy, weight) in enumerate(zip(copies, self.weights, strict=False), 1):
+        for place, (array, weight) in enumerate(zip(copies, self.weights, strict=False), 1):
             which = f"Array {place} of {len(copies)} in `weights`, a {weight.name},"
-            if copy.shape != weight.shape:
-                raise InputError(f"{which} must have shape {weight.shape}, not {copy.shape}.")
-            if not np.isfinite(copy).all():
+            if array.shape != weight.shape:
+                raise InputError(f"{which} must have shape {weight.shape}, not {array.shape}.")
+            if not np.isfinite(array).all():
                 raise InputError(f"{which} holds a value that is not finite.")
         return copies
 
