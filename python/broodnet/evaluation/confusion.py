@@ -110,12 +110,12 @@ def confusion_matrix(
     [[1, 0], [1, 1]]
     """
     require_keywords("confusion_matrix", positional, truth, predicted)
-    listed = None if labels is None else distinct_labels(labels)
-    table, classes = count_labels(truth, predicted, listed)
-    if listed is not None:
-        if unlisted := [classes[code] for code in occurring_classes(table) if code >= len(listed)]:
+    given_labels = None if labels is None else distinct_labels(labels)
+    table, classes = count_labels(truth, predicted, given_labels)
+    if given_labels is not None:
+        if unlisted := [classes[code] for code in occurring_classes(table) if code >= len(given_labels)]:
             raise InputError(f"`labels` lacks {listed(unlisted)}, which the rows hold. List every class.")
-        table, classes = table[: len(listed), : len(listed)], listed
+        table, classes = table[: len(given_labels), : len(given_labels)], given_labels
     return ConfusionMatrix(table, classes, positive=positive, prevalence=prevalence, mode=mode)
 
 
