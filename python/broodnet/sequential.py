@@ -11,7 +11,7 @@ from .arguments import flag, number, one_of, whole_number
 from .engines import make_predictor, make_trainer, tensorflow_engine
 from .engines.protocol import Block, Moments, Objective, Predictor, Trainer
 from .errors import DivergenceError, InputError, InputTypeError
-from .files import PathLike, replacing, writable_path
+from .files import PathLike, writable_path
 from .messages import tell
 from .network.dense import DenseNetwork, layer_from_dict
 from .network.encoding import Encoding
@@ -304,11 +304,7 @@ class Sequential:
         """Write a `.brood` file; or, by its suffix, a `.keras` or `.h5` file for Keras."""
         writable_path(path)
         self._built().check_runnable()
-        if str(path).endswith(".hdf5"):  # the older name of .h5
-            with replacing(path) as draft:
-                self.save(draft.with_suffix(".h5"))
-                draft.with_suffix(".h5").replace(draft)
-        elif self.saves_as_keras(path):
+        if self.saves_as_keras(path):
             tensorflow_engine().save_keras(self.to_keras(), path)
         else:
             self._drawn()
