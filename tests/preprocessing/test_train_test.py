@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 from sklearn.model_selection import train_test_split
 
+import broodnet as bn
 from broodnet import InputError, split_data, to_categorical
 
 ROWS = np.arange(100)
@@ -68,3 +69,9 @@ def test_a_class_with_one_row_goes_to_training():
 def test_refusals(arrays, options, message):
     with pytest.raises(InputError, match=message):
         split_data(*arrays, **options)
+
+
+def test_labels_in_another_order_are_refused():
+    table = pd.DataFrame({"size": range(8), "label": list("aaaabbbb")})
+    with pytest.raises(bn.InputError, match="same index in different orders"):
+        bn.split_data(table[::-1], table["label"])

@@ -18,6 +18,7 @@ from ..errors import BroodnetError, InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, check_goal
 from ..files import PathLike, writable_path
+from ..preprocessing.labels import check_same_order
 from ..schema import Schema, Target, as_table
 from ..schema.findings import Findings
 from ..seeds import resolve_seed
@@ -29,7 +30,7 @@ from .fitted import Fitted
 from .labels import label_codes, labelled, one_a_row
 from .learning import learn
 from .options import options_from_dict, options_to_dict
-from .sources import check_same_order, flat_table, is_path
+from .sources import flat_table, is_path
 
 
 class UnfittedError(BroodnetError, NotFittedError):

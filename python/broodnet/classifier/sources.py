@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, warn
+from ..preprocessing.labels import check_same_order
 from ..schema import Table, as_table
 from ..tables.names import find_columns
 from ..training.progress import progress_bar
@@ -46,18 +47,6 @@ def column_named(table: Table, name: str, argument: str, inputs: Collection[str]
         return find_columns([name], table.names, inputs)[0]
     except InputError as error:
         raise InputError(f"`{argument}` names no column. {error}") from None
-
-
-def check_same_order(X: Any, values: Any, argument: str) -> None:
-    """Rows pair up by position. Refuse pandas objects whose indexes say that they pair up otherwise."""
-    if not (hasattr(X, "iloc") and hasattr(values, "iloc") and len(X) == len(values)):
-        return
-    ours, theirs = X.index, values.index
-    if not ours.equals(theirs) and ours.is_unique and ours.isin(theirs).all():
-        raise InputError(
-            f"`X` and `{argument}` have the same index in different orders. To pair the rows by index, give "
-            f"{argument}.loc[X.index]; to pair them as they stand, give {argument}.to_numpy()."
-        )
 
 
 class Source:

@@ -9,6 +9,7 @@ from ..arguments import whole_number
 from ..classifier.labels import label_codes
 from ..classifier.sources import check_same_order
 from ..errors import InputError
+from ..preprocessing.labels import check_same_order
 from ..schema.sampling import some_rows
 from ..seeds import resolve_seed
 from .variations import Judges, inputs_by_column, probabilities_with, table_for

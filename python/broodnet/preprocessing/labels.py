@@ -43,6 +43,18 @@ def single_column(values: Any) -> Any:
     return values
 
 
+def check_same_order(table: Any, values: Any, name: str) -> None:
+    """Rows pair up by position. Refuse pandas objects whose indexes say that they pair up otherwise."""
+    if not (hasattr(table, "iloc") and hasattr(values, "iloc") and len(table) == len(values)):
+        return
+    ours, theirs = table.index, values.index
+    if not ours.equals(theirs) and ours.is_unique and ours.isin(theirs).all():
+        raise InputError(
+            f"The table and `{name}` have the same index in different orders. To pair the rows by index, "
+            f"give {name}.loc[table.index]; to pair them as they stand, give {name}.to_numpy()."
+        )
+
+
 def encode_labels(values: Any, name: str) -> tuple[np.ndarray, list[Any]]:
     """Each label's place among the levels, or -1 if it is missing; and the levels.
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..arguments import flag, number, suggestion, whole_number
 from ..errors import InputError, InputTypeError
 from ..seeds import resolve_seed
-from .labels import encode_labels
+from .labels import check_same_order, encode_labels
 from .splitting import holdout_mask
 
 _OR_UNSTRATIFIED = "or set `stratify` to false for a plain shuffle."
@@ -41,6 +41,8 @@ def split_data(
     lengths = [_length(array) for array in arrays]
     if len(set(lengths)) > 1:
         raise InputError(f"The arrays to split must have equally many rows, but have {lengths}.")
+    for array in arrays[1:]:
+        check_same_order(arrays[0], array, "y")
     rows = lengths[0]
     n_train, n_test = _sizes(rows, train_size, test_size)
     if flag(shuffle, "shuffle"):

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..classifier.labels import label_codes, label_position, labelled
-from ..classifier.sources import check_same_order, flat_table, is_path
+from ..classifier.sources import flat_table, is_path
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..preprocessing.labels import is_missing, label_text
+from ..preprocessing.labels import check_same_order, is_missing, label_text
 from ..schema import Table, as_table
 from ..schema.sampling import some_rows
 from ..tables.columns import as_coded
