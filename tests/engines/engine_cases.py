@@ -29,7 +29,8 @@ def every_term(repeats=1):
         [(3, 2, 1, 0, 0, 0), (2, 19, 0, 0, 0, 0)],
     ]
     return Encoding(
-        np.array([(at, *term) for at, terms in enumerate(kinds * repeats) for term in terms], TERM)
+        np.array([(at, *term) for at, terms in enumerate(kinds * repeats) for term in terms], TERM),
+        L1L2(0.01, 0.02),
     )
 
 

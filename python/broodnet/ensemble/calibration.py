@@ -4,7 +4,7 @@ import numpy as np
 
 # Precisions of the prior: that the kinds count alike, and that the blend needs no correction.
 _ALIKE, _UNCORRECTED = 5.0, 2.0
-# A kind never counts against its own answer, which would be learning the folds.
+# No kind counts against its own answer, which would be learning the folds. The last one always counts.
 _LEAST_SHARE = 0.01
 _MOST_CELLS = 200_000
 
@@ -54,7 +54,10 @@ def fit_blend(
     terms = np.concatenate([logits - log_shares - tilt, constants]).transpose(0, 2, 1).copy()
     pull = _UNCORRECTED * np.eye(kinds + 2)
     pull[:kinds, :kinds] = _ALIKE * (np.eye(kinds) - 1 / kinds) + _UNCORRECTED
-    usual, least = np.array([*[1 / kinds] * kinds, 1, 0]), np.array([_LEAST_SHARE] * kinds + [-np.inf] * 2)
+    usual, least = (
+        np.array([*[1 / kinds] * kinds, 1, 0]),
+        np.array([0] * (kinds - 1) + [_LEAST_SHARE, -np.inf, -np.inf]),
+    )
     factors = _least_log_loss(terms, codes, weights, usual, pull, least)
     shares, (of_classes, of_tilt) = factors[:kinds], factors[kinds:] - factors[:kinds].sum()
     return shares, of_classes * log_shares + of_tilt * tilt

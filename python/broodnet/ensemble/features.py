@@ -20,7 +20,10 @@ _NO_BOUND = 1000.0
 
 @dataclass(frozen=True)
 class View:
-    """Each number gives `curves` learned piecewise-linear functions, with up to `bins` pieces."""
+    """Each number gives `curves` learned piecewise-linear functions, with up to `bins` pieces.
+
+    With no bins it is only standardised.
+    """
 
     bins: int = 0
     curves: int = 1
@@ -85,11 +88,13 @@ class Survey:
         return terms, np.concatenate([part.weights for part in parts], dtype=np.float32)
 
     def _number(self, place: int, view: View) -> _Part:
+        if not view.bins:
+            slope = 0.8 / max(self.spreads[place], 0.2)
+            return _Part(_terms(1, source=place, origin=self.means[place], slope=slope), np.ones(1))
         values, ranks, shares = self._ladders[place]
         bins = min(view.bins, max(4, _RAMPS_IN_ALL // len(self.numbers)))
-        knots = np.unique(np.searchsorted(ranks, np.arange(bins + 1) / max(bins, 1) * ranks[-1]))
-        slope = 1.0 if view.bins else 0.8 / max(self.spreads[place], 0.2)
-        line = _terms(1, source=place, origin=0 if view.bins else self.means[place], slope=slope)
+        knots = np.unique(np.searchsorted(ranks, np.arange(bins + 1) / bins * ranks[-1]))
+        line = _terms(1, source=place, slope=1)
         if (pieces := len(knots) - 1) < 2:
             return _Part(line, np.ones(1))
         starts, widths = values[knots[:-1]], np.diff(values[knots])

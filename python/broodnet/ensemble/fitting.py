@@ -82,14 +82,14 @@ def fit_brood(
         logits[kind, held[chosen]] += class_logits(outputs) / effort.repeats
     shares, offsets = fit_blend(logits, codes[chosen], evidence, log_shares, tilt)
 
-    brood = Brood(
-        [(job.design.network, member.weights) for job, member in zip(jobs, trained, strict=True)],
-        np.repeat(shares / (folds * effort.repeats), folds * effort.repeats),
-        offsets + absent,
-    )
-    out_of_fold = np.tile(offsets + absent, (rows, 1))
-    for share, job, member in zip(brood.shares, jobs, trained, strict=True):
-        out_of_fold[job.held()] += class_logits(share * folds * member.held_logits)
+    members, member_shares, out_of_fold = [], [], np.tile(offsets + absent, (rows, 1))
+    for (kind, _, _), job, member in zip(places, jobs, trained, strict=True):
+        # A kind with no share would only slow predictions down.
+        if share := shares[kind] / effort.repeats:
+            members.append((job.design.network, member.weights))
+            member_shares.append(share / folds)
+            out_of_fold[job.held()] += class_logits(share * member.held_logits)
+    brood = Brood(members, member_shares, offsets + absent)
     return brood, softmax(out_of_fold), splits[0].astype(np.intp)
 
 

@@ -50,7 +50,7 @@ KINDS = {
     "cautious": Kind(View(), 32, 8, 0.2, 8, 10, (0, 0), (0.3, 2), "gelu"),
 }
 # Decay, L1 and a short memory in Adam would each wipe out a rare level before it comes up again.
-RARE_LEVELS = Kind(View(8, 1, 0.4, rare_levels=True), 32, 8, 0.1, 4, 0, (0, 1), (0, 1), beta_2=0.999)
+RARE_LEVELS = Kind(View(8, 1, 0.4, rare_levels=True), 32, 8, 0.1, 4, 0, (0, 4), (0, 1), beta_2=0.999)
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,12 @@ def _design(
 ) -> Design:
     size, binary = rows / _USUAL_ROWS, len(log_shares) == 2
     units = _in_sixteens(kind.units * min(size, 30) ** 0.22 * min(len(log_shares) / 2, 25) ** 0.22)
-    batch = _given(effort.batch_size, min(512, _in_sixteens(64 * size**0.4)))
+    batch = _given(effort.batch_size, min(256, _in_sixteens(64 * size**0.4)))
     epochs = _given(effort.epochs, math.ceil(kind.epochs * _epoch_factor(rows)))
 
-    terms, first_terms = survey.encoding(kind.view, rng)
+    # Finer bins are cheap for a single curve, and more rows can fill them.
+    finer = min(4, max(1, size) ** 0.45) if kind.view.curves == 1 else 1
+    terms, first_terms = survey.encoding(replace(kind.view, bins=round(kind.view.bins * finer)), rng)
     layers: list[Layer] = [Encoding(terms, _penalty(kind.term_penalty, rows))]
     penalty = _penalty(kind.kernel_penalty, rows)
     for width in _given(effort.hidden, (units, units)):
