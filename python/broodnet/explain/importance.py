@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..arguments import whole_number
 from ..classifier.labels import label_codes
-from ..classifier.sources import check_same_order
 from ..errors import InputError
 from ..preprocessing.labels import check_same_order
 from ..schema.sampling import some_rows
