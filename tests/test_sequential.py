@@ -4,6 +4,7 @@ import copy
 import pickle
 import subprocess
 import sys
+import tracemalloc
 import warnings
 
 import numpy as np
@@ -336,3 +337,20 @@ def test_a_rare_class_draws_a_warning_only_from_a_dead_network(data, units, loss
         fit(stack([16, units], 0.001, loss, **layer), x, y, epochs=3, **options)
     with pytest.warns(bn.BroodnetWarning, match="learned nothing"):
         fit(stack([16, units], 0.001, loss, kernel_initializer="zeros", **layer), x, y, **options)
+
+
+def test_predict_converts_a_large_array_piece_by_piece(monkeypatch):
+    net = bn.Sequential([bn.Dense(2, "softmax", input_shape=(784,))])
+    pixels = np.random.default_rng(0).integers(0, 256, (60_000, 784), np.uint8)
+    expected = net.predict(pixels[-5:].astype(np.float32))
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")  # Each thread holds a piece.
+    tracemalloc.start()
+    found = net.predict(pixels)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_array_equal(found[-5:], expected)
+    assert peak < 2 * pixels.nbytes  # A float32 copy would take four times.
+    spoilt = pixels[:20_000].astype(np.float16)
+    spoilt[19_998, 4] = np.nan
+    with pytest.raises(bn.InputError, match="row 19999, column 5"):
+        net.predict(spoilt)

@@ -220,13 +220,20 @@ class Sequential:
         self, x: Any, batch_size: int | None = None, verbose: int | str = "auto", *, engine: str = "auto"
     ) -> np.ndarray:
         """The last layer's outputs. `batch_size` and `verbose` change nothing: it is quick and silent."""
-        x = numbers(x, "x")
+        if not (type(x) is np.ndarray and x.dtype.kind in "fiub" and x.ndim and x.size):
+            x = numbers(x, "x")
         network = self._ready(x)
         if self._trainer or one_of(engine, "engine", ("auto", "numba", "tensorflow")) not in self._predictors:
             self._predictors[engine] = make_predictor(engine, network, self._drawn())
-        outputs = in_pieces(
-            self._predictors[engine], flat_rows(x, network.input_shape, "x"), network.size, thread_count()
-        )
+        predictor, rows = self._predictors[engine], flat_rows(x, network.input_shape, "x")
+        try:
+            # Converting and checking piece by piece spares a copy of all the rows.
+            outputs = in_pieces(
+                lambda piece: predictor(numbers(piece, "x")), rows, network.size, thread_count()
+            )
+        except InputError:
+            numbers(x, "x")  # Raises too, with the row's number in the whole of x.
+            raise
         if not np.isfinite(outputs).all():
             row = np.isfinite(outputs).all(axis=1).argmin() + 1
             raise InputError(
