@@ -32,7 +32,8 @@ check_classifier <- function(object) {
 ask <- function(.object, .name, ...) {
   check_classifier(.object)
   if (.object$tensorflow) need_tensorflow()
-  core(.name, model = live(.object$store), ..., .spelling = c(X = "newdata", model = "object"))
+  spelling <- c(X = "newdata", model = "object")
+  staying_unseeded(core(.name, model = live(.object$store), ..., .spelling = spelling))
 }
 
 save_classifier <- function(object, path) {

@@ -106,5 +106,6 @@ apply_network <- function(object, .method, x, engine, ...) {
     fail("`x` is missing. Give the rows to predict as the second argument.")
   }
   prepare_engine(engine)
-  using(object, core(.method, x = as_numbers(x, "x"), engine = engine, ..., .receiver = live(object)))
+  x <- as_numbers(x, "x")
+  staying_unseeded(using(object, core(.method, x = x, engine = engine, ..., .receiver = live(object))))
 }

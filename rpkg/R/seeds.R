@@ -49,3 +49,9 @@ not_reseeded_since <- function(state) {
     upcoming[2] %in% stream[which(stream == upcoming[1]) + 1]
   })
 }
+
+# Any call through reticulate makes a .Random.seed where there was none, and future then warns that
+# the results are not reproducible.
+staying_unseeded <- function(code) {
+  if (is.null(generator_state())) withr::with_preserve_seed(code) else code
+}

@@ -23,7 +23,8 @@ as_numbers <- function(x, name) {
   # Doubles carry NA across as NaN. But it is a signalling NaN, which trips NumPy, until a sum quiets it.
   if (!is.double(x)) storage.mode(x) <- "double"
   if (anyNA(x)) x <- x + 0
-  if (is.array(x)) x else array(x)
+  if (!is.array(x)) dim(x) <- length(x)
+  x
 }
 
 # Numbers stay numbers. Text crosses as codes and levels, which is faster and keeps NA.

@@ -93,10 +93,9 @@ def _r_function(shielded: Callable[..., Any]) -> Callable[..., Any]:
 def _describe(error: Exception) -> dict[str, str]:
     details = "".join(traceback.format_exception(error))
     if isinstance(error, TypeError):
-        is_from_r = traceback.extract_tb(error.__traceback__)[-1].filename == __file__
         if unknown := re.search(r"unexpected keyword argument '([^']+)'", str(error)):
             error = InputError(f"`{unknown[1]}` is not an argument that broodnet supports here.")
-        elif is_from_r and (absent := re.search(r"missing \d+ required .*?: '([^']+)'", str(error))):
+        elif absent := re.search(r"missing \d+ required .*?: '([^']+)'", str(error)):
             error = InputError(f"`{absent[1]}` is missing, and has no default.")
     kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "internal")
     message = f"{type(error).__name__}: {error}" if kind == "internal" else str(error)

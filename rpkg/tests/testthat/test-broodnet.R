@@ -166,7 +166,7 @@ test_that("options reach the core, and wrong ones are refused in R's words", {
   expect_refusal(broodnet(ill ~ ., rows, subset = 1:9), "`subset` is not an argument")
   expect_refusal(broodnet(ill ~ ., rows, class_weight = c(1, 5)), "`class_weight` needs a name")
   expect_refusal(broodnet(ill ~ ., rows, verbose = "loud"), "`verbose`")
-  expect_refusal(broodnet(rows[1:5], rows$ill[-1]), "`x` has 300 rows")
+  expect_refusal(broodnet(rows[1:5], rows$ill[-1]), "300 rows.*299 labels")
   expect_refusal(broodnet(rows), "labels `y`")
   expect_refusal(broodnet(ill ~ ., rows, learning_rate = 1e30), "diverged", "divergence")
   expect_refusal(predict(tilted, new_data = rows), "`new_data`")
@@ -220,7 +220,7 @@ test_that("a model travels by serialisation, forks, clusters and futures", {
   expect_identical(parallel::clusterCall(cluster, stats::predict, model, rows, "prob")[[1]], expected)
   previous <- future::plan(future::cluster, workers = cluster)
   withr::defer(future::plan(previous))
-  expect_identical(future::value(future::future(predict(model, rows, "prob"))), expected)
+  expect_identical(expect_silent(future::value(future::future(predict(model, rows, "prob")))), expected)
 })
 
 test_that("print and summary tell the columns and the score", {

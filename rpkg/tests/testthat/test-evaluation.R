@@ -76,7 +76,7 @@ test_that("the report is written, for the training table only", {
   model <- quick(ill ~ . - seen, rows)
   path <- withr::local_tempfile(fileext = ".html")
   write_report(model, path, rows, patients(100, 2), title = "A <b>title")
-  expect_match(paste(readLines(path), collapse = ""), "A &lt;b&gt;title.*smokes")
+  expect_match(paste(readLines(path, warn = FALSE), collapse = ""), "A &lt;b&gt;title.*smokes")
   expect_refusal(write_report(model, path, rows[300:1, ]), "`train`")
 })
 
