@@ -95,6 +95,13 @@ def test_rare_categories_are_learned(fit):
     assert 0.1 < brood.probabilities(np.array([[-1]], np.float32))[0, 1] < 0.9
 
 
+def test_a_level_seen_once_helps_new_rows_as_it_helps_held_out_ones(fit):
+    x = np.r_[np.arange(600), np.arange(300)].astype(np.float32)[:, None]
+    codes = (x[:, 0] % 2).astype(np.intp)
+    brood, *_ = fit(x, codes, (Input("family", "code", 600),))
+    assert (brood.probabilities(x[300:600]).argmax(axis=1) == codes[300:600]).mean() > 0.9
+
+
 def test_rows_on_disk_give_the_same_model(simulated, fit):
     x, codes, inputs, _ = simulated(300)
 

@@ -27,9 +27,9 @@ class View:
 
     bins: int = 0
     curves: int = 1
-    rise: float = 0.5  # How much a piece climbs when its weight is 1.
+    rise: float = 0.4  # How much a piece climbs when its weight is 1.
     whitened: bool = False  # Adds the numbers once more, with their correlations taken out.
-    rare_levels: bool = False  # Learns every category that occurs twice, not only the common ones.
+    rare_levels: bool = False  # Learns every level of a category, not only the common ones.
 
 
 class _Part(NamedTuple):
@@ -46,7 +46,7 @@ class Survey:
         size = min(len(x), _SAMPLE_ROWS, max(500, _SAMPLE_CELLS // len(inputs)))
         # At random, since even steps could fall in with a pattern in the rows.
         rows = np.sort(np.random.default_rng(0).choice(len(x), size, replace=False))
-        self.inputs, self.whole = inputs, size == len(x)
+        self.inputs = inputs
         self.columns = np.ascontiguousarray(x[rows].T)
         self.means, self.spreads = self.columns.mean(axis=1), self.columns.std(axis=1)
         self.numbers = [place for place, each in enumerate(inputs) if each.kind != "code"]
@@ -55,23 +55,20 @@ class Survey:
             for place, each in enumerate(inputs)
             if each.kind == "code"
         }
-        self.most_one_hot = min(_MOST_ONE_HOT, max(2, _ONE_HOT_IN_ALL // max(1, len(self.counts))))
+        self._most_one_hot = min(_MOST_ONE_HOT, max(2, _ONE_HOT_IN_ALL // max(1, len(self.counts))))
         self._ladders = {place: _ladder(self.columns[place]) for place in self.numbers}
 
-    def levels(self, place: int, rare: bool) -> int:
-        """How many levels of a category get weights. The schema numbers them from the commonest."""
+    def _common_levels(self, place: int) -> int:
+        """How many levels of a category every member learns. The schema numbers them from the commonest."""
         counts = self.counts[place]
-        if len(counts) <= self.most_one_hot or (rare and not self.whole):
+        if len(counts) <= self._most_one_hot:
             return len(counts)
-        least = 2 if rare else max(5, self.columns.shape[1] / 1000)
-        return int(np.flatnonzero(counts >= least).max(initial=0)) + 1
+        return int(np.flatnonzero(counts >= max(5, self.columns.shape[1] / 1000)).max(initial=0)) + 1
 
     def has_rare_levels(self) -> bool:
-        """Whether some column has many rows in categories that only `rare_levels` learns."""
-        return any(
-            counts[self.levels(place, False) : self.levels(place, True)].sum() > 0.05 * counts.sum()
-            for place, counts in self.counts.items()
-        )
+        """Whether some column has many rows in levels that are rare, and yet recur."""
+        rare = (counts[self._common_levels(place) :] for place, counts in self.counts.items())
+        return any(counts[counts > 1].sum() > 0.05 * self.columns.shape[1] for counts in rare)
 
     def encoding(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """The terms of the `Encoding` layer, and their first weights."""
@@ -121,11 +118,12 @@ class Survey:
             # An unseen value has code -1, and so counts as the commoner of the two.
             mean = self.means[place]
             return _Part(_terms(1, source=place, origin=mean, slope=1.4, low=-1.4 * mean), np.ones(1))
-        if count <= self.most_one_hot:
+        if count <= self._most_one_hot:
             codes = np.arange(count)
             return _Part(_terms(count, target=codes, source=place, levels=1, origin=codes), np.ones(count))
-        levels, width = self.levels(place, view.rare_levels), min(_EMBEDDING, self.most_one_hot)
-        spread = 0.02 if view.rare_levels else 0.2
+        # Levels with one row get weights too. Else a held-out row would have help that a new row lacks.
+        levels, spread = (count, 0.02) if view.rare_levels else (self._common_levels(place), 0.2)
+        width = min(_EMBEDDING, self._most_one_hot)
         terms = _terms(width, target=np.arange(width), source=place, levels=levels)
         return _Part(terms, spread * rng.standard_normal(width * levels))
 

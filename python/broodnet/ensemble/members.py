@@ -54,8 +54,9 @@ def train_members(
     from joblib import Parallel, delayed
 
     cancel, trained = _Cancel(), []
-    parallel = Parallel(threads, prefer="threads", return_as="generator", batch_size=1, pre_dispatch="all")
+    parallel = Parallel(threads, prefer="threads", return_as="generator", batch_size=1)
     try:
+        # Inside a tuple the rows travel with each job, so that a worker that dies takes no only copy along.
         for member in parallel(delayed(_train)(job, examples, engine, cancel) for job in jobs):
             trained.append(member)
             if progress:

@@ -36,21 +36,40 @@ class Kind:
     dropout: float
     term_rate: float  # The first layer's learning rate, against that of a kernel with 64 inputs.
     decay: float  # Weight decay, times the number of steps.
-    term_penalty: tuple[float, float] = (0, 0)  # L1 and L2
-    kernel_penalty: tuple[float, float] = (0, 0)  # L1 and L2, on the first kernel
+    term_l1: float = 0
+    term_l2: float = 0
+    kernel_l1: float = 0  # This and the next are for the first kernel only.
+    kernel_l2: float = 0
     activation: str = "relu"
     beta_2: float = 0.95
 
 
 # The slowest come first, so that threads finish together.
 KINDS = {
-    "flexible": Kind(View(24, 5, 0.65), 56, 40, 0.03, 12, 25, (0.06, 0), (0.04, 0)),
-    "smooth": Kind(View(whitened=True), 48, 36, 0.08, 18, 40, (0, 0), (0.15, 1), "gelu"),
-    "sparse": Kind(View(32, 1, 0.4), 32, 18, 0.09, 16, 10, (0.8, 0), (0.4, 0)),
-    "cautious": Kind(View(), 32, 8, 0.2, 8, 10, (0, 0), (0.3, 2), "gelu"),
-}
+    "flexible": Kind(
+        View(bins=24, curves=5, rise=0.65),
+        units=56, epochs=40, dropout=0.03, term_rate=12, decay=25, term_l1=0.06, kernel_l1=0.04,
+    ),
+    "smooth": Kind(
+        View(whitened=True),
+        units=48, epochs=36, dropout=0.08, term_rate=18, decay=40, kernel_l1=0.15, kernel_l2=1,
+        activation="gelu",
+    ),
+    "sparse": Kind(
+        View(bins=32),
+        units=32, epochs=18, dropout=0.09, term_rate=16, decay=10, term_l1=0.8, kernel_l1=0.4,
+    ),
+    "cautious": Kind(
+        View(),
+        units=32, epochs=8, dropout=0.2, term_rate=8, decay=10, kernel_l1=0.3, kernel_l2=2,
+        activation="gelu",
+    ),
+}  # fmt: skip
 # Decay, L1 and a short memory in Adam would each wipe out a rare level before it comes up again.
-RARE_LEVELS = Kind(View(8, 1, 0.4, rare_levels=True), 32, 8, 0.1, 4, 0, (0, 4), (0, 1), beta_2=0.999)
+RARE_LEVELS = Kind(
+    View(bins=8, rare_levels=True),
+    units=32, epochs=8, dropout=0.1, term_rate=4, decay=0, term_l2=4, kernel_l2=1, beta_2=0.999,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -84,8 +103,8 @@ def _design(
     # Finer bins are cheap for a single curve, and more rows can fill them.
     finer = min(4, max(1, size) ** 0.45) if kind.view.curves == 1 else 1
     terms, first_terms = survey.encoding(replace(kind.view, bins=round(kind.view.bins * finer)), rng)
-    layers: list[Layer] = [Encoding(terms, _penalty(kind.term_penalty, rows))]
-    penalty = _penalty(kind.kernel_penalty, rows)
+    layers: list[Layer] = [Encoding(terms, _penalty(kind.term_l1, kind.term_l2, rows))]
+    penalty = _penalty(kind.kernel_l1, kind.kernel_l2, rows)
     for width in _given(effort.hidden, (units, units)):
         layers.append(Dense(width, kind.activation, True, "he_uniform", kernel_regularizer=penalty))
         layers.append(Dropout(_given(effort.dropout, kind.dropout)))
@@ -115,8 +134,8 @@ def _initial_weights(
     return [first, *(1.2 * array for array in network.initial_weights(rng)[1:-1]), last]
 
 
-def _penalty(sizes: tuple[float, float], rows: int) -> L1L2 | None:
-    return L1L2(*(size / max(rows, 100) for size in sizes)) if any(sizes) else None
+def _penalty(l1: float, l2: float, rows: int) -> L1L2 | None:
+    return L1L2(l1 / max(rows, 100), l2 / max(rows, 100)) if l1 or l2 else None
 
 
 def _in_sixteens(value: float) -> int:
