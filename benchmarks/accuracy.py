@@ -86,8 +86,7 @@ def measure(name, splits):
 
 
 def measure_tables(name, paths, most_rows, splits):
-    if name == "broodnet":
-        measure(name, thirds(read(paths[0]), 300)[:1])  # Loads the engine.
+    measure(name, thirds(read(paths[0]), 300)[:1])  # A first fit loads libraries, so it is not counted.
     rows = {Path(path).stem: measure(name, thirds(read(path), most_rows)[:splits]) for path in paths}
     return pd.DataFrame(rows).T
 
