@@ -4,14 +4,13 @@ Each library has a process of its own, so that peak memory is its own and no idl
 """
 
 import json
-import resource
 import sys
 import time
 import warnings
 from itertools import pairwise
 
 import numpy as np
-from timing import timed
+from timing import memory, timed
 
 
 def simulated(rows, columns, classes):
@@ -92,5 +91,5 @@ if __name__ == "__main__":
         result["warm"] = min(timed(lambda: predict(x))[0] for _ in range(2))
     else:
         result["warm"] = min(timed(lambda: fit(x, y, batch, epochs))[0] for _ in range(2))
-    result["peak"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    result["peak"] = memory("VmHWM") / 1e6
     print(json.dumps(result))

@@ -21,7 +21,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from timing import median_seconds, process, show_ratio, timed
+from timing import median_seconds, memory, process, show_ratio, timed
 
 import broodnet as bn
 from broodnet.schema import Schema
@@ -178,17 +178,12 @@ def scaling():
     for rows in (100_000, 1_000_000):
         table, labels = mixed(rows, 40, 10)
         Path("/proc/self/clear_refs").write_text("5")  # Restarts the peak.
-        before = memory("self", "VmRSS")
+        before = memory("VmRSS")
         took, _ = timed(lambda table=table, labels=labels: bn.Classifier(random_state=0).fit(table, labels))
-        extra = (memory("self", "VmHWM") - before) / table.memory_usage(deep=True).sum()
+        extra = (memory("VmHWM") - before) / table.memory_usage(deep=True).sum()
         print(
             f"Classifier on {rows:,} x 50: {took:.1f} s, and {extra:.2f} times the table's memory besides it"
         )
-
-
-def memory(process, name):
-    lines = Path(f"/proc/{process}/status").read_text().splitlines()
-    return next((int(line.split()[1]) * 1024 for line in lines if line.startswith(name)), 0)
 
 
 def streaming(cap=800e6, rows=1_400_000, numbers=100):
@@ -216,7 +211,7 @@ def streaming(cap=800e6, rows=1_400_000, numbers=100):
                 [sys.executable, "-m", "broodnet", *map(str, command)], stdout=subprocess.DEVNULL
             ) as child:
                 while child.poll() is None:
-                    if (peak := max(peak, memory(child.pid, "VmHWM"))) > cap:
+                    if (peak := max(peak, memory("VmHWM", child.pid))) > cap:
                         child.kill()
                     time.sleep(0.05)
             took, size = time.perf_counter() - start, path.stat().st_size

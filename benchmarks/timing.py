@@ -4,6 +4,7 @@ import gc
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 
 def timed(work):
@@ -16,6 +17,12 @@ def timed(work):
 
 def median_seconds(work, runs=5):
     return statistics.median(timed(work)[0] for _ in range(runs))
+
+
+def memory(name, process="self"):
+    """Bytes, from Linux: "VmRSS" now, or "VmHWM" at the peak."""
+    lines = Path(f"/proc/{process}/status").read_text().splitlines()
+    return next((int(line.split()[1]) * 1024 for line in lines if line.startswith(name)), 0)
 
 
 def process(*command, **options):

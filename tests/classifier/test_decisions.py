@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,3 +63,20 @@ def test_a_saved_model_is_whole(mixed, tmp_path):
         loaded.choose_threshold(sensitivity=0.8).threshold_
         == model.choose_threshold(sensitivity=0.8).threshold_
     )
+
+
+def test_a_file_of_format_1_opens_whole():
+    """It was trained on simulated chicks."""
+    model = bn.load(Path(__file__).parents[1] / "stored/classifier-1.brood")
+    rows = {
+        "wing_length": [240, 258],
+        "tail_length": [64, 67],
+        "comb_height": [None, 32],
+        "farm": ["north", None],
+        "hatched": ["2021-03-04", "2022-01-01"],
+    }
+    np.testing.assert_allclose(model.predict_proba(rows)[:, 0], [0.071208, 0.000507], atol=1e-5)
+    assert model.predict(rows).tolist() == ["other", "other"]
+    assert (model.positive_class_, model.class_weight, model.target_name_) == ("b", {"b": 2}, "breeds")
+    assert model.threshold_.value == pytest.approx(0.531708, abs=1e-6)
+    assert model.oof_.accuracy == pytest.approx(225 / 240)

@@ -26,8 +26,7 @@ OVERRUNS = """
 case = CASES["odd sizes"]
 for cut, rows in (0, case.block.rows + 1), (100, case.block.rows):
     trainer = case.trainer("numba")
-    program, work, batch = trainer._programs[True]
-    trainer._programs[True] = program, work[: len(work) - cut * 16], batch
+    trainer._work = trainer._work[: len(trainer._work) - cut * 16]
     try:
         trainer.train(case.block._replace(rows=rows), case.rates, 0)
     except IndexError:

@@ -1,6 +1,9 @@
 """The numba engine as the training loop sees it."""
 
 import threading
+import time
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +20,8 @@ _FORWARD_BATCH = 64
 # The multiply-adds that repay another thread: its part of one layer pass, and its start.
 _LEAST_SHARE_OF_BATCH = 250_000
 _LEAST_SHARE_OF_BLOCK = 10_000_000
+# One such part of a block runs alone and one in a team, and the faster way takes the rest.
+_TRIAL_PARTS = 24
 
 _NO_VECTOR, _NO_MATRIX = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
 _NO_BOARD, _NO_TOTALS = new_board(1), np.zeros(0)
@@ -46,6 +51,15 @@ class Predictor:
         return outputs
 
 
+def _side_by_side(work: Callable[[int], object], threads: int) -> None:
+    mates = [threading.Thread(target=work, args=(me,)) for me in range(1, threads)]
+    for mate in mates:
+        mate.start()
+    work(0)
+    for mate in mates:
+        mate.join()
+
+
 class Trainer:
     def __init__(
         self,
@@ -57,43 +71,65 @@ class Trainer:
     ) -> None:
         self._layout = layout = Layout(network)
         self._state = aligned_zeros(3 * layout.size)
+        self._tables = layout.terms, layout.term_starts, self._state
         self._steps, self._threads, self._size, self._batch_size = 0, threads, network.size, batch_size
-        self._programs = {}
-        for learn, batch in ((objective, batch_size), (None, _FORWARD_BATCH)):
-            plan = Plan(network, layout, batch, learn)
-            self._programs[bool(learn)] = (
-                plan.scoring(objective),
-                aligned_zeros(plan.work_size),
-                padded(batch),
-            )
+        self._team = min(threads, network.size * padded(batch_size) // _LEAST_SHARE_OF_BATCH)
+        plan = Plan(network, layout, batch_size, objective)
+        self._alone = plan.scoring(objective)
+        self._together = plan.for_team(self._alone, self._team) if self._team > 1 else self._alone
+        self._work = aligned_zeros(plan.work_size)
+        plan = Plan(network, layout, _FORWARD_BATCH)
+        self._scoring = plan.scoring(objective)
+        self._scoring_work = [aligned_zeros(plan.work_size)]
         self.set_weights(weights)
 
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         assert len(rates) == -(-len(block.rows) // self._batch_size)
-        totals = self._run(block, rates, seed)
+        totals = np.zeros(2)
+        if self._team < 2 or self._size * len(block.rows) < self._team * _LEAST_SHARE_OF_BLOCK:
+            self._take_steps(block, rates, seed, totals, 1)
+            return Totals(*totals.tolist())
+
+        def seconds(first: int, stop: int, team: int) -> float:
+            rows, start = block.rows[first * self._batch_size : stop * self._batch_size], time.perf_counter()
+            self._take_steps(block._replace(rows=rows), rates[first:stop], seed, totals, team)
+            return time.perf_counter() - start
+
+        # Whether a team pays depends on how near the cores are, and how busy. The result is the same.
+        trial = len(rates) // _TRIAL_PARTS
+        pays = not trial or seconds(0, trial, 1) > seconds(trial, 2 * trial, self._team)
+        seconds(2 * trial, len(rates), self._team if pays else 1)
+        return Totals(*totals.tolist())
+
+    def _take_steps(self, block: Block, rates: np.ndarray, seed: int, totals: np.ndarray, team: int) -> None:
+        job = *self._tables, self._work, *block, rates, self._steps, seed, _NO_MATRIX, totals
+        if team == 1:
+            machine()(self._alone, *job, _NO_BOARD, 1, 0)
+        else:
+            _side_by_side(partial(machine(), self._together, *job, new_board(team), team), team)
         self._steps += len(rates)
-        return totals
 
     def score(self, block: Block) -> Totals:
-        return self._run(block, _NO_VECTOR, 0)
+        """Threads take fixed pieces of the rows, so that the sums don't depend on their number."""
+        length = (_LEAST_SHARE_OF_BLOCK * 4 // self._size // _FORWARD_BATCH + 1) * _FORWARD_BATCH
+        if len(block.rows) <= length:
+            return Totals(*self._score(block, 0).tolist())
+        pieces = np.split(block.rows, range(length, len(block.rows), length))
+        threads, sums, work = min(self._threads, len(pieces)), np.zeros((len(pieces), 2)), self._scoring_work
+        work += [aligned_zeros(len(work[0])) for _ in range(len(work), threads)]
 
-    def _run(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
-        program, work, batch = self._programs[len(rates) > 0]
-        totals, layout = np.zeros(2), self._layout
-        job = program, layout.terms, layout.term_starts, self._state, work, *block, rates, self._steps, seed
-        by_batch = self._size * batch // _LEAST_SHARE_OF_BATCH
-        team = min(self._threads, by_batch, self._size * len(block.rows) // _LEAST_SHARE_OF_BLOCK)
-        if team <= 1:
-            machine()(*job, _NO_MATRIX, totals, _NO_BOARD, 1, 0)
-        else:
-            shared = *job, _NO_MATRIX, totals, new_board(team), team
-            mates = [threading.Thread(target=machine(), args=(*shared, me)) for me in range(1, team)]
-            for mate in mates:
-                mate.start()
-            machine()(*shared, 0)
-            for mate in mates:
-                mate.join()
-        return Totals(*totals.tolist())
+        def score_share(me: int) -> None:
+            for piece in range(me, len(pieces), threads):
+                sums[piece] = self._score(block._replace(rows=pieces[piece]), me)
+
+        _side_by_side(score_share, threads)
+        return Totals(*sums.sum(axis=0).tolist())
+
+    def _score(self, block: Block, me: int) -> np.ndarray:
+        totals = np.zeros(2)
+        rest = _NO_VECTOR, 0, 0, _NO_MATRIX, totals, _NO_BOARD, 1, 0
+        machine()(self._scoring, *self._tables, self._scoring_work[me], *block, *rest)
+        return totals
 
     def get_weights(self) -> list[np.ndarray]:
         return self._layout.read(self._state)

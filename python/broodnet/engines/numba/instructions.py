@@ -16,24 +16,25 @@ from .vectors import LANES
 class Code(IntEnum):
     # These read whole matrices, so each begins a phase.
     GATHER = 0
-    ENCODE = 1
-    ENCODE_BACK = 2
-    DENSE = 3
-    DENSE_BACK = 4
-    UPDATE_KERNEL = 5
-    UPDATE_TERMS = 6
+    GATHER_OWN = 1  # Each thread gathers every row, for itself.
+    ENCODE = 2
+    ENCODE_BACK = 3
+    DENSE = 4
+    DENSE_BACK = 5
+    UPDATE_KERNEL = 6
+    UPDATE_TERMS = 7
     # These too, and one thread does all the work.
-    PENALTY = 7
-    LOSS = 8
-    EMIT = 9
+    PENALTY = 8
+    LOSS = 9
+    EMIT = 10
     # These read only the rows that they write, so they continue a phase.
-    ACTIVATE = 10
-    ACTIVATE_BACK = 11
-    NORMALIZE = 12
-    NORMALIZE_BACK = 13
-    TRANSPOSE = 14
-    SUM_ROWS = 15
-    UPDATE_VECTOR = 16
+    ACTIVATE = 11
+    ACTIVATE_BACK = 12
+    NORMALIZE = 13
+    NORMALIZE_BACK = 14
+    TRANSPOSE = 15
+    SUM_ROWS = 16
+    UPDATE_VECTOR = 17
 
 
 class Function(IntEnum):

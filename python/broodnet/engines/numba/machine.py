@@ -37,7 +37,9 @@ def _run(
     team: int,
     me: int,
 ) -> None:
-    batch, phase, last = program[0].batch, 0, program[len(program) - 1]
+    # `program` holds a version of the instructions for each piece, one after the other.
+    length = len(program) // team
+    batch, phase, last = program[0].batch, 0, program[length - 1]
     for step in range((len(rows) + batch - 1) // batch):
         examples = rows[step * batch : (step + 1) * batch]
         count, pace = len(examples), (0.0, 1.0)
@@ -47,24 +49,24 @@ def _run(
             pace = (np.float64(rates[step]), correction)
         key = (seed + steps_before + step) * 0x2545F4914F6CDD1D >> 32
         begin = 0
-        while begin < len(program):
+        while begin < length:
             end, phase = begin + 1, phase + 1
-            while end < len(program) and not program[end].begins_phase:
+            while end < length and not program[end].begins_phase:
                 end += 1
             for turn in range(team):
                 piece = me + turn if me + turn < team else me + turn - team
                 if team > 1 and not claim(board, piece, phase):
                     continue
-                for op in program[begin:end]:
+                for op in program[piece * length + begin : piece * length + end]:
                     code, start, stop = op.code, 0, op.rows
                     if Code.PENALTY <= code <= Code.EMIT:
                         stop = stop if piece == 0 else 0
-                    elif team > 1:
+                    elif team > 1 and code != Code.GATHER_OWN:
                         share = padded((stop + team - 1) // team)
                         start, stop = piece * share, min(stop, (piece + 1) * share)
                     if start >= stop:
                         continue
-                    if code == Code.GATHER:
+                    if code <= Code.GATHER_OWN:
                         gather(op, start, stop, work, x, examples)
                     elif code == Code.ENCODE:
                         encode(op, start, stop, count, work, state, terms, term_starts)

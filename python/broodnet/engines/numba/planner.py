@@ -73,6 +73,22 @@ class Plan:
         score = self._op(Code.LOSS, variant=Labels[loss.name], rate=loss.label_smoothing, extra=labels)
         return self._program([*self.forward, *penalties, score, *self.backward])
 
+    def for_team(self, program: np.ndarray, team: int) -> np.ndarray:
+        """A version of a training program for each thread.
+
+        Reading what another core has just written is slow. So where the inputs go straight into a dense
+        layer, each thread gathers a copy of its own.
+        """
+        versions = np.tile(program, (team, 1))
+        if program[1]["code"] == Code.DENSE:
+            gather = program[0]
+            update = (program["code"] == Code.UPDATE_KERNEL) & (program["extra"] == gather["extra"])
+            versions["code"][:, 0] = Code.GATHER_OWN
+            for own in versions[1:]:
+                own["target"][0] = own["source"][1] = self._matrix(int(gather["rows"]), self.batch)
+                own["extra"][0] = own["extra"][update] = self._matrix(self.batch, int(gather["rows"]))
+        return versions.ravel()
+
     def _program(self, ops: list[Instruction]) -> np.ndarray:
         for before, op in itertools.pairwise(ops):
             op["begins_phase"] = op["code"] < Code.ACTIVATE or before["code"] == Code.LOSS
