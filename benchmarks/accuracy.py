@@ -9,7 +9,6 @@ FOLDER holds tables/ (CSV files with the label in `target`), workflows/ and refe
 import argparse
 import json
 import os
-import resource
 import statistics
 import sys
 import tempfile
@@ -186,20 +185,7 @@ def cores(options):
         show_ratio(name, two, one, 1.8)
 
 
-def million(options):
-    """1,000,000 simulated rows of 50 numbers. Run it alone, since it reads the process's peak memory"""
-    import broodnet as bn
-
-    rng = np.random.default_rng(0)
-    x = rng.standard_normal((1_000_000, 50))
-    y = x[:, 0] * x[:, 1] + np.sin(2 * x[:, 2]) + x[:, 3:].mean(axis=1) * 5 > rng.logistic(size=len(x)) / 2
-    seconds, model = timed(lambda: bn.Classifier(random_state=0, n_jobs=THREADS).fit(x, y))
-    show("fit", f"{seconds:.0f} s, accuracy {model.oof_.accuracy:.4f}", seconds < 300, "under 300 s")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    show_at_most("peak memory / the table's", peak / x.nbytes, 3)
-
-
-PARTS = {part.__name__: part for part in (million, scores, speed, large, workflows, identical, cores)}
+PARTS = {part.__name__: part for part in (scores, speed, large, workflows, identical, cores)}
 
 
 def main():

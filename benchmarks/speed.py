@@ -170,11 +170,6 @@ def startup():
 
 
 def scaling():
-    table, labels = mixed(10_000, 40, 10)
-    one, two = (
-        median(lambda n=n: bn.Classifier(n_jobs=n, random_state=0).fit(table, labels), 3) for n in (1, 2)
-    )
-    compare("Classifier on 10,000 x 50, two threads", two, "one thread", one)
     for rows in (100_000, 1_000_000):
         table, labels = mixed(rows, 40, 10)
         Path("/proc/self/clear_refs").write_text("5")  # Restarts the peak.

@@ -135,6 +135,8 @@ def chicks(options):
 def tabular(options):
     ratios = []
     for title, workflow in TABULAR.items():
+        if options.only not in title:
+            continue
         ours, _, plain = compare(
             title, workflow, workflow.read(options.data), options.runs, options.quick, 100
         )
@@ -195,6 +197,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--fashion", type=Path, default="/usr/share/datasets/fashion-mnist", help="its folder"
     )
+    parser.add_argument("--only", default="", help="only the tabular workflows with this in their name")
     parser.add_argument("--runs", type=int, default=5, help="seeds, and so timed fits, for each figure")
     parser.add_argument(
         "--quick",

@@ -56,8 +56,12 @@ def digests():
 
 @pytest.mark.parametrize(
     "case",
-    [large_case(), Case((301,), [BatchNormalization(), Dense(130, "relu"), softmax(35)], rows=999, batch=33)],
-    ids=["encoded", "wide"],
+    [
+        large_case(),
+        Case((301,), [BatchNormalization(), Dense(130, "relu"), softmax(35)], rows=999, batch=33),
+        Case((301,), [Dense(130, "relu"), softmax(35)], rows=3999, batch=33),
+    ],
+    ids=["encoded", "wide", "inputs gathered by each thread"],
 )
 def test_threads_change_no_bit(case, monkeypatch):
     teams, new_board = [], engine.new_board
