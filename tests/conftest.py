@@ -2,11 +2,15 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+# A shell's background job starts with Ctrl-C ignored, and would pass that on to the tests of interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def lacking(reason):
