@@ -118,6 +118,10 @@ as_classes <- function(object, numbers) {
 #' network_inputs(model, iris[1, ])
 #' @export
 predict.broodnet <- function(object, newdata, type = "class", ...) {
+  misnamed <- intersect(...names(), c("new_data", "data", "newx", "x"))
+  if (missing(newdata) && length(misnamed)) {
+    fail(sprintf("predict() takes the new rows as `newdata`, not `%s`.", misnamed[1]))
+  }
   refuse_dots(...)
   check_choice(type, "type", c("class", "prob"))
   rows <- if (!missing(newdata)) {

@@ -39,7 +39,9 @@ respell <- function(message, spelling = NULL) {
 
 refuse_dots <- function(...) {
   if (...length()) {
-    name <- rlang::names2(list(...))[1]
+    # Not evaluated: `subset = age > 30` would fail first, for want of `age`.
+    name <- c(...names(), "")[1]
+    if (is.na(name)) name <- ""
     fail(sprintf("`%s` is not an argument that broodnet supports here.", if (nzchar(name)) name else "..."))
   }
 }

@@ -229,3 +229,12 @@ test_that("print and summary tell the columns and the score", {
   expect_output(print(summary(model)), "Prediction +yes +no")
   expect_identical(summary(model)$columns$role[c(1, 4, 5)], c("number", "category", "date"))
 })
+
+test_that("other packages' arguments are refused by name, without being evaluated", {
+  rows <- patients()
+  expect_error(quick(ill ~ ., rows, subset = absent > 30), "`subset` is not", class = "broodnet_error")
+  model <- quick(ill ~ ., rows)
+  expect_error(predict(model, rows, "class", absent), "`...` is not", class = "broodnet_error")
+  expect_error(predict(model, new_data = rows), "as `newdata`", class = "broodnet_error")
+  expect_error(predict(model, data = rows), "as `newdata`", class = "broodnet_error")
+})
