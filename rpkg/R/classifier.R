@@ -100,7 +100,8 @@ as_classes <- function(object, numbers) {
 #'
 #' Columns are found by name, and others are ignored. Every row gets an answer, which
 #' does not depend on the other rows. `network_inputs()` gives the numbers that the
-#' networks read, which is what the model from [to_keras()] takes.
+#' networks read, which is what the model from [to_keras()] takes. `fitted()` gives the
+#' out-of-fold predictions.
 #'
 #' @param object A model from [broodnet()].
 #' @param newdata A data frame or a matrix; for `predict()`, also the paths of one or more
@@ -135,6 +136,14 @@ predict.broodnet <- function(object, newdata, type = "class", ...) {
   if (missing(newdata)) found[is.nan(found)] <- NA
   column <- function(place) if (is.na(place)) ifelse(is.na(found[, 1]), NA_real_, 0) else found[, place]
   list2DF(stats::setNames(lapply(match(object$levels, object$classes), column), object$levels))
+}
+
+#' @rdname predict.broodnet
+#' @importFrom stats fitted
+#' @export
+fitted.broodnet <- function(object, type = "class", ...) {
+  refuse_dots(...)
+  predict(object, type = type)
 }
 
 #' @rdname predict.broodnet

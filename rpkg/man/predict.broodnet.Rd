@@ -2,10 +2,13 @@
 % Please edit documentation in R/classifier.R
 \name{predict.broodnet}
 \alias{predict.broodnet}
+\alias{fitted.broodnet}
 \alias{network_inputs}
 \title{Predict classes or probabilities}
 \usage{
 \method{predict}{broodnet}(object, newdata, type = "class", ...)
+
+\method{fitted}{broodnet}(object, type = "class", ...)
 
 network_inputs(object, newdata)
 }
@@ -27,7 +30,8 @@ with a column for each. A level that no training row had has the probability 0.
 \description{
 Columns are found by name, and others are ignored. Every row gets an answer, which
 does not depend on the other rows. \code{network_inputs()} gives the numbers that the
-networks read, which is what the model from \code{\link[=to_keras]{to_keras()}} takes.
+networks read, which is what the model from \code{\link[=to_keras]{to_keras()}} takes. \code{fitted()} gives the
+out-of-fold predictions.
 }
 \examples{
 model <- broodnet(Species ~ ., iris[1:100, ], seed = 1)

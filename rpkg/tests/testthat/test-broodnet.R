@@ -238,3 +238,9 @@ test_that("other packages' arguments are refused by name, without being evaluate
   expect_error(predict(model, new_data = rows), "as `newdata`", class = "broodnet_error")
   expect_error(predict(model, data = rows), "as `newdata`", class = "broodnet_error")
 })
+
+test_that("fitted() gives the out-of-fold predictions", {
+  model <- broodnet(Species ~ ., iris, seed = 1)
+  expect_identical(fitted(model), predict(model))
+  expect_identical(dim(fitted(model, type = "prob")), c(150L, 3L))
+})
