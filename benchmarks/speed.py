@@ -181,7 +181,7 @@ def scaling():
         )
 
 
-def streaming(cap=800e6, rows=1_400_000, numbers=100):
+def streaming(cap=1000e6, rows=1_540_000, numbers=100):
     """A process that passes the cap is killed."""
     import pyarrow as pa
     import pyarrow.csv

@@ -123,10 +123,14 @@ class Source:
         }
 
     def _frames(self, stage: str, total: int | None) -> Iterator[Any]:
+        import pyarrow
+
         with progress_bar(desc=stage, total=total, unit="row", delay=1, disable=not self._verbose) as bar:
             for frame in file_blocks(self._path, **self._reading):
                 yield frame
                 bar.update(len(frame))
+        # Arrow keeps what it has freed, and what comes next allocates elsewhere.
+        pyarrow.default_memory_pool().release_unused()
 
     def blocks(self, used: np.ndarray) -> Iterator[Table]:
         """The inputs of a streamed file's `used` rows."""

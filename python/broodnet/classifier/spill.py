@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 
-_BUCKET_BYTES = 16 * 2**20
+_BUCKET_BYTES = 8 * 2**20
 
 
 class SpilledMatrix:

@@ -1,5 +1,5 @@
 """The command line. Nothing heavy is imported until the arguments have been understood."""
 
-from .running import main
+from .running import main, program
 
-__all__ = ["main"]
+__all__ = ["main", "program"]

@@ -1,5 +1,6 @@
 """Running a command: results go to standard output, all else to standard error, and no traceback."""
 
+import gc
 import io
 import os
 import signal
@@ -16,6 +17,14 @@ from .wording import respelled
 
 # The exit codes that a shell gives a program that a signal ended.
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
+
+
+def program() -> None:
+    """The command as a process of its own, in which collecting the imports' garbage is wasted time."""
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()
+    sys.exit(code)
 
 
 def main(argv: list[str] | None = None) -> int:

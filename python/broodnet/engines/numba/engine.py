@@ -22,6 +22,8 @@ _LEAST_SHARE_OF_BATCH = 250_000
 _LEAST_SHARE_OF_BLOCK = 10_000_000
 # One such part of a block runs alone and one in a team, and the faster way takes the rest.
 _TRIAL_PARTS = 24
+# Fewer steps are too few to time, and mostly so large that a team pays.
+_LEAST_STEPS_FOR_TRIAL = 96
 
 _NO_VECTOR, _NO_MATRIX = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
 _NO_BOARD, _NO_TOTALS = new_board(1), np.zeros(0)
@@ -96,7 +98,7 @@ class Trainer:
             return time.perf_counter() - start
 
         # Whether a team pays depends on how near the cores are, and how busy. The result is the same.
-        trial = len(rates) // _TRIAL_PARTS
+        trial = len(rates) // _TRIAL_PARTS if len(rates) >= _LEAST_STEPS_FOR_TRIAL else 0
         pays = not trial or seconds(0, trial, 1) > seconds(trial, 2 * trial, self._team)
         seconds(2 * trial, len(rates), self._team if pays else 1)
         return Totals(*totals.tolist())
