@@ -11,12 +11,16 @@ def dumps(model: Any) -> bytes:
     return archive.pack(model.file_kind, model.to_dict())
 
 
-def loads(content: bytes, source: str = "The model") -> Any:
+def loads(content: bytes, source: str = "The model", *, plain: bool = False) -> Any:
+    """`plain` gives a classifier as a `Model`, which spares the slow import of scikit-learn."""
     try:
         kind, state = archive.unpack(bytes(content), source)
-        # Only a Classifier needs scikit-learn, which is slow to import.
+        if kind == "classifier" and plain:
+            from .classifier.model import Model
+
+            return Model.from_dict(state)
         if kind == "classifier":
-            from .classifier import Classifier
+            from .classifier.estimator import Classifier
 
             return Classifier.from_dict(state)
         if kind == "sequential":
@@ -32,7 +36,16 @@ def loads(content: bytes, source: str = "The model") -> Any:
 
 def load(path: PathLike) -> Any:
     """Open a `.brood` file that Python, R or the command line saved."""
-    model = loads(archive.read(path), str(path))
+    return _load(path, plain=False)
+
+
+def load_plain(path: PathLike) -> Any:
+    """`load` for R and the command line, which need no scikit-learn estimator."""
+    return _load(path, plain=True)
+
+
+def _load(path: PathLike, plain: bool) -> Any:
+    model = loads(archive.read(path), str(path), plain=plain)
     if model.file_kind == "sequential":
         try:
             model.check_whole()

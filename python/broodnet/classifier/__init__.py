@@ -1,5 +1,11 @@
-"""Table in, model out."""
+"""Table in, model out. Only `estimator` imports scikit-learn."""
 
-from .estimator import Classifier
+from typing import Any
 
-__all__ = ["Classifier"]
+
+def __getattr__(name: str) -> Any:
+    if name != "Classifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .estimator import Classifier
+
+    return Classifier

@@ -1,4 +1,4 @@
-"""What a fit learns, and the way from a table to its probabilities. It needs no scikit-learn."""
+"""What a fit learns, and the way from a table to its probabilities."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -16,8 +16,8 @@ from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, choose_threshold
 from ..schema import Schema, Table, Target, as_table
 from ..schema.findings import Findings
+from .inputs import file_blocks, flat_table, paths_in
 from .own_network import OneHot
-from .sources import file_blocks, flat_table, is_path
 
 # Tables are prepared and predicted in runs of about this many cells.
 _RUN_CELLS = 2_000_000
@@ -109,9 +109,13 @@ class Fitted:
         categories = [name for name, role, _ in self.schema.describe() if role == "category"]
         return file_blocks(path, text=[*(categories if self.schema.has_names else []), *text], **options)
 
-    def tables(self, X: Any, **options: Any) -> Iterable[Table]:
-        """A file in blocks, or a table whole."""
-        return map(as_table, self.frames(X, **options)) if is_path(X) else [flat_table(X)]
+    def table(self, X: Any, **options: Any) -> Table:
+        """All the rows at once, also of files."""
+        if not paths_in(X):
+            return flat_table(X)
+        import pandas as pd
+
+        return as_table(pd.concat(self.frames(X, **options)))
 
     def to_dict(self) -> dict[str, Any]:
         parts = {name: getattr(self, name) for name in self.__dataclass_fields__}

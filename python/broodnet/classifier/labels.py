@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..messages import tell
 from ..schema import Table
 from .fitted import Fitted
-from .sources import column_named
+from .inputs import column_named
 
 
 def label_position(fitted: Fitted, table: Table, name: str | None, argument: str = "y") -> int:

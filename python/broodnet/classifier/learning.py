@@ -18,9 +18,10 @@ from ..tables.columns import as_coded, as_column, cells_of
 from ..training.examples import checked_weights
 from ..training.progress import progress_bar
 from .fitted import Fitted, check_two_classes
+from .inputs import is_grid
 from .labels import labelled, one_a_row
 from .own_network import Expanded, OneHot, as_design
-from .sources import Source, is_grid
+from .sources import Source
 from .spill import SpilledMatrix
 
 

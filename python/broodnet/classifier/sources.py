@@ -1,6 +1,5 @@
 """Training rows as users give them: a table in memory, or a file that may not fit."""
 
-import os
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -9,44 +8,12 @@ import numpy as np
 from ..errors import InputError, warn
 from ..preprocessing.labels import check_same_order
 from ..schema import Table, as_table
-from ..tables.names import find_columns
-from ..training.progress import progress_bar
+from .inputs import column_named, counted, file_blocks, flat_table, paths_in
 from .label_column import label_column, name_of
 
 # A larger file is streamed. Its schema is then learned from a random sample of this many cells.
 MOST_CELLS_IN_MEMORY = 20_000_000
 _SAMPLE_CELLS = 4_000_000
-_BLOCK_CELLS = 1_000_000
-
-
-def is_path(value: Any) -> bool:
-    return isinstance(value, str | os.PathLike)
-
-
-def is_grid(X: Any) -> bool:
-    return isinstance(X, np.ndarray) and X.ndim > 2
-
-
-def flat_table(X: Any) -> Table:
-    if hasattr(X, "iloc") and X.ndim == 1 and X.index.inferred_type == "string":  # One row of a data frame.
-        return as_table([X.to_dict()])
-    return as_table(X.reshape(len(X), -1) if is_grid(X) else X)
-
-
-def file_blocks(path: Any, **options: Any) -> Iterator[Any]:
-    """Data frames of a bounded number of cells."""
-    from ..tables.read import read_blocks
-
-    width = next(read_blocks(path, 1, **options)).shape[1]
-    return read_blocks(path, max(256, _BLOCK_CELLS // width), **options)
-
-
-def column_named(table: Table, name: str, argument: str, inputs: Collection[str] = ()) -> int:
-    """None of the model's `inputs` is taken for a respelling of `name`."""
-    try:
-        return find_columns([name], table.names, inputs)[0]
-    except InputError as error:
-        raise InputError(f"`{argument}` names no column. {error}") from None
 
 
 class Source:
@@ -70,7 +37,7 @@ class Source:
         self.streamed = False
         for argument, values in given.items():
             check_same_order(X, values, argument)
-        if is_path(X):
+        if paths_in(X):
             table, vectors = self._survey(np.random.default_rng(seed))
         else:
             table = flat_table(X)
@@ -125,10 +92,7 @@ class Source:
     def _frames(self, stage: str, total: int | None) -> Iterator[Any]:
         import pyarrow
 
-        with progress_bar(desc=stage, total=total, unit="row", delay=1, disable=not self._verbose) as bar:
-            for frame in file_blocks(self._path, **self._reading):
-                yield frame
-                bar.update(len(frame))
+        yield from counted(file_blocks(self._path, **self._reading), stage, self._verbose, total)
         # Arrow keeps what it has freed, and what comes next allocates elsewhere.
         pyarrow.default_memory_pool().release_unused()
 

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 import pandas as pd
 import pyarrow as pa
 
-from ..classifier.sources import file_blocks
+from ..classifier.inputs import file_blocks
 from ..errors import InputError
 from ..files import replacing
 from ..preprocessing.labels import label_text
@@ -34,6 +34,7 @@ def run(arguments: Namespace) -> None:
         if not Path(path).expanduser().is_file():
             read_table(path)  # Says what is wrong, before any row is written.
     model = load_classifier(arguments)
+    model.verbose = False  # One bar serves all the tables.
     names = ["prediction", *(f"probability_{label_text(label)}" for label in model.classes_)]
     if clashes := [name for name in arguments.keep if name in names]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..modelfile import load
+from ..modelfile import load_plain
 from .parser import READING
 
 _MOST_PRINTED_CLASSES = 30
@@ -24,14 +24,15 @@ def shows_progress(arguments: Namespace) -> bool:
 
 
 def load_classifier(arguments: Namespace) -> Any:
-    model = load(arguments.model)
+    model = load_plain(arguments.model)
     if model.file_kind != "classifier":
         raise InputError(
             f"{arguments.model} holds a step-by-step network, which does not know a table's columns. "
             "Use it from Python or R."
         )
-    # The machine that trained the model has no say in this one's threads.
-    return model.set_params(n_jobs=arguments.jobs)
+    # The machine that trained the model has no say in this one's threads or progress bars.
+    model.n_jobs, model.verbose = arguments.jobs, shows_progress(arguments)
+    return model
 
 
 @contextmanager

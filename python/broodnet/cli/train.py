@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..classifier import Classifier
-from ..classifier.sources import file_blocks
+from ..classifier.inputs import file_blocks
+from ..classifier.model import Model
 from ..errors import InputError
 from ..messages import tell
 from ..tables.names import find_columns
@@ -54,7 +54,7 @@ def _new_name(arguments: Namespace) -> str:
     return unused_name(Path(arguments.report or "").expanduser().parent, stem, ".brood")
 
 
-def _classifier(arguments: Namespace) -> Classifier:
+def _classifier(arguments: Namespace) -> Model:
     roles: dict[str, str] = {}
     for column, role in [*arguments.role, *((column, "ignore") for column in arguments.ignore)]:
         if roles.setdefault(column, role) != role:
@@ -69,7 +69,7 @@ def _classifier(arguments: Namespace) -> Classifier:
         "costs": arguments.costs
         and dict(zip(("false_positive", "false_negative"), arguments.costs, strict=True)),
     }
-    return Classifier(
+    return Model(
         **{name: value for name in _AS_THEY_ARE if (value := getattr(arguments, name)) is not None},
         roles=roles or None,
         class_weight="balanced" if arguments.balanced else None,
@@ -88,7 +88,7 @@ def _check_test(path: str, target: str, options: dict[str, Any]) -> None:
         raise InputError(f"--test {path} needs the labels too. {error}") from None
 
 
-def _summary(model: Classifier) -> dict[str, Any]:
+def _summary(model: Model) -> dict[str, Any]:
     keys = ("name", "role", "description")
     return {
         "target": model.target_name_,

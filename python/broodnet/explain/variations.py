@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..classifier.sources import flat_table, is_path
 from ..errors import InputTypeError
 from ..schema import Table
 from ..training.forward import thread_count
@@ -22,7 +21,7 @@ def check_fitted(model: Any) -> None:
 
 def table_for(model: Any, data: Any) -> Table:
     check_fitted(model)
-    return flat_table(model.read(data) if is_path(data) else data)
+    return model.fitted_.table(data)
 
 
 def inputs_by_column(model: Any) -> dict[str, list[int]]:

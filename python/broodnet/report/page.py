@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import __version__
 from ..arguments import flag
-from ..classifier.sources import is_path
+from ..classifier.inputs import paths_in
 from ..errors import InputError
 from ..explain.variations import check_fitted
 from ..files import PathLike, replacing, writable_path
@@ -52,7 +52,7 @@ def write_report(
     """
     check_fitted(model)
     include_data, target = flag(include_data, "include_data"), writable_path(path)
-    files = [Path(each).expanduser() for each in (train, test) if is_path(each)]
+    files = [Path(each).expanduser() for each in (*paths_in(train), *paths_in(test))]
     if target.exists() and any(file.exists() and file.samefile(target) for file in files):
         raise InputError(f"The report would overwrite the table {path}. Give it another name.")
     if options and not files:

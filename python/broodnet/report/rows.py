@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..classifier.inputs import flat_table, paths_in
 from ..classifier.labels import label_codes, label_position, labelled
-from ..classifier.sources import flat_table, is_path
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..preprocessing.labels import check_same_order, is_missing, label_text
@@ -43,7 +43,7 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
     fitted, evaluation = model.fitted_, model.oof_
     numbers, (sample, mistakes) = np.flatnonzero(fitted.folds >= 0), _chosen(model, evaluation)
     wanted = numbers[np.union1d(sample, mistakes)]
-    if is_path(train):
+    if paths_in(train):
         frames, labels, n_rows = [], [], 0
         for frame in fitted.frames(train, **options):
             frames.append(frame[frame.index.isin(wanted)])
@@ -69,7 +69,7 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
 
 
 def held_out_rows(model: Any, test: Any, y: Any, options: dict[str, Any]) -> Rows:
-    whole = as_table(model.read(test, **options)) if is_path(test) else flat_table(test)
+    whole = model.fitted_.table(test, **options)
     check_same_order(test, y, "y_test")
     codes = label_codes(model.fitted_, whole, y, "y_test")
     numbers = np.flatnonzero(labelled(codes))
