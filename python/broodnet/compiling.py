@@ -10,7 +10,7 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
 
 from .messages import tell
 
@@ -32,7 +32,7 @@ def entry_point(function: Callable[..., Any], signature: Any) -> Any:
     if os.access(folder, os.W_OK):
         users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            dispatcher.enable_caching()
+            dispatcher._cache = _Cache(function)
         finally:
             numba.config.CACHE_DIR = users_choice
         note = "Later runs reuse it."
@@ -58,6 +58,14 @@ def _cache_folder(sources: Path) -> Path:
         digest.update(path.read_bytes())
     root = os.environ.get("BROODNET_CACHE") or platformdirs.user_cache_dir("broodnet")
     return Path(root, "kernels", digest.hexdigest()[:16])
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba's own first imports its whole compiler and SciPy, for the runtime that our kernels do without.
+        with contextlib.suppress(OSError):
+            return self._load_overload(signature, context)
+        return None
 
 
 class _Announcer(event.Listener):
