@@ -1,12 +1,7 @@
 """What broodnet has of `keras.layers`."""
 
+from .names import OTHER_NETWORKS, only
 from .network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input
 
 __all__ = ["Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Input"]
-
-
-def __getattr__(name: str) -> None:
-    raise AttributeError(
-        f"broodnet.layers has no {name!r}, only {', '.join(__all__)}. "
-        "Write any other network in Keras, and give it to `Classifier(network=...)`."
-    )
+__getattr__ = only(__name__, __all__, OTHER_NETWORKS)

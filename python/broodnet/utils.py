@@ -1,6 +1,8 @@
 """What broodnet has of `keras.utils`."""
 
+from .names import only
 from .preprocessing.one_hot import to_categorical
 from .seeds import set_random_seed
 
 __all__ = ["set_random_seed", "to_categorical"]
+__getattr__ = only(__name__, __all__, "Import any other from Keras.")

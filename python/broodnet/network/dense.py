@@ -67,7 +67,13 @@ class DenseNetwork:
         """Float32 copies of `arrays`, if they fit this network; with `partial`, its first layers."""
         if len(arrays) > len(self.weights) or (len(arrays) < len(self.weights) and not partial):
             raise InputError(f"`weights` has {len(arrays)} arrays, but the network has {len(self.weights)}.")
-        copies = [np.array(array, np.float32, order="C", ndmin=1) for array in arrays]
+        try:
+            with np.errstate(over="ignore", invalid="ignore"):  # What float32 can't hold is refused below.
+                copies = [
+                    np.atleast_1d(array).astype(np.float32, "C", "same_kind", subok=False) for array in arrays
+                ]
+        except (TypeError, ValueError) as error:
+            raise InputError(f"`weights` must hold arrays of real numbers, but: {error}") from None
         for place, (array, weight) in enumerate(zip(copies, self.weights, strict=False), 1):
             which = f"Array {place} of {len(copies)} in `weights`, a {weight.name},"
             if array.shape != weight.shape:

@@ -56,6 +56,16 @@ class Layer(Setting):
         if not isinstance(self.name, str | None):
             raise InputError(f"`name` must be text, not {self.name!r}.")
         self.check()
+        vars(self)["_finished"] = True
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # A network is laid out from its layers once, and would not notice.
+        if "_finished" in vars(self):
+            raise InputError(
+                f"`{name}` can't be set on a finished layer. Build a new model, and give it the weights "
+                "with `set_weights`. To freeze layers, train the model that `to_keras` gives."
+            )
+        super().__setattr__(name, value)
 
     def check(self) -> None:
         """Check this kind of layer's own options, and bring them to their plain form."""

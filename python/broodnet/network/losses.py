@@ -1,6 +1,6 @@
 """The three cross-entropy losses. As in Keras, each is computed from the last layer's logits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ..arguments import flag, number, one_of
@@ -48,6 +48,8 @@ class SparseCategoricalCrossentropy(Loss):
     """For labels that are class codes 0, 1, 2 and so on."""
 
     name = "sparse_categorical_crossentropy"
+    # Keras' second argument is `ignore_class`.
+    label_smoothing: float = field(default=0.0, kw_only=True)
 
 
 @strict

@@ -54,8 +54,7 @@ class Adam(Optimizer):
 class AdamW(Adam):
     """Adam with weight decay."""
 
-    _: KW_ONLY
-    weight_decay: float = 0.004
+    weight_decay: float = 0.004  # the second argument, as in Keras
 
 
 @strict

@@ -33,6 +33,11 @@ def strict(cls: Class) -> Class:
 class Setting:
     """A dataclass whose fields have the names of Keras' options."""
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in self.__dataclass_fields__:
+            raise InputTypeError(f"{type(self).__name__} does not support `{name}`, so it can't be set.")
+        super().__setattr__(name, value)
+
     def options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 

@@ -143,7 +143,7 @@ def with_class_weight(examples: Block, class_weight: Any, classes: int) -> Block
     for code, weight in class_weight.items():
         if (key := str(code).removesuffix(".0")) not in by_name:
             raise InputError(f"`class_weight` names class {code!r}, but codes run from 0 to {classes - 1}.")
-        factors[by_name[key]] = number(weight, "class_weight")
+        factors[by_name[key]] = number(weight, "class_weight", below=1e30)
     weights = factors[class_codes(examples.labels)]
     if len(examples.weights):
         weights *= examples.weights

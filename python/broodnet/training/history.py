@@ -11,12 +11,18 @@ class Logs(dict[str, Any]):
     """A dict that answers to both spellings of accuracy."""
 
     def __missing__(self, key: str) -> Any:
-        if _OLD_NAMES.get(key) in self:
+        if key in self:
             return self[_OLD_NAMES[key]]
         raise KeyError(key)
 
+    def __contains__(self, key: Any) -> bool:
+        return super().__contains__(key) or super().__contains__(_OLD_NAMES.get(key))
+
     def get(self, key: str, default: Any = None) -> Any:
-        return super().get(key if key in self else _OLD_NAMES.get(key, key), default)
+        try:
+            return self[key]
+        except KeyError:
+            return default
 
 
 @dataclass

@@ -1,0 +1,72 @@
+# The public names. Editors and type checkers read this file, and so does __init__.py.
+
+from . import (
+    backend as backend,
+    callbacks as callbacks,
+    layers as layers,
+    losses as losses,
+    models as models,
+    optimizers as optimizers,
+    regularizers as regularizers,
+    utils as utils,
+)
+from .classifier import Classifier as Classifier
+from .datasets import simulate_chicks as simulate_chicks
+from .errors import (
+    BroodnetError as BroodnetError,
+    BroodnetWarning as BroodnetWarning,
+    DivergenceError as DivergenceError,
+    InputError as InputError,
+    ModelFileError as ModelFileError,
+    SetupError as SetupError,
+)
+from .evaluation.class_report import classification_report as classification_report
+from .evaluation.confusion import ConfusionMatrix as ConfusionMatrix, confusion_matrix as confusion_matrix
+from .evaluation.scores import Evaluation as Evaluation
+from .explain import (
+    partial_dependence as partial_dependence,
+    permutation_importance as permutation_importance,
+)
+from .modelfile import load as load, load_model as load_model
+from .network.layers import (
+    Activation as Activation,
+    BatchNormalization as BatchNormalization,
+    Dense as Dense,
+    Dropout as Dropout,
+    Flatten as Flatten,
+    Input as Input,
+)
+from .network.losses import (
+    BinaryCrossentropy as BinaryCrossentropy,
+    CategoricalCrossentropy as CategoricalCrossentropy,
+    SparseCategoricalCrossentropy as SparseCategoricalCrossentropy,
+)
+from .network.optimizers import SGD as SGD, Adam as Adam, AdamW as AdamW, RMSprop as RMSprop
+from .network.regularizers import L1 as L1, L1L2 as L1L2, L2 as L2, l1 as l1, l1_l2 as l1_l2, l2 as l2
+from .plots import (
+    plot_calibration as plot_calibration,
+    plot_class_counts as plot_class_counts,
+    plot_confusion_matrix as plot_confusion_matrix,
+    plot_history as plot_history,
+    plot_images as plot_images,
+    plot_importance as plot_importance,
+    plot_partial_dependence as plot_partial_dependence,
+    plot_precision_recall as plot_precision_recall,
+    plot_roc as plot_roc,
+)
+from .preprocessing.one_hot import to_categorical as to_categorical
+from .preprocessing.scaler import RangeScaler as RangeScaler
+from .preprocessing.train_test import split_data as split_data
+from .report.page import write_report as write_report
+from .seeds import set_random_seed as set_random_seed
+from .sequential import Sequential as Sequential, clear_session as clear_session, from_keras as from_keras
+from .tables.read import read_table as read_table
+from .training.callbacks import Callback as Callback, LambdaCallback as LambdaCallback
+from .training.history import History as History
+from .training.monitors import (
+    EarlyStopping as EarlyStopping,
+    ModelCheckpoint as ModelCheckpoint,
+    ReduceLROnPlateau as ReduceLROnPlateau,
+)
+
+__version__: str

@@ -1,0 +1,155 @@
+"""Layers and their weights: all of a step-by-step model that predicting needs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arguments import one_of
+from ..engines import ENGINES, make_predictor
+from ..engines.protocol import Moments, Predictor, Trainer
+from ..errors import InputError
+from ..network.dense import DenseNetwork
+from ..network.layers import Input, Layer
+from ..network.summary import summary_lines
+from ..seeds import resolve_seed
+from ..training.examples import flat_rows, numbers
+from ..training.forward import in_pieces, thread_count
+
+
+class Stack:
+    def __init__(self, layers: Iterable[Layer] | None = None, *, name: str | None = None) -> None:
+        self.name = str(name or "sequential")
+        self.network: DenseNetwork | None = None
+        self._layers: list[Layer] = []
+        # Arrays are replaced, never changed, so copies share them. A layer that is added has none yet.
+        self._weights: list[np.ndarray] = []
+        self._moments: Moments | None = None
+        # During a fit, this holds the current weights.
+        self._trainer: Trainer | None = None
+        self._predictors: dict[str, Predictor] = {}
+        for layer in layers or ():
+            self.add(layer)
+
+    @property
+    def layers(self) -> list[Layer]:
+        """A new list each time, as in Keras: only `add` changes the model."""
+        return list(self._layers)
+
+    @property
+    def trainable(self) -> bool:
+        return True
+
+    @trainable.setter
+    def trainable(self, value: bool) -> None:
+        if not value:
+            raise InputError("`trainable` can't be switched off. To freeze weights, train `to_keras()`.")
+
+    def add(self, layer: Layer) -> None:
+        """Put a layer on top of the others."""
+        self._refuse_during_fit("add")
+        if not isinstance(layer, Layer):
+            raise InputError(
+                f"{layer!r} is not a broodnet layer. To bring in a Keras model, use `from_keras`."
+            )
+        if isinstance(layer, Input) and (self._layers or self.network):
+            raise InputError("`Input` must come first, and only once.")
+        shape = self.network.input_shape if self.network else None if self._layers else layer.input_shape
+        layers = self._layers if isinstance(layer, Input) else [*self._layers, layer]
+        self.network = DenseNetwork(shape, layers) if shape else None
+        self._layers, self._moments, self._predictors = layers, None, {}
+
+    def build(self, input_shape: Sequence[int | None]) -> None:
+        """Fix the input's shape, given with its leading `None` for the rows."""
+        shape = Input(tuple(input_shape[1:])).shape
+        self.network = self.network or DenseNetwork(shape, self._layers)
+        if shape != self.network.input_shape:
+            raise InputError(
+                f"`input_shape` gives rows of shape {shape}, but the model already takes "
+                f"{self.network.input_shape}. Leave out `build`, or change the first layer."
+            )
+
+    def predict(
+        self, x: Any, batch_size: int | None = None, verbose: int | str = "auto", *, engine: str = "auto"
+    ) -> np.ndarray:
+        """The last layer's outputs. `batch_size` and `verbose` change nothing: it is quick and silent."""
+        if not (type(x) is np.ndarray and x.dtype.kind in "fiub" and x.ndim and x.size):
+            x = numbers(x, "x")
+        network = self._ready(x)
+        if self._trainer or one_of(engine, "engine", ENGINES) not in self._predictors:
+            self._predictors[engine] = make_predictor(engine, network, self._drawn())
+        predictor, rows = self._predictors[engine], flat_rows(x, network.input_shape, "x")
+        try:
+            # Converting and checking piece by piece spares a copy of all the rows.
+            outputs = in_pieces(
+                lambda piece: predictor(numbers(piece, "x")), rows, network.size, thread_count()
+            )
+        except InputError:
+            numbers(x, "x")  # Raises too, with the row's number in the whole of x.
+            raise
+        if not np.isfinite(outputs).all():
+            row = np.isfinite(outputs).all(axis=1).argmin() + 1
+            raise InputError(
+                f"Row {row} of `x` overflows the network. Scale it as the training rows were scaled."
+            )
+        return outputs
+
+    def predict_classes(
+        self, x: Any, batch_size: int | None = None, verbose: int | str = "auto", *, engine: str = "auto"
+    ) -> np.ndarray:
+        """Each row's most probable class code, from 0."""
+        outputs = self.predict(x, engine=engine)
+        if outputs.shape[1] > 1:
+            return outputs.argmax(axis=1)
+        return (outputs[:, 0] > (0.5 if self._built().output_activation == "sigmoid" else 0)).astype(np.intp)
+
+    def get_weights(self) -> list[np.ndarray]:
+        """Copies of the weights, in Keras' order and shapes."""
+        return [array.copy() for array in self._drawn()]
+
+    def set_weights(self, weights: Sequence[Any]) -> None:
+        """Take arrays like those of `get_weights`."""
+        checked = self._built().checked_weights(weights)
+        if self._trainer:
+            self._trainer.set_weights(checked)
+        else:
+            self._weights, self._predictors = checked, {}
+
+    def count_params(self) -> int:
+        return self._built().size
+
+    def summary(self, print_fn: Callable[[str], object] | None = None) -> None:
+        """Print each layer with its shape and number of weights."""
+        for line in summary_lines(self._built(), self.name):
+            (print_fn or print)(line)
+
+    def __repr__(self) -> str:
+        return f"<Sequential {self.name!r}: {', '.join(type(layer).__name__ for layer in self.layers)}>"
+
+    def _refuse_during_fit(self, method: str) -> None:
+        if self._trainer:
+            raise InputError(
+                f"A callback can't call `{method}` on the model in training. Stop the fit first."
+            )
+
+    def _ready(self, x: np.ndarray) -> DenseNetwork:
+        if self.network is None:
+            self.build(x.shape if x.ndim > 1 else (None, 1))
+        self._built().check_runnable()
+        return self._built()
+
+    def _built(self) -> DenseNetwork:
+        if self.network is None:
+            raise InputError(
+                "The model's input is not known yet. Give the first layer an `input_shape`, or fit it."
+            )
+        return self.network
+
+    def _drawn(self, rng: np.random.Generator | None = None) -> list[np.ndarray]:
+        """The current weights. Those that are lacking are drawn now."""
+        if self._trainer:
+            return self._trainer.get_weights()
+        if len(self._weights) < len(self._built().weights):
+            drawn = self._built().initial_weights(rng or np.random.default_rng(resolve_seed()))
+            self._weights = [*self._weights, *drawn[len(self._weights) :]]
+        return self._weights

@@ -1,0 +1,173 @@
+"""Compiling, fitting and evaluating a stack of layers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arguments import flag, number, whole_number
+from ..engines import make_trainer
+from ..engines.protocol import Block, Moments, Objective, Trainer
+from ..errors import DivergenceError, InputError, InputTypeError
+from ..messages import tell
+from ..network.dense import DenseNetwork
+from ..network.losses import Loss, as_loss
+from ..network.metrics import as_metrics, check_metrics
+from ..network.optimizers import Optimizer, as_optimizer
+from ..preprocessing.splitting import holdout_rows
+from ..seeds import resolve_seed
+from ..training.callbacks import checked_callbacks
+from ..training.examples import as_examples, class_codes, numbers, with_class_weight
+from ..training.forward import thread_count
+from ..training.history import History, Logs
+from ..training.loop import Run, score
+from ..training.progress import EpochProgress, is_verbose, log_line
+from ..training.verdict import check_finite, warn_if_unlearned
+from .stack import Stack
+
+
+class TrainableStack(Stack):
+    optimizer: Optimizer | None = None
+    loss: Loss | None = None
+    metrics: Sequence[str] = ()
+    history: History | None = None
+    stop_training = False
+    _split_seed: int | None = None
+
+    def compile(
+        self, optimizer: Any = "rmsprop", loss: Any = None, metrics: Any = None, **others: Any
+    ) -> None:
+        """Choose the optimiser and loss, by name or as objects. `metrics` may name accuracy."""
+        _refuse_others("compile", others)
+        self._refuse_during_fit("compile")
+        chosen = as_optimizer(optimizer), as_loss(loss), as_metrics(metrics)
+        # In Keras the running means belong to the optimiser, so they last as long as it stays.
+        if chosen[0] is not self.optimizer:
+            self._moments = None
+        self.optimizer, self.loss, self.metrics = chosen
+
+    @property
+    def metrics_names(self) -> list[str]:
+        return ["loss", *self.metrics]
+
+    def fit(
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: int | None = None,
+        epochs: int = 1,
+        verbose: int | str = "auto",
+        callbacks: Any = None,
+        validation_split: float = 0.0,
+        validation_data: Any = None,
+        shuffle: bool = True,
+        class_weight: Any = None,
+        sample_weight: Any = None,
+        initial_epoch: int = 0,
+        *,
+        engine: str = "auto",
+        seed: int | None = None,
+        **others: Any,
+    ) -> History:
+        """Train, going on from the present weights. `validation_split` is stratified and shuffled.
+
+        An interrupt keeps what was learned so far. Divergence leaves the model as it was.
+        """
+        _refuse_others("fit", others)
+        self._refuse_during_fit("fit")
+        epochs = whole_number(epochs, "epochs", 0)
+        initial_epoch = whole_number(initial_epoch, "initial_epoch", 0)
+        batch_size = whole_number(32 if batch_size is None else batch_size, "batch_size")
+        fraction, shuffle = number(validation_split, "validation_split", below=1), flag(shuffle, "shuffle")
+        watchers = [*checked_callbacks(callbacks), *([EpochProgress()] if is_verbose(verbose) else [])]
+        examples, network, objective = self._examples(x, y, sample_weight)
+        rng, validation = np.random.default_rng(resolve_seed(seed, "seed")), None
+        # Drawn in any case, so that the rest of the fit does not depend on whether it is needed.
+        split_seed = int(rng.integers(2**31 - 1))
+        if validation_data is not None:
+            validation = self._validation(validation_data)
+        elif fraction:
+            examples, validation = self._split(examples, fraction, split_seed)
+        if class_weight is not None:
+            examples = with_class_weight(examples, class_weight, max(2, network.units))
+        batch_size = min(batch_size, len(examples.rows))
+        trainer = make_trainer(engine, network, self._drawn(rng), objective, batch_size, thread_count())
+        if self._moments:
+            trainer.set_moments(self._moments)
+        run = Run(trainer, batch_size, objective.optimizer.learning_rate, network.size)
+        options: dict[str, Any] = {"shuffle": shuffle, "initial_epoch": initial_epoch, "model": self}
+        self._trainer, self.history, diverged = trainer, run.history, False
+        try:
+            run.fit(examples, validation, epochs, rng, watchers, accuracy_names=self.metrics, **options)
+        except DivergenceError:
+            diverged = True
+            raise
+        finally:
+            self._trainer, self._predictors = None, {}
+            if not diverged:
+                self._weights, self._moments = learned_by(trainer)
+        warn_if_unlearned(run, examples, network, lambda x: self.predict(x, engine=engine))
+        return run.history
+
+    def evaluate(
+        self,
+        x: Any = None,
+        y: Any = None,
+        batch_size: int | None = None,
+        verbose: int | str = "auto",
+        sample_weight: Any = None,
+        *,
+        return_dict: bool = False,
+        engine: str = "auto",
+    ) -> Any:
+        """The values of `metrics_names`; the loss alone where there are no metrics."""
+        examples, network, objective = self._examples(x, y, sample_weight)
+        trainer = make_trainer(engine, network, self._drawn(), objective, 1, thread_count())
+        loss, accuracy = score(trainer, examples, network.size)
+        if not np.isfinite(loss):
+            raise InputError("`x` overflows the network. Scale it as the training rows were scaled.")
+        values = Logs(loss=loss, **dict.fromkeys(self.metrics, accuracy))
+        if is_verbose(verbose):
+            tell(log_line(values))
+        if return_dict:
+            return values
+        return list(values.values()) if self.metrics else loss
+
+    def _split(self, examples: Block, fraction: float, seed: int) -> tuple[Block, Block]:
+        # A later fit holds out the same rows, or it would validate on rows that the model has learned.
+        seed = seed if self._split_seed is None else self._split_seed
+        kept, held = holdout_rows(class_codes(examples.labels), fraction, np.random.default_rng(seed))
+        if not len(held):
+            raise InputError(
+                "There are too few rows for `validation_split`. Give more rows, or leave it out."
+            )
+        self._split_seed = seed
+        return examples._replace(rows=kept), examples._replace(rows=held)
+
+    def _validation(self, data: Any) -> Block:
+        if not (isinstance(data, list | tuple) and len(data) in (2, 3)):
+            raise InputError("`validation_data` must hold x and y, and may hold weights third.")
+        return self._examples(data[0], data[1], data[2] if len(data) == 3 else None, "validation_data")[0]
+
+    def _examples(
+        self, x: Any, y: Any, weights: Any, name: str = ""
+    ) -> tuple[Block, DenseNetwork, Objective]:
+        if not (self.loss and self.optimizer):
+            raise InputError("The model has no loss yet. Call `compile` first.")
+        x = numbers(x, name or "x")
+        network = self._ready(x)
+        self.loss.check_output(network.units, network.output_activation)
+        check_metrics(self.metrics, network.units)
+        examples = as_examples(x, y, weights, network, self.loss, (name or "x", name or "y"))
+        return examples, network, Objective(self.loss, self.optimizer)
+
+
+def _refuse_others(method: str, options: dict[str, Any]) -> None:
+    for name in options:
+        raise InputTypeError(f"{method} does not support `{name}`. Leave it out.")
+
+
+def learned_by(trainer: Trainer) -> tuple[list[np.ndarray], Moments]:
+    weights, moments = trainer.get_weights(), trainer.get_moments()
+    check_finite([*weights, *moments.second])
+    return weights, moments
