@@ -10,7 +10,7 @@ from broodnet.classifier.spill import SpilledMatrix
 def little_memory(monkeypatch):
     monkeypatch.setattr("broodnet.classifier.sources.MOST_CELLS_IN_MEMORY", 1000)
     monkeypatch.setattr("broodnet.classifier.sources._SAMPLE_CELLS", 1000)
-    monkeypatch.setattr("broodnet.classifier.inputs._BLOCK_CELLS", 20_000)
+    monkeypatch.setattr("broodnet.tables.read._BLOCK_CELLS", 20_000)
     monkeypatch.setattr("broodnet.classifier.spill._BUCKET_BYTES", 10_000)
 
 

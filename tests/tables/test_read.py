@@ -232,6 +232,7 @@ def test_the_shortcut_and_blocks_agree_with_the_full_reading(saved, monkeypatch,
     monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
     assert_frame_equal(read_table(path), expected)
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", 2**13)
+    monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
     blocks = list(read_blocks(path, rows=700))
     assert all(block.dtypes.equals(expected.dtypes) for block in blocks)
     assert_frame_equal(pd.concat(blocks), expected)
@@ -240,7 +241,7 @@ def test_the_shortcut_and_blocks_agree_with_the_full_reading(saved, monkeypatch,
 def test_clean_files_take_the_shortcut(saved, monkeypatch):
     monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
     source = delimited.Delimited(saved(FRAME.assign(weight=0.5).to_csv(index=False)), None, None, None, 1e9)
-    assert plain.read_plain(source, ()).schema.types[:3] == [pa.int64(), pa.float64(), pa.large_string()]
+    assert next(plain.plain_batches(source, plain.plain_types(source, ()))).schema.types[:3] == [pa.int64(), pa.float64(), pa.large_string()]
 
 
 @quiet

@@ -1,7 +1,6 @@
 """What a fit learns, and the way from a table to its probabilities."""
 
 import math
-from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +15,7 @@ from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, choose_threshold
 from ..schema import Schema, Table, Target, as_table
 from ..schema.findings import Findings
-from .inputs import file_blocks, flat_table, paths_in
+from .inputs import Files, flat_table, paths_in
 from .own_network import OneHot
 
 # Tables are prepared and predicted in runs of about this many cells.
@@ -104,10 +103,11 @@ class Fitted:
         scores, ties = self.out_of_fold[used, self.positive], None if self.ties is None else self.ties[used]
         self.threshold = choose_threshold(self.codes[used] == self.positive, scores, ties=ties, **goal)
 
-    def frames(self, path: Any, text: Iterable[str] = (), **options: Any) -> Iterator[Any]:
-        """A file in blocks, with the model's categories kept as text, so that `007` stays a code."""
+    def files(self, paths: Any, reading: dict[str, Any], verbose: bool = False) -> Files:
+        """With the model's categories kept as text, so that `007` stays a code."""
         categories = [name for name, role, _ in self.schema.describe() if role == "category"]
-        return file_blocks(path, text=[*(categories if self.schema.has_names else []), *text], **options)
+        text = [*(categories if self.schema.has_names else []), *reading.get("text", ())]
+        return Files(paths, reading | {"text": text}, verbose)
 
     def table(self, X: Any, **options: Any) -> Table:
         """All the rows at once, also of files."""
@@ -115,7 +115,7 @@ class Fitted:
             return flat_table(X)
         import pandas as pd
 
-        return as_table(pd.concat(self.frames(X, **options)))
+        return as_table(pd.concat(self.files(X, options).frames()))
 
     def to_dict(self) -> dict[str, Any]:
         parts = {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..messages import listed
 from ..schema import Table, as_table
 from ..tables.names import find_columns
 from ..training.progress import progress_bar
-
-_BLOCK_CELLS = 1_000_000
 
 
 def paths_in(X: Any) -> list[Any]:
@@ -30,16 +31,52 @@ def flat_table(X: Any) -> Table:
     return as_table(X.reshape(len(X), -1) if is_grid(X) else X)
 
 
-def file_blocks(paths: Any, **options: Any) -> Iterator[Any]:
-    """Data frames of a bounded number of cells, whose index counts the rows of all the files."""
-    from ..tables.read import read_blocks
+class Files:
+    """One or more files as data frames of bounded size, whose index counts the rows of them all."""
 
-    start = 0
-    for path in paths_in(paths):
-        width = next(read_blocks(path, 1, **options)).shape[1]
-        for frame in read_blocks(path, max(256, _BLOCK_CELLS // width), **options):
-            frame.index = range(start, start := start + len(frame))
-            yield frame
+    def __init__(self, paths: Any, reading: dict[str, Any], verbose: bool = False) -> None:
+        from ..tables.options import Options
+        from ..tables.read import TableFile
+
+        watch = partial(counted, stage="checking", shown=verbose)
+        self.each = [TableFile(path, Options(**reading), watch) for path in paths_in(paths)]
+        self.n_rows, self._verbose = sum(file.n_rows for file in self.each), verbose
+
+    def frames(self, stage: str = "reading") -> Iterator[Any]:
+        return counted(self._frames(), stage, self._verbose, self.n_rows)
+
+    def _frames(self) -> Iterator[Any]:
+        start = 0
+        for file in self.each:
+            for frame in file.blocks():
+                frame.index += start
+                yield frame
+            start += file.n_rows
+
+    def check_alike(self) -> None:
+        first, *others = self.each
+        for file in others:
+            if odd := sorted(set(first.names) ^ set(file.names)):
+                raise InputError(
+                    f"Only one of {first.path} and {file.path} has the column {listed(odd)}. "
+                    "Give every file the same columns."
+                )
+
+
+@contextmanager
+def naming(path: Any) -> Iterator[None]:
+    """Where there are several tables, an error must say which one it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error) if str(path) in str(error) else f"In {path}: {error}") from None
+
+
+def release_memory() -> None:
+    """Arrow keeps what it has freed, and what comes next allocates elsewhere."""
+    import pyarrow
+
+    pyarrow.default_memory_pool().release_unused()
 
 
 def counted(frames: Iterable[Any], stage: str, shown: bool, total: int | None = None) -> Iterator[Any]:

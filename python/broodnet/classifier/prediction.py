@@ -10,7 +10,7 @@ from ..preprocessing.labels import check_same_order
 from ..schema import Table, as_table
 from ..schema.findings import Findings
 from .fitted import Fitted
-from .inputs import counted, flat_table, paths_in
+from .inputs import counted, flat_table, naming, paths_in
 from .labels import label_codes, one_a_row
 
 
@@ -32,9 +32,8 @@ class Prediction:
 
             jobs = (replace(self, X=path, threads=1, verbose=False) for path in paths)
             pool = Parallel(self.threads, prefer="threads", return_as="generator")
-            parts = list(
-                counted(map(self._noted, pool(map(delayed(_quietly), jobs))), "predicting", self.verbose)
-            )
+            outcomes = pool(map(delayed(_quietly), jobs))
+            parts = list(counted(map(self._noted, outcomes), "predicting", self.verbose))
         else:
             parts = list(map(self._of, self._tables()))
         self.findings.warn()
@@ -59,7 +58,7 @@ class Prediction:
         return _joined(labels), _joined(parts)
 
     def _frames(self) -> Iterator[Any]:
-        return counted(self.fitted.frames(self.X, **self.reading), "predicting", self.verbose)
+        return self.fitted.files(self.X, self.reading, self.verbose).frames("predicting")
 
     def _tables(self) -> Iterator[Table]:
         return map(as_table, self._frames()) if paths_in(self.X) else iter([flat_table(self.X)])
@@ -74,7 +73,8 @@ class Prediction:
 
 def _quietly(job: Prediction) -> tuple[np.ndarray, Findings]:
     """A worker's warnings would be lost, so it hands back what it noticed."""
-    return _joined(list(map(job._of, job._tables()))), job.findings
+    with naming(job.X):
+        return _joined(list(map(job._of, job._tables()))), job.findings
 
 
 def _joined(parts: list[np.ndarray]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Training rows as users give them: a table in memory, or a file that may not fit."""
+"""Training rows as users give them: a table in memory, or files that may not fit."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError, warn
 from ..preprocessing.labels import check_same_order
 from ..schema import Table, as_table
-from .inputs import column_named, counted, file_blocks, flat_table, paths_in
+from .inputs import Files, column_named, flat_table, paths_in, release_memory
 from .label_column import label_column, name_of
 
 # A larger file is streamed. Its schema is then learned from a random sample of this many cells.
@@ -32,13 +32,13 @@ class Source:
         seed: int,
         verbose: bool,
     ) -> None:
-        self._path, self._reading, self._verbose = X, reading, verbose
         self._names = {argument: name for argument, name in given.items() if isinstance(name, str)}
         self.streamed = False
         for argument, values in given.items():
             check_same_order(X, values, argument)
         if paths_in(X):
-            table, vectors = self._survey(np.random.default_rng(seed))
+            self._files = Files(X, reading, verbose)
+            table, vectors = self._read(np.random.default_rng(seed))
         else:
             table = flat_table(X)
             self.n_rows, self.sample_rows = table.n_rows, np.arange(table.n_rows)
@@ -62,46 +62,39 @@ class Source:
             raise InputError("The table has no column to learn from, besides the label.")
         return Table(tuple(table.names[i] for i in kept), True, table.n_rows, [table.cells[i] for i in kept])
 
-    def _survey(self, rng: np.random.Generator) -> tuple[Table, dict[str, Any]]:
-        """One pass that keeps the named columns whole, and the rows with the lowest random keys."""
-        import pandas as pd
-
-        frames, keys, limit, self.n_rows = [], np.zeros(0), 1.0, 0
-        vectors: dict[str, list[Any]] = {argument: [] for argument in self._names}
-        for frame in self._frames("reading", None):
-            for argument, place in self._places(as_table(frame)).items():
-                vectors[argument].append(frame.iloc[:, place].copy())
-            self.n_rows, drawn = self.n_rows + len(frame), rng.random(len(frame))
-            frames.append(frame[drawn < limit])
-            keys = np.append(keys, drawn[drawn < limit])
-            self.streamed = self.n_rows * frame.shape[1] > MOST_CELLS_IN_MEMORY
-            wanted = max(10_000, _SAMPLE_CELLS // frame.shape[1])
-            if self.streamed and len(keys) > 1.5 * wanted:
-                limit = np.partition(keys, wanted)[wanted]
-                parts = np.split(keys < limit, np.cumsum([len(each) for each in frames[:-1]]))
-                frames, keys = (
-                    [each[part] for each, part in zip(frames, parts, strict=True)],
-                    keys[keys < limit],
-                )
-        sample = pd.concat(frames)
-        self.sample_rows = sample.index.to_numpy()
-        return as_table(sample), {
-            name: pd.concat(parts, ignore_index=True) for name, parts in vectors.items()
+    def _read(self, rng: np.random.Generator) -> tuple[Table, dict[str, Any]]:
+        """One pass that keeps the sample, and the named columns whole."""
+        self._files.check_alike()
+        names, self.n_rows = self._files.each[0].names, self._files.n_rows
+        self.streamed = self.n_rows * len(names) > MOST_CELLS_IN_MEMORY
+        wanted = min(self.n_rows, max(10_000, _SAMPLE_CELLS // len(names))) if self.streamed else self.n_rows
+        self.sample_rows = np.sort(rng.choice(self.n_rows, wanted, replace=False))
+        chosen = np.zeros(self.n_rows, bool)
+        chosen[self.sample_rows] = True
+        named = {
+            argument: names[place]
+            for argument, place in self._places(as_table(dict.fromkeys(names, ()))).items()
         }
-
-    def _frames(self, stage: str, total: int | None) -> Iterator[Any]:
-        import pyarrow
-
-        yield from counted(file_blocks(self._path, **self._reading), stage, self._verbose, total)
-        # Arrow keeps what it has freed, and what comes next allocates elsewhere.
-        pyarrow.default_memory_pool().release_unused()
+        columns: dict[str, list[Any]] = {name: [] for name in names}
+        vectors: dict[str, list[Any]] = {argument: [] for argument in named}
+        for frame in self._files.frames():
+            for argument, name in named.items():
+                vectors[argument].append(frame[name].copy())
+            for name, cells in (frame[chosen[frame.index]] if self.streamed else frame).items():
+                columns[name].append(cells.copy())
+        release_memory()
+        return as_table(_joined(columns)), _joined(vectors)
 
     def blocks(self, used: np.ndarray) -> Iterator[Table]:
-        """The inputs of a streamed file's `used` rows."""
-        seen = 0
-        for frame in self._frames("preparing", self.n_rows):
-            if (seen := seen + len(frame)) > self.n_rows:
-                break
-            yield self._inputs(as_table(frame[used[frame.index]]))
-        if seen != self.n_rows:
-            raise InputError(f"{self._path} changed while it was read. Try again once it is complete.")
+        """The inputs of the streamed files' `used` rows."""
+        for frame in self._files.frames("preparing"):
+            rows = used[frame.index]
+            yield self._inputs(as_table(frame if rows.all() else frame[rows]))
+        release_memory()
+
+
+def _joined(columns: dict[str, list[Any]]) -> dict[str, Any]:
+    """One column at a time, letting go of its parts, so that the table is never in memory twice."""
+    import pandas as pd
+
+    return {name: pd.concat(columns.pop(name), ignore_index=True) for name in list(columns)}

@@ -58,8 +58,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
 
 def _train(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    parser.usage = "%(prog)s TABLE --target COLUMN [options]"
-    add("table", metavar="TABLE", help=f"{_TABLE}; it may be larger than memory")
+    parser.usage = "%(prog)s TABLE [TABLE ...] --target COLUMN [options]"
+    add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are joined. They may exceed memory")
     add("--target", metavar="COLUMN", required=True, help="the column to predict")
     add("--out", metavar="FILE", help="where to save the model (default: a new file named after the table)")
     add("--test", metavar="TABLE", help="other labelled rows, to score the model on")

@@ -11,16 +11,15 @@ from typing import Any, TextIO
 import pandas as pd
 import pyarrow as pa
 
-from ..classifier.inputs import file_blocks
+from ..classifier.inputs import naming
 from ..errors import InputError
 from ..files import replacing
 from ..preprocessing.labels import label_text
 from ..tables.names import find_columns, loose_name
-from ..tables.read import read_table
+from ..tables.read import read_blocks, read_table
 from ..tables.write import write_csv
-from ..training.progress import progress_bar
 from .paths import check_outputs
-from .shared import load_classifier, naming, reading_options, shows_progress
+from .shared import load_classifier, reading_options
 
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".zip", ".xz", ".brood")
 
@@ -34,7 +33,7 @@ def run(arguments: Namespace) -> None:
         if not Path(path).expanduser().is_file():
             read_table(path)  # Says what is wrong, before any row is written.
     model = load_classifier(arguments)
-    model.verbose = False  # One bar serves all the tables.
+    model.verbose &= bool(out or not sys.stdout.isatty())  # Rows on a terminal would tear the bar.
     names = ["prediction", *(f"probability_{label_text(label)}" for label in model.classes_)]
     if clashes := [name for name in arguments.keep if name in names]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")
@@ -44,11 +43,7 @@ def run(arguments: Namespace) -> None:
             with naming(path):
                 yield from _results(model, path, names, arguments.keep, reading_options(arguments))
 
-    has_bar = shows_progress(arguments) and bool(out or not sys.stdout.isatty())
-    with (
-        _opened(out) as stream,
-        progress_bar(desc="predicting", unit="row", delay=1, disable=not has_bar) as bar,
-    ):
+    with _opened(out) as stream:
         written = 0
         for count, frame in enumerate(results()):
             if not arguments.json:
@@ -57,7 +52,6 @@ def run(arguments: Namespace) -> None:
                 records = frame.to_json(orient="records", lines=True, force_ascii=False, double_precision=15)
                 stream.write((",\n" if written else "[\n") + records.rstrip("\n").replace("\n", ",\n"))
             written += len(frame)
-            bar.update(len(frame))
         if arguments.json:
             stream.write("\n]\n" if written else "[]\n")
 
@@ -70,7 +64,7 @@ def _results(
     numbers = {loose_name(name) for name, role, _ in model.schema_.describe() if role == "number"}
     # The model needs its numbers read as usual, so keeping one of them takes a second reading.
     twice = any(loose_name(name) in numbers for name in keep)
-    as_text = file_blocks(path, text=[*text, *keep], **options) if twice else None
+    as_text = read_blocks(path, text=[*text, *keep], **options) if twice else None
     for frame, labels, probabilities in model.predict_blocks(
         path, text if twice else [*text, *keep], **options
     ):

@@ -3,8 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError
@@ -33,15 +31,6 @@ def load_classifier(arguments: Namespace) -> Any:
     # The machine that trained the model has no say in this one's threads or progress bars.
     model.n_jobs, model.verbose = arguments.jobs, shows_progress(arguments)
     return model
-
-
-@contextmanager
-def naming(path: str) -> Iterator[None]:
-    """Where a command has several tables, an error must say which one it is about."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(str(error) if path in str(error) else f"In {path}: {error}") from None
 
 
 def in_full(evaluation: Evaluation) -> str:

@@ -4,13 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..classifier.inputs import file_blocks
+from ..classifier.inputs import Files, naming
 from ..classifier.model import Model
 from ..errors import InputError
 from ..messages import tell
 from ..tables.names import find_columns
 from .paths import check_outputs, check_replaceable, unused_name
-from .shared import naming, print_json, reading_options, shows_progress
+from .shared import print_json, reading_options, shows_progress
 
 _AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repeats", "engine")
 
@@ -18,7 +18,7 @@ _AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repea
 def run(arguments: Namespace) -> None:
     options, report = reading_options(arguments), arguments.report
     out = arguments.out if arguments.out is not None else _new_name(arguments)
-    check_outputs({"--report": report, "--out": out}, [arguments.table, arguments.test])
+    check_outputs({"--report": report, "--out": out}, [*arguments.tables, arguments.test])
     check_replaceable("--out", out, (".brood",))
     check_replaceable("--report", report, (".html", ".htm"))
     if arguments.include_data and report is None:
@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> None:
     if arguments.test is not None:
         _check_test(arguments.test, arguments.target, options)
 
-    model.fit(arguments.table, arguments.target, arguments.weights, arguments.groups, reading=options)
+    model.fit(arguments.tables, arguments.target, arguments.weights, arguments.groups, reading=options)
     model.save(out)
     tell(f"Saved the model as {out}.")
     test = None
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> None:
         from ..report.page import write_report
 
         write_report(
-            model, report, arguments.table, arguments.test, include_data=arguments.include_data, **options
+            model, report, arguments.tables, arguments.test, include_data=arguments.include_data, **options
         )
         tell(f"Wrote the report to {report}.")
     if arguments.json:
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> None:
 
 def _new_name(arguments: Namespace) -> str:
     """Beside the report if there is one, and never in the place of another file."""
-    stem = Path(Path(arguments.table).name.removesuffix(".gz")).stem or "model"
+    stem = Path(Path(arguments.tables[0]).name.removesuffix(".gz")).stem or "model"
     return unused_name(Path(arguments.report or "").expanduser().parent, stem, ".brood")
 
 
@@ -81,7 +81,7 @@ def _classifier(arguments: Namespace) -> Model:
 
 
 def _check_test(path: str, target: str, options: dict[str, Any]) -> None:
-    names = list(next(file_blocks(path, **options)).columns)
+    names = Files(path, options).each[0].names
     try:
         find_columns([target], names)
     except InputError as error:

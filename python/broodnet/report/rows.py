@@ -45,7 +45,7 @@ def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Ro
     wanted = numbers[np.union1d(sample, mistakes)]
     if paths_in(train):
         frames, labels, n_rows = [], [], 0
-        for frame in fitted.frames(train, **options):
+        for frame in fitted.files(train, options).frames():
             frames.append(frame[frame.index.isin(wanted)])
             n_rows += len(frame)
             if y is None or isinstance(y, str):

@@ -5,9 +5,9 @@ import csv
 import io
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +15,18 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..errors import InputError
+from .cells import MISSING
 from .layout import HEAD_ROWS, Row, find_layout, is_value
 from .numerals import parse_number
+from .pieces import LONGEST_LINE, Irregular, has_line_breaks, in_order, whole_lines
 from .rows import table_of
-from .streams import check_size, is_packed, unpacked
+from .streams import check_size, unpacked
 
 _SEPARATORS = "\t;|, "  # In order of preference: commas and spaces also occur inside cells.
 _BLOCK_BYTES = 2**22
-_LONGEST_LINE = 2**22
+_BYTES_A_COLUMN = 2**13  # Each batch costs some time for each column.
 _BATCH_CELLS = 2**19
-
-
-class Irregular(Exception):
-    """Arrow's reader can't be trusted with this file: set `careful` and start again."""
+_MISSING = sorted(MISSING)
 
 
 class Delimited:
@@ -55,10 +54,6 @@ class Delimited:
         self.careful = self.separator == " " or any(f'{self.separator} "' in line for line in head)
         self.short_lines: list[int] = []
 
-    @property
-    def is_plain_utf8(self) -> bool:
-        return codecs.lookup(self._encoding).name.startswith("utf-8") and not is_packed(self.path)
-
     def _detect_encoding(self) -> str:
         """From the first stretch that is not ASCII, however far down it is."""
         with unpacked(self.path) as stream:
@@ -81,9 +76,9 @@ class Delimited:
         with unpacked(self.path) as stream:
             text = io.TextIOWrapper(stream, self._encoding, newline="")
             try:
-                while line := text.readline(_LONGEST_LINE):
-                    if len(line) == _LONGEST_LINE:
-                        raise InputError(f"It has a line of more than {_LONGEST_LINE:,} characters.")
+                while line := text.readline(LONGEST_LINE):
+                    if len(line) == LONGEST_LINE:
+                        raise InputError(f"It has a line of more than {LONGEST_LINE:,} characters.")
                     yield line.removesuffix("\x1a")  # DOS ends a file with it.
             except UnicodeError as error:
                 raise InputError(
@@ -95,28 +90,46 @@ class Delimited:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
     def batches(self) -> Iterator[pa.Table]:
-        size = 0
-        for batch in self._careful_batches() if self.careful else self._fast_batches():
-            check_size(size := size + batch.nbytes, self._most_bytes)
-            yield batch
+        if self.careful:
+            return self._bounded(self._careful_batches())
+        types = [pa.string()] * len(self.layout.names)
+        return self.in_pieces(lambda piece, skipped: self.parse(piece, skipped, types))
 
-    def _fast_batches(self) -> Iterator[pa.Table]:
-        names = list(map(str, range(len(self.layout.names))))
+    def in_pieces(self, read: Callable[[bytearray, int], pa.Table]) -> Iterator[pa.Table]:
+        """`read` gets some whole lines as UTF-8, and how many of them come before the data."""
+        size = min(max(_BLOCK_BYTES, _BYTES_A_COLUMN * len(self.layout.names)), 16 * _BLOCK_BYTES)
         encoding = codecs.lookup(self._encoding).name.removesuffix("-sig")  # Arrow skips that mark itself.
-        reading = pa.csv.ReadOptions(
-            column_names=names, skip_rows=self.lines_above, encoding=encoding, block_size=_BLOCK_BYTES
-        )
-        parsing = pa.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True)
-        as_text = pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
         try:
-            with unpacked(self.path) as stream, pa.csv.open_csv(stream, reading, parsing, as_text) as reader:
-                for batch in reader:
-                    # Arrow lets an unclosed quote swallow the rows below it.
-                    if any(map(has_line_breaks, batch.columns)):
-                        raise Irregular
-                    yield pa.Table.from_batches([batch])
+            with unpacked(self.path) as stream:
+                if encoding != "utf-8":
+                    stream = pa.transcoding_input_stream(pa.input_stream(stream), encoding, "utf-8")
+                jobs = zip(whole_lines(stream, size), chain([self.lines_above], repeat(0)), strict=False)
+                yield from self._bounded(in_order(read, jobs))
         except (pa.ArrowInvalid, UnicodeError) as error:
             raise Irregular from error
+
+    def parse(
+        self, piece: bytearray, skipped: int, types: list[pa.DataType], quoted: bool = True
+    ) -> pa.Table:
+        names = list(map(str, range(len(types))))
+        # Small blocks stay in the processor's cache, but each must hold many lines.
+        block = max(2**19, 2**11 * len(types))
+        table = pa.csv.read_csv(
+            pa.BufferReader(piece),
+            pa.csv.ReadOptions(column_names=names, skip_rows=skipped, use_threads=False, block_size=block),
+            pa.csv.ParseOptions(delimiter=self.separator, newlines_in_values=quoted),
+            pa.csv.ConvertOptions(column_types=zip(names, types, strict=True), null_values=_MISSING),
+        )
+        # Arrow lets an unclosed quote swallow the rows below it.
+        if quoted and any(map(has_line_breaks, table.columns)):
+            raise Irregular
+        return table
+
+    def _bounded(self, batches: Iterator[pa.Table]) -> Iterator[pa.Table]:
+        size = 0
+        for batch in batches:
+            check_size(size := size + batch.get_total_buffer_size(), self._most_bytes)
+            yield batch
 
     def _careful_batches(self) -> Iterator[pa.Table]:
         width, rows, self.short_lines = len(self.layout.names), [], []
@@ -146,10 +159,6 @@ class Delimited:
         if len(row) < reach and (len(row) > 1 or any(map(is_value, row))) and any(map(str.strip, row)):
             self.short_lines += [line][: 10 - len(self.short_lines)]
         return (row + [""] * width)[:width]
-
-
-def has_line_breaks(cells: pa.Array) -> bool:
-    return b"\n" in cells.buffers()[2].to_pybytes()
 
 
 def _fitness(lines: list[str], separator: str) -> float:

@@ -1,6 +1,7 @@
 """Leaving out the rows among the data that are not data."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from .cells import is_blank, tidy
 from .layout import Layout, Row, is_value
+from .pieces import Irregular
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|합계|총계", re.IGNORECASE)
 _LAST_ROWS = 20
@@ -38,9 +40,16 @@ def data_rows(batches: Iterable[pa.Table], layout: Layout, dropped: list[str]) -
     yield _without_footer(held, lead, dropped)
 
 
-def has_footer(table: pa.Table, layout: Layout) -> bool:
-    last = table.slice(max(0, len(table) - _LAST_ROWS))
-    return len(_without_footer(last, _lead(layout), [])) < len(last)
+def refusing_footers(batches: Iterable[pa.Table], layout: Layout) -> Iterator[pa.Table]:
+    """The same batches, unless their last rows turn out not to be data."""
+    ends: deque[pa.Table] = deque(maxlen=2)
+    for batch in batches:
+        ends.append(batch.slice(max(0, len(batch) - _LAST_ROWS)))
+        yield batch
+    last = pa.concat_tables(ends, promote_options="permissive")
+    last = last.slice(max(0, len(last) - _LAST_ROWS))
+    if len(_without_footer(last, _lead(layout), [])) < len(last):
+        raise Irregular
 
 
 def _lead(layout: Layout) -> int:

@@ -47,11 +47,6 @@ def unpacked(path: Path) -> Iterator[Any]:
         yield stream
 
 
-def is_packed(path: Path) -> bool:
-    with path.open("rb") as file, unpacked(path) as stream:
-        return bool(file.read(16) != stream.read(16))
-
-
 def _is_workbook(source: Any) -> bool:
     with zipfile.ZipFile(source) as archive:
         return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())

@@ -67,8 +67,9 @@ class Survey:
     def add(self, cells: Any) -> Any:
         """Returns the cells as floats if they were plain numbers, so that they need not be read again."""
         if _is_typed(cells):
-            self.n_numbers, self.n_missing = len(cells) - cells.null_count, cells.null_count
-            self._whole = cells.type == pa.int64() or all(map(_are_whole, cells.chunks))
+            self.n_numbers += len(cells) - cells.null_count
+            self.n_missing += cells.null_count
+            self._whole = self._whole and (cells.type == pa.int64() or _are_whole(cells))
             return cells
         if self.is_empty and len(cells) > 10 * _PROBE:
             start = Survey(as_text=False)
@@ -78,6 +79,8 @@ class Survey:
         if self.kind == "text":
             if self.is_empty:  # Nothing else is left to find out.
                 self.n_words = len(cells) - tidy_text(cells).null_count
+        elif self.n_words and not self.n_numbers:
+            self._add_mixed(cells)
         elif (numbers := _plain_numbers(cells)) is not None:
             self._add_plain(cells, numbers)
             return numbers
@@ -111,6 +114,8 @@ class Survey:
 
     def _add_mixed(self, cells: Any) -> None:
         counted = pc.value_counts(cells)
+        if len(counted) <= _MOST_KEPT and self._add_known(counted):
+            return
         values = tidy_text(counted.field(0))
         self._untidy |= not values.equals(counted.field(0))
         counts, values = counted.field(1).filter(values.is_valid()).to_numpy(), values.drop_null()
@@ -136,6 +141,19 @@ class Survey:
             words = values.filter(~understood)[: _MOST_KEPT + 1].to_pylist()
             for word, count in zip(words, counts[~understood].tolist(), strict=False):
                 self.words[word] += count
+
+    def _add_known(self, counted: Any) -> bool:
+        """The usual batch of a category: only words that were seen before, and gaps."""
+        pairs = list(zip(counted.field(0).to_pylist(), counted.field(1).to_pylist(), strict=True))
+        if not all(word in self.words or word in MISSING for word, _ in pairs):
+            return False
+        for word, count in pairs:
+            if word in MISSING:
+                self.n_missing, self._untidy = self.n_missing + count, True
+            else:
+                self.n_words += count
+                self.words[word] += count
+        return True
 
     def _note_numbers(self, values: np.ndarray) -> None:
         if len(self._distinct_numbers) < _MOST_KEPT:
@@ -183,7 +201,9 @@ class Survey:
             for word, usual in self.respelled.items():
                 cells = pc.if_else(pc.equal(cells, word), usual, cells)
             return cells if self.kind == "text" else pc.equal(pc.utf8_lower(cells), "true")
-        if self._decimal == "," and self.two_way:
+        if _is_typed(cells):
+            numbers = cells
+        elif self._decimal == "," and self.two_way:
             numbers = None
         elif numbers is None and (numbers := _plain_numbers(cells)) is None:
             numbers = _plain_numbers(tidy_text(cells))

@@ -1,0 +1,55 @@
+"""The options of `read_table`, checked."""
+
+import codecs
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ..arguments import flag, one_of
+from ..errors import InputError, InputTypeError
+
+_APPLIES_TO = {
+    "header": ("text", "workbook"),
+    "decimal": ("text", "workbook"),
+    "separator": ("text",),
+    "encoding": ("text",),
+    "sheet": ("workbook",),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    text: Any = ()
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", _names_in(self.text))
+        if self.header is not None:
+            flag(self.header, "header")
+        if self.decimal is not None:
+            one_of(self.decimal, "decimal", (".", ","))
+        mark = self.separator
+        if mark is not None and not (
+            isinstance(mark, str) and len(mark.encode()) == 1 and mark not in '"\r\n'
+        ):
+            raise InputError(f"`separator` must be one character, such as ';', not {mark!r}.")
+        try:
+            "".encode(codecs.lookup(self.encoding or "utf-8").name)
+        except (LookupError, TypeError):
+            raise InputError(f"`encoding` must be a name such as 'cp949', not {self.encoding!r}.") from None
+
+    def check_for(self, kind: str) -> None:
+        for name, kinds in _APPLIES_TO.items():
+            if getattr(self, name) is not None and kind not in kinds:
+                raise InputError(f"`{name}` does not apply to a {kind} file. Leave it out.")
+
+
+def _names_in(text: Any) -> tuple[str, ...]:
+    names = tuple(text) if isinstance(text, Iterable) and not isinstance(text, str) else (text,)
+    if not all(isinstance(name, str) for name in names):
+        raise InputTypeError(f"`text` must hold names of columns, not {text!r}.")
+    return names
