@@ -16,10 +16,10 @@
 #' The model keeps each training row's label, fold and out-of-fold probabilities, but
 #' not the rows. `update()` therefore looks for the data where it is called.
 #'
-#' @param x,data A data frame or a matrix; an array of images; or the path of a CSV,
-#'   Excel or Parquet file. A CSV or Parquet file may be larger than memory.
+#' @param x,data A data frame or a matrix; an array of images; or the paths of one or more
+#'   CSV, Excel or Parquet files. CSV and Parquet files may be larger than memory.
 #' @param y The label of each row, or the name of their column. Rows without one are left out.
-#' @param formula Such as `Survived ~ . - Name`.
+#' @param formula Such as `Survived ~ . - Name`. It may follow piped data.
 #' @param weights A weight for each row, or the name of their column. With a formula the
 #'   name needs no quotes. Such a column is not learned from.
 #' @param groups Given like `weights`. The rows of a group, such as a patient, stay in one fold.
@@ -54,22 +54,32 @@
 #' predict(model, head(chicks$test))
 #' update(model, . ~ . - comb_height)$columns
 #'
+#' iris |> broodnet(Species ~ .) |> evaluate()
 #' broodnet(iris[1:4], iris$Species, hidden = 32)$levels
 #' @export
 broodnet <- function(x, ...) {
-  # With every argument named, the formula need not come first.
-  UseMethod("broodnet", if ("formula" %in% ...names()) ~. else if (!missing(x)) x)
+  # The formula need not come first: it may be named, or follow piped data.
+  second <- match("", rlang::`%||%`(...names(), character(...length())))
+  has_formula <- "formula" %in% ...names() || (!is.na(second) && rlang::is_formula(...elt(second)))
+  UseMethod("broodnet", if (has_formula) ~. else if (!missing(x)) x)
 }
 
 #' @rdname broodnet
 #' @export
 broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, roles = NULL,
                              reading = NULL) {
-  if (missing(data) || !(is.data.frame(data) || is.matrix(data) || rlang::is_string(data))) {
+  call <- match.call()
+  if (!missing(data) && rlang::is_formula(data)) {
+    piped <- formula
+    formula <- data
+    data <- piped
+    call$data <- call$formula
+  }
+  if (missing(data) || !(is.data.frame(data) || is.matrix(data) || is_path(data))) {
     fail("`data` must be a data frame or a file's path.")
   }
   if (is.matrix(data)) data <- as.data.frame(data)
-  names <- if (is_path(data)) file_columns(data, reading) else column_names(data)
+  names <- if (is_path(data)) file_columns(data[1], reading) else column_names(data)
   terms <- read_formula(formula, names)
   by_row <- lapply(list(weights = rlang::enquo(weights), groups = rlang::enquo(groups)), in_data, data, names)
   named <- find_each(Filter(rlang::is_string, by_row), names)
@@ -88,7 +98,7 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
     data, terms$target, ...,
     weights = by_row$weights, groups = by_row$groups, roles = if (length(roles)) roles, reading = reading
   )
-  model$call <- lean_call(replace(match.call(), "formula", list(formula)))
+  model$call <- lean_call(replace(call, "formula", list(formula)))
   model
 }
 
@@ -107,10 +117,6 @@ in_data <- function(given, data, names) {
   rlang::eval_tidy(given, if (is.data.frame(data)) as.list(data)[nzchar(names)])
 }
 
-find_each <- function(wanted, names) {
-  vapply(wanted, find_columns, "", names)
-}
-
 #' @rdname broodnet
 #' @export
 broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = NULL, epochs = NULL,
@@ -118,8 +124,8 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
                              folds = NULL, repeats = 1, roles = NULL, positive = NULL, class_weight = NULL,
                              threshold = NULL, network = NULL, reading = NULL, engine = "auto", n_jobs = NULL,
                              seed = NULL, verbose = "auto") {
-  if (missing(x) || missing(y) || is.null(y) || rlang::is_formula(y)) {
-    fail("Give a formula and then `data`, or a table `x` and its labels `y`.")
+  if (missing(x) || missing(y) || is.null(y) || rlang::is_formula(y) || (is_path(x) && NCOL(y) > 1)) {
+    fail("Give a formula, without quotes, and `data`; or a table `x` and its labels `y`.")
   }
   refuse_dots(...)
   prepare_engine(engine)
@@ -147,22 +153,6 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
   model
 }
 
-# Takes the columns that `given` names out of a table in memory. The core does so for a file.
-training_rows <- function(x, given) {
-  target <- if (is.data.frame(given$y) && length(given$y) == 1) names(given$y)
-  given <- lapply(given, single_column)
-  named <- Filter(rlang::is_string, given)
-  if (length(named) && length(dim(x)) == 2) {
-    if (!is.data.frame(x)) x <- as.data.frame(as.matrix(x))
-    names <- column_names(x)
-    named <- find_each(named, names)
-    given[names(named)] <- as.list(x)[match(named, names)]
-    if ("y" %in% names(named)) target <- named[["y"]]
-    x <- list2DF(as.list(x)[!names %in% named], nrow(x))
-  }
-  c(list(x = x, target = target), given)
-}
-
 as_by_row <- function(values, owner) {
   if (is.null(values) || rlang::is_string(values)) values else as_cells(values, owner)
 }
@@ -181,7 +171,7 @@ as_own_network <- function(network) {
   need_tensorflow()
   formal <- if (!inherits(network, "python.builtin.object")) formals(network)
   wants_sizes <- any(vapply(formal[names(formal) != "..."], rlang::is_missing, NA))
-  if (wants_sizes) list(.new = "r.classifier.sized", build = network) else network
+  if (wants_sizes) blueprint("r.classifier.sized", list(build = network)) else network
 }
 
 shows_progress <- function(verbose) {

@@ -20,6 +20,7 @@
 classification_report <- function(data, reference, labels = NULL, target_names = NULL, digits = 2,
                                   zero_division = 0) {
   pair <- label_pair(data, reference)
+  if (is.null(labels) && !is.null(target_names)) labels <- levels_in_use(data, reference)
   if (!is.null(labels)) {
     labels <- as.list(if (is.numeric(pair$truth)) as.vector(labels) else as.character(labels))
   }
@@ -28,6 +29,14 @@ classification_report <- function(data, reference, labels = NULL, target_names =
     labels = labels, target_names = if (!is.null(target_names)) as.list(as.character(target_names)),
     digits = digits, zero_division = zero_division, .spelling = caret_names
   ))
+}
+
+# In R, names go with a factor's levels in their order. scikit-learn would sort the classes first.
+levels_in_use <- function(data, reference) {
+  sides <- lapply(list(reference, data), single_column)
+  levels <- unlist(lapply(sides, levels))
+  occurring <- setdiff(unlist(lapply(sides, function(side) as.character(unique(side)))), NA)
+  if (length(levels)) union(intersect(levels, occurring), sort(occurring, method = "radix"))
 }
 
 as_report <- function(report) {

@@ -6,6 +6,10 @@ caution <- function(message) {
   warning(warningCondition(message, class = "broodnet_warning"))
 }
 
+tell <- function(note) {
+  message(rlang::message_cnd("broodnet_message", message = paste0(note, "\n")))
+}
+
 # What the core's messages call things, and what R users call them.
 r_spelling <- c(
   random_state = "seed",
@@ -35,13 +39,4 @@ respell <- function(message, spelling = NULL) {
     ifelse(name %in% names(spelling), spelling[name], name)
   })
   message
-}
-
-refuse_dots <- function(...) {
-  if (...length()) {
-    # Not evaluated: `subset = age > 30` would fail first, for want of `age`.
-    name <- c(...names(), "")[1]
-    if (is.na(name)) name <- ""
-    fail(sprintf("`%s` is not an argument that broodnet supports here.", if (nzchar(name)) name else "..."))
-  }
 }

@@ -5,7 +5,8 @@
 #' The labels need not be factors, and rows that lack one are left out with a warning.
 #'
 #' @param data The predicted classes; or a square table of counts, with predictions in rows.
-#' @param reference The true classes. A factor's levels give the order of the classes.
+#' @param reference The true classes. A factor's levels give the order of the classes. After
+#'   a table, as in caret, this place is that of `positive`.
 #' @param positive The positive one of two classes. As in caret, the first by default.
 #' @param dnn The names of the table's two dimensions.
 #' @param prevalence Class shares to use in the predictive values instead of the
@@ -28,8 +29,13 @@ confusion_matrix <- function(data, reference, positive = NULL, dnn = c("Predicti
   if (!is.character(dnn) || length(dnn) != 2) {
     fail("`dnn` must be two names.")
   }
+  # caret's method for a table takes `positive` second.
+  if (is.table(data) && !missing(reference) && is.null(positive)) {
+    positive <- reference
+    reference <- rlang::missing_arg()
+  }
   options <- list(positive = as_class_name(positive), prevalence = as_prevalence(prevalence), mode = mode)
-  fields <- if (missing(reference)) {
+  fields <- if (rlang::is_missing(reference)) {
     if (missing(dnn) && !is.null(names(dimnames(data)))) dnn <- names(dimnames(data))
     core("r.evaluation.confusion_of_table", !!!as_counts(data), !!!options, .spelling = c(table = "data"))
   } else {
@@ -62,7 +68,7 @@ as_text_labels <- function(x) {
 }
 
 as_class_name <- function(positive) {
-  if (!is.null(positive)) as_utf8(as.character(positive), "`positive`")
+  if (!is.null(positive)) as.character(positive)
 }
 
 as_prevalence <- function(prevalence) {

@@ -4,14 +4,12 @@
 # `.spelling` maps the core's argument names to R's, for messages.
 core <- function(.name, ..., .receiver = NULL, .spelling = NULL) {
   escape <- new.env(parent = emptyenv())
-  arguments <- encode(rlang::list2(...), escape)
+  arguments <- lapply(rlang::list2(...), encode, escape)
   if (!all(nzchar(rlang::names2(arguments)))) {
     fail("Every argument in `...` must have a name.")
   }
-  tell <- function(note) {
-    message(rlang::message_cnd("broodnet_message", message = paste0(respell(note, .spelling), "\n")))
-  }
-  answer <- bridge()(.name, arguments, .receiver, encode(tell, escape), encode(draw_seed, escape))
+  listen <- function(note) tell(respell(note, .spelling))
+  answer <- bridge()(.name, arguments, .receiver, encode(listen, escape), encode(draw_seed, escape))
 
   if (isTRUE(escape$pending)) {
     if (!is.null(escape$condition)) rlang::cnd_signal(escape$condition)
@@ -29,7 +27,7 @@ core <- function(.name, ..., .receiver = NULL, .spelling = NULL) {
 }
 
 # A Python object described as plain data, such as a layer. The core makes it when it is passed in.
-blueprint <- function(.name, arguments, .class) {
+blueprint <- function(.name, arguments, .class = NULL) {
   if (!all(nzchar(rlang::names2(arguments)))) {
     fail("Every argument in `...` must have a name.")
   }
@@ -51,19 +49,29 @@ supplied <- function(except = NULL) {
   c(mget(named, frame), if ("..." %in% formal) eval(quote(list(...)), frame))
 }
 
+# Every named list is wrapped in a tag, so that no name of the user's can pass for one.
 encode <- function(x, escape) {
   if (inherits(x, "python.builtin.object") || is.null(x)) {
     x
   } else if (is.function(x)) {
-    list(.function = shield(x, escape))
+    list(callback = shield(x, escape))
+  } else if (inherits(x, "broodnet_blueprint")) {
+    list(maker = x$.new, items = lapply(unclass(x)[-1], encode, escape))
   } else if (is.list(x)) {
-    lapply(unclass(x), encode, escape)
-  } else if (is.null(dim(x)) && is.atomic(x) && anyNA(x)) {
-    # reticulate would turn NA into TRUE, -2147483648 or "NA".
-    lapply(unname(x), function(value) if (is.na(value)) NaN else encode(value, escape))
+    items <- lapply(unclass(x), encode, escape)
+    if (is.null(names(x))) items else list(items = stats::setNames(items, as_utf8(names(x), "A name")))
   } else {
-    x
+    encode_vector(x)
   }
+}
+
+encode_vector <- function(x) {
+  if (is.character(x)) x <- as_utf8(x, "An argument")
+  if (!is.null(dim(x)) || !is.atomic(x) || !anyNA(x)) {
+    return(x)
+  }
+  # reticulate would turn NA into TRUE, -2147483648 or "NA".
+  lapply(unname(x), function(value) if (is.na(value)) NaN else value)
 }
 
 # R must not jump over Python's frames, as tryCatch(warning = ) around a callback would: Python crashes

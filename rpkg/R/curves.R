@@ -12,7 +12,8 @@ plot.broodnet_evaluation <- function(x, type = "confusion", ...) {
     precision_recall = plot_precision_recall(x),
     calibration = plot_calibration(x)
   )
-  drawn + ggplot2::labs(subtitle = sprintf("On %s %s", format(x$n_rows, big.mark = ","), x$rows))
+  count <- format(x$n_rows, big.mark = ",", decimal.mark = ".")
+  drawn + ggplot2::labs(subtitle = sprintf("On %s %s", count, x$rows))
 }
 
 plot_roc <- function(x) {

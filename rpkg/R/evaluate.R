@@ -24,10 +24,10 @@ evaluate.broodnet_sequential <- function(x, ...) {
 
 # The generic calls its first argument `x`, so `evaluate(model, x = rows, y = labels)` dispatches on the rows.
 evaluate_named_rows <- function(x, ...) {
-  if (!...length() || !inherits(..1, "broodnet_sequential")) {
+  if (!...length() || !inherits(..1, names(model_makers))) {
     fail("The first argument of evaluate() must be a model.")
   }
-  evaluate_network(..., x = x)
+  if (inherits(..1, "broodnet")) evaluate_classifier(..., newdata = x) else evaluate_network(..., x = x)
 }
 
 evaluate_network <- function(object, x, y, ..., sample_weight = NULL, engine = "auto") {

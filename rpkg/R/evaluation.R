@@ -5,7 +5,7 @@
 #' positive one counts, which need not be caret's first level.
 #'
 #' @param x A model from [broodnet()]; for `plot()`, an evaluation.
-#' @param newdata A data frame, a matrix or a file's path.
+#' @param newdata A data frame, a matrix, or the paths of one or more files.
 #' @param y The labels, or the name of their column. By default, the name in training.
 #' @param ... Must be empty.
 #' @param reading For a path, a list of [read_table()]'s options.
@@ -41,7 +41,7 @@ evaluate_classifier <- function(object, newdata, y = NULL, ..., reading = NULL) 
   rows <- if (missing(newdata)) list(X = NULL) else labelled_rows(object, newdata, y)
   fields <- ask(
     object, "r.classifier.evaluate", !!!rows,
-    reading = as_reading(reading), names = as_utf8(object$classes, "`object`"),
+    reading = as_reading(reading), names = object$classes, progress = shows_progress("auto"),
     order = order(match(object$classes, object$levels)) - 1L
   )
   scores <- c(
@@ -80,40 +80,4 @@ as_curves <- function(curves) {
 print.broodnet_evaluation <- function(x, ...) {
   writeLines(attr(x, "text"))
   invisible(x)
-}
-
-#' Predict so as to meet a goal
-#'
-#' For two classes. Chooses the probability from which a row is called positive, on the
-#' out-of-fold predictions. It is stored with the model, and `predict()` applies it. A
-#' least rate is met with 95% confidence, so the rate on the training rows lies above it.
-#'
-#' @param object A model from [broodnet()].
-#' @param sensitivity,precision The least rate to accept.
-#' @param costs The cost of each kind of mistake: `c(false_positive = 1, false_negative = 10)`.
-#' @return A new model; `object` stays as it is. Its `threshold` has the `value`, the `goal`,
-#'   and the out-of-fold `rates` with their intervals.
-#' @examples
-#' model <- broodnet(Species ~ ., droplevels(iris[51:150, ]), positive = "virginica", seed = 1)
-#' careful <- choose_threshold(model, sensitivity = 0.9)
-#' careful$threshold
-#' @export
-choose_threshold <- function(object, sensitivity = NULL, precision = NULL, costs = NULL) {
-  check_classifier(object)
-  goal <- Filter(Negate(is.null), list(sensitivity = sensitivity, precision = precision, costs = costs))
-  copy <- core("r.bridge.revive", contents = object$store$bytes)
-  core("choose_threshold", !!!as_goal(if (length(goal)) goal), .receiver = copy)
-  object[c("store", "threshold")] <- as_classifier(copy)[c("store", "threshold")]
-  if (!is.null(object$call)) object$call$threshold <- goal
-  object
-}
-
-as_goal <- function(goal) {
-  goal <- named_list(goal, "threshold", "list(sensitivity = 0.9)")
-  if (!is.null(goal[["costs"]])) goal$costs <- as.list(goal$costs)
-  goal
-}
-
-as_threshold <- function(fields) {
-  if (!is.null(fields)) c(fields[c("value", "goal")], list(rates = as_rates(Filter(is.list, fields))))
 }

@@ -24,11 +24,12 @@
 #' from_keras(keras_model)
 #' @export
 save_brood <- function(object, path) {
-  store <- store_of(object)
+  check_model(object)
   if (inherits(object, "broodnet")) {
-    save_classifier(object, as_path(path))
+    labels <- c(lapply(object[c("classes", "levels")], as.list), object["ordered"])
+    ask(object, "r.models.save_classifier", path = as_path(path), labels = labels)
   } else {
-    using(store, core("save", path = as_path(path), .receiver = live(store)))
+    using(object, core("save", path = as_path(path), .receiver = live(object)))
   }
   invisible(path)
 }
@@ -37,15 +38,38 @@ save_brood <- function(object, path) {
 #' @export
 load_brood <- function(path) {
   path <- as_path(path)
-  object <- core("load", path = path)
+  object <- core("modelfile.load_plain", path = path)
   if (object$file_kind == "classifier") loaded_classifier(object, path) else as_network(object)
+}
+
+# A file that R wrote has the factor's levels in it.
+loaded_classifier <- function(object, path) {
+  model <- as_classifier(object)
+  saved <- core("r.models.saved_labels", path = path)
+  if (is.null(saved)) {
+    return(model)
+  }
+  if (!are_labels_for(saved, model)) {
+    fail(sprintf("%s is damaged: its levels are not those of its classes.", path), "model_file")
+  }
+  if (!is.null(model$positive)) model$positive <- saved$classes[match(model$positive, model$classes)]
+  utils::modifyList(model, saved[c("classes", "levels", "ordered")])
+}
+
+are_labels_for <- function(saved, model) {
+  is.list(saved) && all(
+    is.character(saved$classes), is.character(saved$levels), rlang::is_bool(saved$ordered),
+    length(saved$classes) == length(model$classes), saved$classes %in% saved$levels,
+    !anyDuplicated(saved$classes), !anyDuplicated(saved$levels)
+  )
 }
 
 #' @rdname save_brood
 #' @export
 to_keras <- function(object) {
-  store <- store_of(object)
+  check_model(object)
   need_tensorflow()
+  store <- if (inherits(object, "broodnet")) object$store else object
   using(store, core("to_keras", .receiver = live(store)))
 }
 
@@ -65,11 +89,4 @@ as_path <- function(path) {
   }
   prepare_file(path)
   path.expand(path)
-}
-
-store_of <- function(object) {
-  if (!inherits(object, c("broodnet", "broodnet_sequential"))) {
-    fail(sprintf("`object` must be a broodnet model, not a %s.", class(object)[1]))
-  }
-  if (is.environment(object)) object else object$store
 }

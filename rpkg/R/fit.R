@@ -53,15 +53,18 @@ fit.broodnet_sequential <- function(object, x, y, batch_size = NULL, epochs = 10
     fail("`validation_data` must be list(x, y).")
   }
   others <- list(...)
-  if (isFALSE(others[["view_metrics"]])) others$view_metrics <- NULL
+  # The keras package's "auto" draws only in RStudio, and changes no result.
+  if (isFALSE(others[["view_metrics"]]) || identical(others[["view_metrics"]], "auto")) {
+    others$view_metrics <- NULL
+  }
   object$stop_training <- FALSE
   history <- using(object, changes = TRUE, core(
-    "r.steps.fit",
+    "r.sequential.fit",
     model = live(object), x = as_numbers(x, "x"), y = as_numbers(y, "y"),
     batch_size = batch_size, epochs = epochs, verbose = verbosity(verbose),
     callbacks = prepare_callbacks(callbacks, object), validation_split = validation_split,
     validation_data = lapply(unname(validation_data), as_numbers, "validation_data"), shuffle = shuffle,
-    class_weight = as_class_weight(class_weight), sample_weight = as_numbers(sample_weight, "sample_weight"),
+    class_weight = as_code_weights(class_weight), sample_weight = as_numbers(sample_weight, "sample_weight"),
     initial_epoch = initial_epoch, engine = engine, seed = seed, !!!others
   ))
   invisible(structure(history, class = "broodnet_history"))
@@ -71,7 +74,7 @@ verbosity <- function(verbose) {
   if (identical(verbose, "auto")) !isTRUE(getOption("knitr.in.progress")) else verbose
 }
 
-as_class_weight <- function(weights) {
+as_code_weights <- function(weights) {
   codes <- rlang::names2(as.list(weights))
   if (!all(grepl("^(0|[1-9][0-9]*)$", codes)) || anyDuplicated(codes)) {
     fail('`class_weight` must be named by class codes from 0, each once, as in list("0" = 1, "1" = 5).')
@@ -97,7 +100,7 @@ predict.broodnet_sequential <- function(object, x, ..., engine = "auto") {
 #' @rdname fit.broodnet_sequential
 #' @export
 predict_classes <- function(object, x, ..., engine = "auto") {
-  check_network(object)
+  check_model(object, "broodnet_sequential", "predict() gives the classes of a model from broodnet().")
   as.integer(apply_network(object, "predict_classes", x, engine, ...))
 }
 

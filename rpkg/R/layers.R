@@ -75,7 +75,7 @@ add_layer <- function(object, kind, arguments) {
   if (missing(object)) {
     return(layer)
   }
-  check_network(object)
+  check_model(object, "broodnet_sequential", "Without a model, name the arguments.")
   using(object, core("add", layer = layer, .receiver = live(object)), changes = TRUE)
   invisible(object)
 }

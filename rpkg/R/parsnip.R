@@ -12,6 +12,8 @@
 #' | `learn_rate` | `learning_rate` |
 #' | `dropout`, `epochs` | the same |
 #'
+#' parsnip refuses `penalty` together with `dropout`: set or tune one, and the other adapts to the table.
+#'
 #' @param formula,data,weights,verbose,... As for [broodnet()].
 #' @param activation Only `"relu"`. For another, give a `network`.
 #' @return A model from [broodnet()].
@@ -22,8 +24,11 @@
 #' @export
 broodnet_mlp <- function(formula, data, weights = NULL, ..., activation = "relu", verbose = FALSE) {
   check_choice(activation, "activation", "relu")
+  # From x and y, as in any workflow, parsnip makes up a name for the labels that no later table has.
+  made_up <- names(data) == "..y"
+  rows <- if (any(made_up)) list(data[!made_up], data[["..y"]]) else alist(formula, data)
   # By value, or a column called `weights` would be taken instead.
-  rlang::inject(broodnet(formula, data, weights = !!weights, !!!list(...), verbose = !!verbose))
+  rlang::inject(broodnet(!!!rows, weights = !!weights, !!!list(...), verbose = !!verbose))
 }
 
 # mlp()'s arguments: broodnet's name for each, and the range to tune it in, on dials' scale.

@@ -1,55 +1,5 @@
 # Starting Python, and saying what it lacks.
 
-#' Which Python does broodnet use?
-#'
-#' broodnet starts Python when it is first needed. Unless you chose a Python, with
-#' `RETICULATE_PYTHON`, [reticulate::use_virtualenv()] or the like, reticulate
-#' provides one with the right packages, and fetches TensorFlow only when a call
-#' needs it. Nothing is ever installed into a Python that you chose.
-#'
-#' @return A list that prints as a report: `python` (its path), `version`,
-#'   `managed` (whether reticulate provides it), `core` (the folder of broodnet's
-#'   Python code) and `packages`, a data frame of each `requirement`, the version
-#'   `installed`, and whether it is `met`.
-#' @examples
-#' broodnet_config()
-#' @export
-broodnet_config <- function() {
-  package <- import_core()
-  python <- reticulate::py_config()
-  wanted <- c(requirements(tensorflow = FALSE), requirements(tensorflow = TRUE))
-  found <- reticulate::import("broodnet.r.environment")$survey(wanted)
-  structure(
-    list(
-      python = python$python,
-      version = as.character(python$version),
-      managed = isTRUE(python$ephemeral),
-      core = dirname(package$`__file__`),
-      packages = data.frame(
-        requirement = wanted,
-        installed = vapply(found, `[[`, "", "installed"),
-        met = vapply(found, `[[`, NA, "met")
-      )
-    ),
-    class = "broodnet_config"
-  )
-}
-
-#' @export
-print.broodnet_config <- function(x, ...) {
-  origin <- if (x$managed) "provided by reticulate" else "chosen by you or your environment"
-  writeLines(c(sprintf("Python %s, %s: %s", x$version, origin, x$python), paste("Core:", x$core), ""))
-  print(x$packages, row.names = FALSE, right = FALSE)
-  lacking <- x$packages$requirement[!x$packages$met]
-  if (any(lacking %in% requirements(tensorflow = TRUE))) {
-    cat("\nTensorFlow is needed only for its engine and for Keras models and files.\n")
-  }
-  if (length(lacking) && !x$managed) {
-    cat("\nTo install what is missing, run:\n ", install_command(x$python, lacking), "\n")
-  }
-  invisible(x)
-}
-
 # Those of the Python package. Only TensorFlow's has a platform marker, which R has no use for.
 requirements <- function(tensorflow) {
   project <- system.file("python", "pyproject.toml", package = "broodnet", mustWork = TRUE)
@@ -66,6 +16,8 @@ import_core <- function() {
   # conda's R needs its own OpenSSL for sockets. Were the system's loaded first, by Python, no cluster
   # could start afterwards.
   if (grepl("conda", R.version$platform)) suppressWarnings(try(libcurlVersion(), silent = TRUE))
+  # reticulate would run uv to look for missing packages. fail_to_import() does so only once one is missed.
+  withr::local_envvar(RETICULATE_CHECK_REQUIRED_PACKAGES = "false")
   python <- tryCatch(reticulate::py_config(), error = function(error) {
     fail(paste("Python did not start.", conditionMessage(error)), "setup")
   })

@@ -29,8 +29,7 @@ write_report <- function(object, path, train, test = NULL, y = NULL, y_test = NU
   ask(
     object, "write_report",
     path = as_path(path), train = train$X, test = test$X, y = train$y, y_test = test$y,
-    title = if (is.character(title)) as_utf8(title, "`title`") else title, include_data = include_data,
-    !!!as_reading(reading)
+    title = title, include_data = include_data, !!!as_reading(reading)
   )
   invisible(path)
 }

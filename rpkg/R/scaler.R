@@ -77,7 +77,7 @@ as_columns <- function(x, name) {
   # column logical.
   as_column <- function(column) {
     numeric <- is.null(dim(column)) && (is.numeric(column) || (is.logical(column) && all(is.na(column))))
-    if (numeric) as_numbers(as.double(column), name) else array("other", min(NROW(column), 1))
+    if (numeric) as_numbers(column, name) else array("other", min(NROW(column), 1))
   }
-  stats::setNames(lapply(columns, as_column), enc2utf8(names))
+  stats::setNames(lapply(columns, as_column), names)
 }

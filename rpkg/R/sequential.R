@@ -6,6 +6,9 @@
 #'
 #' `k_clear_session()` is there for keras scripts: broodnet has no global state to clear.
 #'
+#' yardstick, and so tidymodels, has a `get_weights()` too. With both attached, write
+#' `model$get_weights()` or `broodnet::get_weights(model)`.
+#'
 #' @param layers A list of [layers]. They can also be piped in afterwards.
 #' @param name The model's name in its summary.
 #' @param input_shape The shape of one row of input, unless the first layer gives it.
@@ -41,18 +44,24 @@ as_network <- function(object) {
   structure(new_store(object), class = "broodnet_sequential")
 }
 
-check_network <- function(object) {
-  if (!inherits(object, "broodnet_sequential")) {
-    fail(sprintf(
-      "`object` must be a model from keras_model_sequential(), not a %s. Name the other arguments.",
-      class(object)[1]
-    ))
-  }
+# In the keras package `$` reaches the Python object. What has no counterpart must not pass in silence.
+#' @export
+`$.broodnet_sequential` <- function(x, name) {
+  switch(name,
+    metrics_names = as.character(live(x)$metrics_names),
+    stop_training = isTRUE(x[["stop_training"]]),
+    get_weights = function() get_weights(x),
+    fail(sprintf("A model has `$metrics_names`, `$stop_training` and `$get_weights()`, but no `$%s`.", name))
+  )
 }
 
 #' @export
-`$.broodnet_sequential` <- function(x, name) {
-  if (name == "metrics_names") as.character(live(x)$metrics_names) else x[[name]]
+`$<-.broodnet_sequential` <- function(x, name, value) { # nolint: object_name_linter. A method.
+  if (name != "stop_training") {
+    fail(sprintf("Only `$stop_training` can be set, not `$%s`. Use compile() or set_weights().", name))
+  }
+  x[[name]] <- value
+  x
 }
 
 #' @rdname keras_model_sequential
@@ -75,21 +84,23 @@ print.broodnet_sequential <- function(x, ...) {
 #' @rdname keras_model_sequential
 #' @export
 count_params <- function(object) {
-  check_network(object)
+  check_model(object, "broodnet_sequential")
   core("count_params", .receiver = live(object))
 }
 
 #' @rdname keras_model_sequential
 #' @export
-get_weights <- function(object) {
-  check_network(object)
+get_weights <- function(object, ...) {
+  remedy <- if (!inherits(object, "broodnet")) "For yardstick's function, write yardstick::get_weights()."
+  check_model(object, "broodnet_sequential", remedy)
+  refuse_dots(...)
   using(object, core("get_weights", .receiver = live(object)))
 }
 
 #' @rdname keras_model_sequential
 #' @export
 set_weights <- function(object, weights) {
-  check_network(object)
+  check_model(object, "broodnet_sequential")
   if (!is.list(weights)) {
     fail("`weights` must be a list of arrays, like the one from get_weights().")
   }

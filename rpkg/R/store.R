@@ -4,22 +4,22 @@
 new_store <- function(object) {
   # With the namespace as its parent, reading a saved store loads broodnet and its methods.
   store <- new.env(parent = topenv())
-  store$live <- rlang::new_weakref(store, object)
+  store[["live"]] <- rlang::new_weakref(store, object)
   refresh(store)
   store
 }
 
 live <- function(store) {
-  object <- rlang::wref_value(store$live)
+  object <- rlang::wref_value(store[["live"]])
   if (is.null(object)) {
-    object <- core("r.bridge.revive", contents = store$bytes)
-    store$live <- rlang::new_weakref(store, object)
+    object <- core("r.models.revive", contents = store[["bytes"]])
+    store[["live"]] <- rlang::new_weakref(store, object)
   }
   object
 }
 
 refresh <- function(store) {
-  store$bytes <- core("r.bridge.model_bytes", model = live(store))
+  store[["bytes"]] <- core("r.models.to_bytes", model = live(store))
 }
 
 # Evaluates `code`, and brings the bytes up to date even if it is interrupted. Code that only reads a

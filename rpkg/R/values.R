@@ -12,14 +12,16 @@ as_numbers <- function(x, name) {
         name, other[1]
       ))
     }
-    x <- as.matrix(x)
+    x <- as.matrix(list2DF(lapply(x, as_plain_numbers, name), nrow(x)))
   }
+  x <- if (inherits(x, "Matrix")) as.matrix(x) else as_plain_numbers(x, name)
   if (is.factor(x) || is.character(x)) {
     fail(sprintf("`%s` must hold numbers, not text or a factor. to_categorical() encodes labels.", name))
   }
   if (!is.numeric(x) && !is.logical(x)) {
     fail(sprintf("`%s` must be a numeric matrix, array or data frame, not a %s.", name, class(x)[1]))
   }
+  if (is.object(x)) x <- unclass(x)
   # Doubles carry NA across as NaN. But it is a signalling NaN, which trips NumPy, until a sum quiets it.
   if (!is.double(x)) storage.mode(x) <- "double"
   if (anyNA(x)) x <- x + 0
@@ -27,7 +29,6 @@ as_numbers <- function(x, name) {
   x
 }
 
-# Numbers stay numbers. Text crosses as codes and levels, which is faster and keeps NA.
 as_labels <- function(x, name) {
   x <- single_column(x)
   if (is.numeric(x) || is.logical(x)) {
@@ -36,12 +37,53 @@ as_labels <- function(x, name) {
   if (!(is.factor(x) || is.character(x)) || NCOL(x) != 1) {
     fail(sprintf("`%s` must be a factor, or a vector of text or numbers, not a %s.", name, class(x)[1]))
   }
-  levels <- if (is.factor(x)) levels(x) else unique(as.vector(x))
-  levels <- levels[!is.na(levels)]
-  codes <- array(match(x, levels, nomatch = 0L))
-  kind <- if (is.factor(x)) "r.values.factor" else "r.values.strings"
-  levels <- as.list(as_utf8(levels, sprintf("`%s`", name)))
-  blueprint(kind, list(codes = codes, levels = levels), "broodnet_labels")
+  as_coded(x, sprintf("`%s`", name), if (is.factor(x)) "categorical" else "strings")
+}
+
+# Text crosses as codes and levels, which is faster and keeps NA. `text_as` names what is made of them.
+as_coded <- function(x, owner, text_as = "categorical") {
+  if (is.factor(x) && !anyNA(levels(x))) {
+    levels <- levels(x)
+    codes <- as.integer(x)
+    if (anyNA(codes)) codes[is.na(codes)] <- 0L
+  } else {
+    # Most columns show all their values early, which saves hashing every row twice.
+    levels <- setdiff(if (is.factor(x)) levels(x) else x[seq_len(min(length(x), 1000))], NA)
+    x <- as.vector(x)
+    codes <- match(x, c(levels, NA))
+    if (anyNA(codes)) {
+      levels <- c(levels, unique(x[is.na(codes)]))
+      codes <- match(x, levels, nomatch = 0L)
+    } else if (anyNA(x)) {
+      codes[codes > length(levels)] <- 0L
+    }
+  }
+  if (is.character(levels)) levels <- as_utf8(levels, owner)
+  dim(codes) <- length(codes)
+  blueprint(paste0("r.values.", text_as), list(codes = codes, levels = levels))
+}
+
+as_utf8 <- function(text, owner) {
+  # Where the locale is C, R can't tell that a file was UTF-8, and would escape its bytes.
+  if (length(text) && !l10n_info()[["UTF-8"]]) {
+    Encoding(text)[Encoding(text) == "unknown" & validUTF8(text)] <- "UTF-8"
+  }
+  if (!all(validEnc(text))) {
+    fail(paste(owner, "has text in another encoding than R was told. Read it with broodnet::read_table()."))
+  }
+  enc2utf8(text)
+}
+
+# An integer64 is a double to every function but bit64's, and reading one from a file does not load bit64.
+from_integer64 <- function(x, convert, owner) {
+  if (!rlang::is_installed("bit64")) {
+    fail(paste(owner, 'holds 64-bit integers, which R reads only after install.packages("bit64").'))
+  }
+  convert(x)
+}
+
+as_plain_numbers <- function(x, name) {
+  if (inherits(x, "integer64")) from_integer64(x, as.double, sprintf("`%s`", name)) else x
 }
 
 single_column <- function(x) {

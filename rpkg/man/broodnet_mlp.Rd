@@ -35,6 +35,9 @@ handled. Case weights work. Any other argument of \code{\link[=broodnet]{broodne
    \code{learn_rate} \tab \code{learning_rate} \cr
    \code{dropout}, \code{epochs} \tab the same \cr
 }
+
+
+parsnip refuses \code{penalty} together with \code{dropout}: set or tune one, and the other adapts to the table.
 }
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) withAutoprint(\{ # examplesIf}

@@ -22,7 +22,8 @@ confusion_matrix(
 \arguments{
 \item{data}{The predicted classes; or a square table of counts, with predictions in rows.}
 
-\item{reference}{The true classes. A factor's levels give the order of the classes.}
+\item{reference}{The true classes. A factor's levels give the order of the classes. After
+a table, as in caret, this place is that of \code{positive}.}
 
 \item{positive}{The positive one of two classes. As in caret, the first by default.}
 

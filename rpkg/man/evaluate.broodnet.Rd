@@ -16,7 +16,7 @@
 
 \item{...}{Must be empty.}
 
-\item{newdata}{A data frame, a matrix or a file's path.}
+\item{newdata}{A data frame, a matrix, or the paths of one or more files.}
 
 \item{y}{The labels, or the name of their column. By default, the name in training.}
 

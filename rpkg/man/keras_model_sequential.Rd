@@ -18,7 +18,7 @@ keras_model_sequential(layers = NULL, name = NULL, input_shape = NULL)
 
 count_params(object)
 
-get_weights(object)
+get_weights(object, ...)
 
 set_weights(object, weights)
 
@@ -49,6 +49,9 @@ one, it can be saved with \code{\link[=saveRDS]{saveRDS()}} and sent to parallel
 }
 \details{
 \code{k_clear_session()} is there for keras scripts: broodnet has no global state to clear.
+
+yardstick, and so tidymodels, has a \code{get_weights()} too. With both attached, write
+\code{model$get_weights()} or \code{broodnet::get_weights(model)}.
 }
 \examples{
 k_clear_session()

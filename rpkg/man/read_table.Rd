@@ -11,7 +11,8 @@ read_table(
   separator = NULL,
   decimal = NULL,
   encoding = NULL,
-  sheet = NULL
+  sheet = NULL,
+  ...
 )
 }
 \arguments{
@@ -29,6 +30,8 @@ columns are \code{V1}, \code{V2} and so on.}
 \item{encoding}{The name of the text's encoding, such as \code{"cp949"}.}
 
 \item{sheet}{A sheet's name or number; by default the first that holds a table.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A data frame, with the names as they are in the file.
@@ -38,6 +41,10 @@ Reads CSV, TSV, Excel and Parquet files, compressed or not, exactly as Python's
 \code{broodnet.read_table()} does. Encodings, titles and comments above the header,
 empty rows, stray spaces, decimal commas and the usual spellings of "missing" are
 dealt with. The options are for the rare file that could mean two things.
+}
+\details{
+readr, and so the tidyverse, has a \code{read_table()} that splits only at spaces. With both
+attached, write \code{broodnet::read_table()}.
 }
 \examples{
 path <- tempfile(fileext = ".csv")

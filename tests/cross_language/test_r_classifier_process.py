@@ -102,14 +102,45 @@ def test_keras_networks_in_and_the_ensemble_out(rscript, tmp_path):
 
 
 def test_korean_survives_the_c_locale(rscript, tmp_path):
-    (tmp_path / "korean.csv").write_text("도시,y\n" + "서울,합격\n부산,불합격\n" * 40, encoding="utf-8")
+    (tmp_path / "표.csv").write_text("도시,결과\n" + "서울,합격\n부산,불합격\n" * 40, encoding="utf-8")
     printed = rscript(
         """
+        library(broodnet)
         rows <- read.csv(path <- commandArgs(TRUE), check.names = FALSE)
-        model <- suppressWarnings(broodnet::broodnet(y ~ ., rows, seed = 1))
-        cat(mean(predict(model, rows) == rows$y), broodnet::evaluate(model, path)$accuracy)
+        model <- suppressWarnings(broodnet(rows, names(rows)[2], seed = 1))
+        cat(mean(predict(model, rows) == rows[[2]]), evaluate(model, path, names(rows)[2])$accuracy, "")
+        cat(nrow(partial_dependence(model, rows, names(rows)[1], rows[1, 1])), "")
+        cat(length(predict(model, rows[0, ])))
         """,
-        tmp_path / "korean.csv",
+        tmp_path / "표.csv",
         LC_ALL="C",
     )
-    assert printed == "1 1"
+    assert printed == "1 1 1 0"
+
+
+def test_loading_and_predicting_import_nothing_slow(rscript, tmp_path):
+    rows = 'rows <- transform(iris, side = c("left", "right"), long = Sepal.Length > 6)'
+    path = f'"{tmp_path}/model.brood"'
+    show = 'cat(sprintf("%a", predict(model, rows, type = "prob")$setosa))'
+    fitted = rscript(
+        f"library(broodnet); {rows}; model <- broodnet(Species ~ ., rows); save_brood(model, {path}); {show}"
+    )
+    loaded = rscript(f"""
+        {rows}; model <- broodnet::load_brood({path}); {show}
+        modules <- reticulate::py_eval("list(__import__('sys').modules)")
+        slow <- c("sklearn", "pandas", "pyarrow", "matplotlib", "ggplot2")
+        cat(intersect(slow, c(modules, loadedNamespaces())))
+    """)
+    assert loaded == fitted
+
+
+def test_a_saved_workflow_predicts_in_a_process_that_never_attached_broodnet(rscript, tmp_path):
+    show = 'cat(sprintf("%a", predict(flow, iris, type = "prob")[[1]]))'
+    fitted = rscript(f"""
+        library(broodnet)
+        specification <- parsnip::set_engine(parsnip::mlp("classification", epochs = 3), "broodnet")
+        flow <- fit(workflows::workflow(Species ~ ., specification), iris)
+        saveRDS(flow, "{tmp_path}/flow.rds"); {show}
+    """)
+    assert len(fitted.split()) == 150
+    assert rscript(f'library(workflows); flow <- readRDS("{tmp_path}/flow.rds"); {show}') == fitted

@@ -92,7 +92,6 @@ def test_a_python_without_the_dependencies_is_named_with_the_remedy(rscript, tmp
         cat(error, "\nREPORT\n"); broodnet::broodnet_config()
         """,
         RETICULATE_PYTHON=str(python),
-        RETICULATE_CHECK_REQUIRED_PACKAGES="false",
     )
     error, report = printed.split("REPORT")
     for text in (error, report):

@@ -45,7 +45,7 @@ def call(name: str, arguments: Any, receiver: Any, tell: Any, draw_seed: Any) ->
         warnings.simplefilter("always", BroodnetWarning)
         try:
             function = _find(name) if receiver is None else getattr(receiver, name)
-            answer["value"] = function(**_decode(arguments or {}))
+            answer["value"] = _plain(function(**_decode_each(arguments)))
         except _LeavingForR:
             pass
         except Exception as error:
@@ -74,15 +74,25 @@ def _decode(value: Any) -> Any:
         return [_decode(each) for each in value]
     if not isinstance(value, dict):
         return value
-    if ".function" in value:
-        return _r_function(value[".function"])
-    decoded = {key: _decode(each) for key, each in value.items()}
-    return _find(decoded.pop(".new"))(**decoded) if ".new" in decoded else decoded
+    if "callback" in value:
+        return _r_function(value["callback"])
+    items = _decode_each(value["items"])
+    return _find(value["maker"])(**items) if "maker" in value else items
+
+
+def _decode_each(items: Any) -> dict[str, Any]:
+    """An empty list of R's has no names, and so arrives as a list."""
+    return {name: _decode(each) for name, each in dict(items).items()}
+
+
+def _plain(value: Any) -> Any:
+    """reticulate makes a list of a dict, but not of a subclass, such as a fit's logs."""
+    return dict(value) if isinstance(value, dict) else value
 
 
 def _r_function(shielded: Callable[..., Any]) -> Callable[..., Any]:
     def function(*arguments: Any) -> Any:
-        answer = shielded(*arguments)
+        answer = shielded(*map(_plain, arguments))
         if answer is None:
             raise _LeavingForR
         return answer["value"]
@@ -100,12 +110,3 @@ def _describe(error: Exception) -> dict[str, str]:
     kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "internal")
     message = f"{type(error).__name__}: {error}" if kind == "internal" else str(error)
     return {"kind": kind, "message": message, "traceback": details}
-
-
-def model_bytes(model: Any) -> bytearray:
-    """reticulate turns a bytearray, but not bytes, into a raw vector."""
-    return bytearray(_find("modelfile.dumps")(model))
-
-
-def revive(contents: bytearray) -> Any:
-    return _find("modelfile.loads")(bytes(contents))

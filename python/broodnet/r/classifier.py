@@ -1,23 +1,22 @@
 """The Classifier, with answers that R can hold as plain data. Classes are in the order of `classes_`."""
 
+from copy import copy
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from .. import archive
-from ..classifier import Classifier
+from ..classifier.model import Model
 from ..evaluation.scores import Evaluation
 from ..network.keras_network import KerasNetwork
-from ..sequential import Sequential
 from .evaluation import confusion_fields, report_fields
 from .frames import frame_fields
 
 
-def fit(options: dict[str, Any], **arguments: Any) -> Classifier:
+def fit(options: dict[str, Any], **arguments: Any) -> Model:
     # R's 5 is a double. The model keeps its options, which should read as they do in Python.
     options |= {name: int(x) for name, x in options.items() if isinstance(x, float) and x.is_integer()}
-    return Classifier(**options).fit(**arguments)
+    return Model(**options).fit(**arguments)
 
 
 def sized(build: Any) -> Any:
@@ -25,7 +24,7 @@ def sized(build: Any) -> Any:
     return lambda n_inputs, n_classes: build(n_inputs, n_classes)
 
 
-def facts(model: Classifier) -> dict[str, Any]:
+def facts(model: Model) -> dict[str, Any]:
     """What R keeps beside the model's bytes."""
     classes, positive, threshold = model.classes_.tolist(), model.positive_class_, model.threshold_
     networks = [network for network, _ in model.brood_.members]
@@ -41,14 +40,23 @@ def facts(model: Classifier) -> dict[str, Any]:
     }
 
 
-def details(model: Classifier) -> dict[str, Any]:
+def details(model: Model) -> dict[str, Any]:
     names, roles, treatments = map(list, zip(*model.schema_.describe(), strict=True))
     return {"columns": {"column": names, "role": roles, "treatment": treatments}, "folds": model.fold_ + 1}
 
 
-def predict(model: Classifier, X: Any, decide: bool) -> np.ndarray:
+def _showing(model: Model, progress: bool) -> Model:
+    """A model remembers the `verbose` of its fit, but only R knows whether a console is there now."""
+    shown = copy(model)
+    shown.verbose = progress
+    return shown
+
+
+def predict(model: Model, X: Any, reading: Any, progress: bool, decide: bool) -> np.ndarray:
     """Probabilities, or class numbers from 1 with 0 for none. Without `X`, those out of fold."""
-    probabilities = model.oof_proba_ if X is None else model.predict_proba(X)
+    probabilities = (
+        model.oof_proba_ if X is None else _showing(model, progress).predict_proba(X, reading=reading)
+    )
     if not decide:
         return probabilities
     rank = np.argsort(model.fitted_.order)
@@ -56,9 +64,9 @@ def predict(model: Classifier, X: Any, decide: bool) -> np.ndarray:
     return numbers * (model.fold_ >= 0) if X is None else numbers
 
 
-def evaluate(model: Classifier, X: Any, names: list[str], order: list[int], **rest: Any) -> dict[str, Any]:
+def evaluate(model: Model, X: Any, names: Any, order: Any, progress: bool, **rest: Any) -> dict[str, Any]:
     """`names` are R's for the classes, and `order` lists their places as R's levels have them."""
-    found = model.oof_ if X is None else model.evaluate(X, **rest)
+    found = model.oof_ if X is None else _showing(model, progress).evaluate(X, **rest)
     rank = np.argsort(order)
     evaluation = Evaluation(
         rank[found.truth],
@@ -85,21 +93,9 @@ def permutation_importance(**arguments: Any) -> dict[str, Any]:
     return frame_fields(permutation_importance(**arguments))
 
 
-def partial_dependence(model: Classifier, **arguments: Any) -> dict[str, Any]:
+def partial_dependence(model: Model, **arguments: Any) -> dict[str, Any]:
     from ..explain import partial_dependence
 
     frame = partial_dependence(model, **arguments)
     numbers = {label: number for number, label in enumerate(model.classes_.tolist(), 1)}
     return frame_fields(frame.assign(label=[numbers[label] for label in frame["label"].tolist()]))
-
-
-def save(model: Classifier, path: str, labels: dict[str, Any]) -> None:
-    """The model's file, with R's names and order for its classes. Python has no use for those."""
-    if Sequential.saves_as_keras(path):
-        model.save(path)
-    else:
-        archive.write(path, archive.pack(model.file_kind, model.to_dict() | {"r_labels": labels}))
-
-
-def saved_labels(path: str) -> Any:
-    return archive.unpack(archive.read(path), path)[1].get("r_labels")

@@ -25,7 +25,8 @@ import pandas as pd
 from .. import modelfile
 from ..evaluation.confusion import confusion_matrix
 from ..preprocessing.labels import label_text
-from .frames import frame_fields, moments
+from .frames import frame_fields
+from .values import moments
 
 _INTEGER_NA = -(2**31)
 

@@ -1,45 +1,10 @@
-"""Data frames, which cross to and from R a column at a time.
+"""Data frames on their way to R, a column at a time and in the forms of `values`."""
 
-Text crosses as in `values`, and moments as seconds since 1970.
-"""
-
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..tables.dates import seconds_of
-from ..tables.table import Table, as_table
-
-
-def _listed(values: Any) -> list[Any]:
-    """An R vector of length one arrives as a scalar."""
-    return values if isinstance(values, list) else [values]
-
-
-def coded(codes: np.ndarray, levels: Any) -> Any:
-    import pandas as pd
-
-    return pd.Categorical.from_codes(codes - 1, pd.Index(_listed(levels), dtype=object), validate=False)
-
-
-def moments(seconds: np.ndarray) -> np.ndarray:
-    return np.where(np.isfinite(seconds), np.round(seconds * 1e6), np.nan).astype("datetime64[us]")
-
-
-def labels(cells: Any, name: str | None) -> Any:
-    import pandas as pd
-
-    return pd.Series(cells, name=name)
-
-
-def table(names: Any, columns: list[Any]) -> Table:
-    keys = range(len(columns)) if names is None else _listed(names)
-    return as_table(dict(zip(keys, columns, strict=True)))
-
-
-def named_matrix(names: Any, matrix: Any) -> Table:
-    return replace(as_table(matrix), names=tuple(_listed(names)), has_names=True)
 
 
 def frame_fields(frame: Any) -> dict[str, Any]:

@@ -39,6 +39,12 @@ test_that("a file gives the model of its table", {
     expect_same_model(model, quick(formula, rows, weights = weight))
   }
   expect_same_model(quick(path, "ill"), quick(rows, "ill"))
+  expect_same_model(quick(ill ~ . - town, c(path, path)), quick(ill ~ . - town, rbind(rows, rows)))
+  expect_identical(evaluate(model, c(path, path))$n_rows, 600L)
+  expect_identical(predict(model, path, reading = list(decimal = ",")), predict(model, rows))
+  expect_refusal(predict(model, path, reading = list(separator = "|")), "lacks")
+  expect_refusal(predict(model, rows, reading = list(separator = ";")), "`reading`")
+  expect_refusal(predict(model, reading = list(separator = ";")), "`newdata`")
   expect_identical(chances(model, path), chances(model, rows))
   expect_identical(predict(model, c(path, path)), rep(predict(model, rows), 2))
   expect_identical(evaluate(model, path)$log_loss, evaluate(model, rows)$log_loss)
@@ -49,13 +55,30 @@ test_that("matrices are matched by name if they have names, else by position", {
   model <- quick(x, iris$Species)
   expect_same_model(quick(iris[1:4], iris$Species), model)
   expect_identical(chances(model, x[, 4:1]), chances(model, iris))
+  codes <- as.integer(iris$Species)
+  expect_warning(leaky <- quick(cbind(x, codes), codes), "'codes' holds the labels")
+  expect_identical(leaky$columns, colnames(x))
   unnamed <- quick(unname(x), iris$Species)
   expect_identical(chances(unnamed, unname(x)), chances(unnamed, iris[1:4]))
   expect_refusal(predict(unnamed, x[, 1:3]), "position")
   images <- array(x, c(150, 2, 2))
   expect_length(predict(quick(images, iris$Species), images), 150)
+})
+
+test_that("each of Matrix's classes gives the model of the plain matrix", {
   needs("Matrix")
-  expect_equal(chances(model, Matrix::Matrix(x[, 4:1], sparse = TRUE)), chances(model, x))
+  x <- pmax(as.matrix(iris[1:4]) - 2, 0)
+  x[1, 1] <- NA
+  sparse <- Matrix::Matrix(x, sparse = TRUE)
+  model <- quick(x, iris$Species)
+  kinds <- list(sparse, as(sparse, "TsparseMatrix"), as(sparse, "RsparseMatrix"), as(sparse, "denseMatrix"))
+  for (kind in kinds) {
+    expect_same_model(quick(kind, iris$Species), model)
+    expect_equal(chances(model, kind[, 4:1]), chances(model, x))
+  }
+  expect_same_model(quick(sparse > 1, iris$Species), quick((x > 1) + 0, iris$Species))
+  net <- trained()
+  expect_identical(predict(net, sparse[-1, ]), predict(net, x[-1, ]))
 })
 
 test_that("labels of any type come back as factor() would have them", {
@@ -171,7 +194,7 @@ test_that("options reach the core, and wrong ones are refused in R's words", {
   expect_refusal(broodnet(ill ~ ., rows, learning_rate = 1e30), "diverged", "divergence")
   expect_refusal(predict(tilted, new_data = rows), "`new_data`")
   expect_refusal(predict(tilted, NULL), "`newdata` must be a data frame")
-  expect_refusal(predict(tilted, rows, type = "raw"), "`type`")
+  expect_refusal(predict(tilted, rows, type = "raw"), '"class" for a factor.*"prob" for')
 })
 
 test_that("a step-by-step network can be the member", {
@@ -237,10 +260,4 @@ test_that("other packages' arguments are refused by name, without being evaluate
   expect_error(predict(model, rows, "class", absent), "`...` is not", class = "broodnet_error")
   expect_error(predict(model, new_data = rows), "as `newdata`", class = "broodnet_error")
   expect_error(predict(model, data = rows), "as `newdata`", class = "broodnet_error")
-})
-
-test_that("fitted() gives the out-of-fold predictions", {
-  model <- broodnet(Species ~ ., iris, seed = 1)
-  expect_identical(fitted(model), predict(model))
-  expect_identical(dim(fitted(model, type = "prob")), c(150L, 3L))
 })

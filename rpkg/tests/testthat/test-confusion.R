@@ -10,6 +10,7 @@ test_that("the object is caret's, with NA and NaN in the same places", {
     list(never_m, truth, mode = "everything", dnn = c("said", "was")),
     list(never_m, truth, prevalence = c(z = 0.1, a = 0.2, m = 0.7)),
     list(table(said = never_m, was = truth)),
+    list(table(said = two[[1]], was = two[[2]]), "a"),
     two,
     c(two, positive = "a", prevalence = 0.1, mode = "prec_recall")
   )
@@ -30,6 +31,7 @@ test_that("labels of different types are compared as R would", {
   expect_equal(counts(cbind(c(FALSE, TRUE, TRUE)), c(0L, 1L, 0L)), expected)
   expect_equal(counts(c(FALSE, TRUE, TRUE), c(FALSE, TRUE, FALSE)), expected)
   expect_equal(counts(factor(c("a", "b", "b"), c("b", "a")), factor(c("a", "b", "a"))), expected)
+  expect_equal(counts(c("b", "a", "a"), addNA(factor(c("a", "b", "a"), c("b", "a")))), rbind(0:1, c(1L, 1L)))
   expect_equal(confusion_matrix(c(2, 10), c(2, 10), positive = 10)$positive, "10")
 })
 
@@ -45,5 +47,9 @@ test_that("the classification report takes the predictions first", {
   expect_equal(report$averages["macro avg", "recall"], 2 / 3)
   expect_equal(report$accuracy, 0.5)
   expect_output(print(report), "hen +1.00 +0.33 +0.50 +3")
+  sizes <- factor(c("low", "high", "high"), c("low", "unused", "high"))
+  named <- classification_report(sizes, sizes, target_names = c("L", "H"))
+  expect_equal(named$by_class[c("L", "H"), "support"], c(1, 2))
+  expect_equal(named$accuracy, 1)
   expect_equal(rownames(classification_report(factor(1:2), 1:2, labels = 2)$by_class), "2")
 })

@@ -71,3 +71,29 @@ test_that("tune resamples and searches in ranges that suit", {
   expect_gt(area(results), 0.85)
   expect_gte(min(tune::collect_metrics(results)$learn_rate), 0.003)
 })
+
+test_that("the model inside a workflow or a caret fit is one like any other", {
+  needs("parsnip", "workflows", "caret", "Matrix")
+  flow <- fit(workflows::workflow(Species ~ ., engine(epochs = 5)), iris)
+  expect_refusal(permutation_importance(flow, iris), "extract_fit_engine")
+  inner <- workflows::extract_fit_engine(flow)
+  expect_refusal(evaluate(inner, iris), "Give the labels as `y`")
+  expect_equal(evaluate(inner, iris, "Species")$accuracy, mean(predict(flow, iris)[[1]] == iris$Species))
+  fitted <- caret::train(
+    Matrix::Matrix(as.matrix(iris[1:4]), sparse = TRUE), iris$Species,
+    method = caret_broodnet(), tuneLength = 1, trControl = caret::trainControl("cv", 2), folds = 2
+  )
+  expect_gt(fitted$results$Accuracy, 0.8)
+  expect_refusal(save_brood(fitted, tempfile()), "finalModel")
+})
+
+test_that("a column of case weights is never learned from", {
+  needs("parsnip")
+  rows <- patients()
+  rows$w <- parsnip::importance_weights(ifelse(rows$ill == "yes", 3, 1))
+  expected <- quick(ill ~ ., rows, weights = w)
+  expect_identical(expected$columns, names(rows)[1:5])
+  specification <- engine(hidden_units = 16, epochs = 10)
+  expect_message(fitted <- fit(specification, ill ~ ., rows, case_weights = rows$w), "'w' holds case weights")
+  expect_same_model(fitted$fit, expected)
+})

@@ -1,0 +1,19 @@
+# Data frames on their way back from the core. The other side is python/broodnet/r/frames.py.
+
+as_frame <- function(fields) {
+  list2DF(stats::setNames(lapply(fields$columns, as_vector), as.character(fields$names)))
+}
+
+as_vector <- function(column) {
+  values <- as.vector(column$values)
+  values[is.nan(values) | (!is.null(column$levels) & values == 0)] <- NA
+  switch(column$kind,
+    date = .Date(values / 86400),
+    time = .POSIXct(values, "UTC"),
+    duration = .difftime(values, "secs"),
+    factor = ,
+    ordered = structure(values, levels = as.character(column$levels), class = union(column$kind, "factor")),
+    character = as.character(column$levels)[values],
+    as.vector(values, column$kind)
+  )
+}
