@@ -1,3 +1,6 @@
+"""The public names, and how they compare with Keras' own."""
+
+import inspect
 from importlib import import_module
 
 import pytest
@@ -5,6 +8,11 @@ import pytest
 import broodnet as bn
 
 MODULES = ["backend", "callbacks", "layers", "losses", "models", "optimizers", "regularizers", "utils"]
+
+
+def test_every_public_name_loads():
+    assert {"Classifier", "Dense", "load", *MODULES} <= set(dir(bn))
+    assert all(getattr(bn, name) for name in bn.__all__)
 
 
 @pytest.mark.parametrize("name", MODULES)
@@ -17,6 +25,46 @@ def test_scripts_import_from_keras_modules(name):
         assert hasattr(keras_module, member)
 
 
-def test_another_layer_points_to_the_way_that_takes_it():
-    with pytest.raises(AttributeError, match=r"no 'Conv2D'.*Classifier\(network"):
-        bn.layers.Conv2D(8, 3)
+def counterparts():
+    keras = import_module("keras")
+    for name in MODULES:
+        for member in set(getattr(bn, name).__all__) - {"History", "load_model", "Sequential"}:
+            yield getattr(bn, member), getattr(getattr(keras, name), member)
+    # `compile` has Keras 2's order, with `metrics` third.
+    for method in ("__init__", "add", "build", "fit", "evaluate", "predict", "set_weights"):
+        yield getattr(bn.Sequential, method), getattr(keras.Sequential, method)
+
+
+def test_arguments_have_keras_places_and_defaults():
+    for pair in counterparts():
+        ours, theirs = (inspect.signature(each).parameters for each in pair)
+        places, expected = (
+            [name for name, each in parameters.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
+            for parameters in (ours, theirs)
+        )
+        assert places == expected[: len(places)], pair
+        for name in ours.keys() & theirs.keys():
+            if ours[name].default is not inspect.Parameter.empty:
+                assert (ours[name].default or None) == (theirs[name].default or None), (pair, name)
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "remedy"),
+    [
+        ("broodnet", "Conv2D", r"Classifier\(network"),
+        ("broodnet.layers", "Conv2D", r"It has Activation.*Classifier\(network"),
+        ("broodnet.models", "Model", r"Classifier\(network"),
+        ("broodnet.callbacks", "CSVLogger", "subclass of `Callback`"),
+        ("broodnet.losses", "Huber", "to_keras"),
+        ("broodnet.optimizers", "Nadam", "It has SGD.*to_keras"),
+        ("broodnet.regularizers", "OrthogonalRegularizer", "to_keras"),
+        ("broodnet.utils", "plot_model", "from Keras"),
+        ("broodnet.backend", "epsilon", "from Keras"),
+    ],
+)
+def test_a_name_that_only_keras_has_comes_with_a_remedy(module, name, remedy):
+    message = f"no '{name}'.*{remedy}"
+    with pytest.raises(ImportError, match=message):
+        exec(f"from {module} import {name}")
+    with pytest.raises(AttributeError, match=message):
+        getattr(import_module(module), name)

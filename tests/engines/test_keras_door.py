@@ -9,6 +9,7 @@ import pytest
 from engine_cases import CASES, Case, every_term, softmax
 from keras import layers
 
+import broodnet as bn
 from broodnet.engines import make_predictor
 from broodnet.engines.tensorflow import blend_to_keras, from_keras, save_keras, to_keras
 from broodnet.errors import InputError, ModelFileError
@@ -119,7 +120,7 @@ def test_a_fitted_functional_model_as_people_write_it(suffix, tmp_path):
     if suffix:
         model.save(source := str(tmp_path / f"model{suffix}"))
     network, weights, *compiled = from_keras(source)
-    assert compiled == [BinaryCrossentropy(), Adam(), ["accuracy"]]
+    assert compiled == [BinaryCrossentropy(), Adam(), ["binary_accuracy"]]
     assert network.layers[0].kernel_regularizer.l2 == pytest.approx(0.01)
     np.testing.assert_allclose(make_predictor("numba", network, weights)(rows), model(rows), atol=1e-6)
 
@@ -195,7 +196,13 @@ def test_a_file_is_refused_before_keras_loads_it(suffix, tmp_path, monkeypatch):
         from_keras(tmp_path / "absent.keras")
 
 
-def test_smoothing_that_keras_lacks_is_not_dropped():
-    case = CASES["adam"]
-    with pytest.raises(InputError, match="`label_smoothing`"):
-        to_keras(case.network, case.weights, SparseCategoricalCrossentropy(label_smoothing=0.1))
+def test_smoothing_of_codes_crosses_where_keras_has_it_and_is_never_dropped():
+    case, loss = CASES["adam"], SparseCategoricalCrossentropy(label_smoothing=0.1)
+    if "label_smoothing" in keras.losses.SparseCategoricalCrossentropy().get_config():
+        model, codes = to_keras(case.network, case.weights, loss), np.arange(len(case.block.x)) % 3
+        assert from_keras(model)[2] == loss
+        scores = (each.evaluate(case.block.x, codes, verbose=0) for each in (bn.from_keras(model), model))
+        np.testing.assert_allclose(*scores, rtol=1e-5)
+    else:
+        with pytest.raises(InputError, match="`label_smoothing`"):
+            to_keras(case.network, case.weights, loss)

@@ -10,6 +10,7 @@ import pytest
 from engine_cases import NO_WEIGHTS
 from keras import layers
 
+import broodnet as bn
 from broodnet.engines.protocol import Block, Objective
 from broodnet.engines.tensorflow import (
     Predictor,
@@ -118,8 +119,18 @@ def test_adapted_and_frozen_weights_are_kept():
 
 def test_a_model_given_as_it_is_starts_from_its_weights():
     model = stack(layers.Dense(4))
-    model.compile("adam", "mse")
     assert all(map(np.array_equal, initial_weights(describe_keras(model, 6, 3), 1), model.get_weights()))
+
+
+def test_what_a_model_was_compiled_with_is_kept_or_refused():
+    model = stack()
+    model.compile(keras.optimizers.SGD(0.3), keras.losses.CategoricalCrossentropy(label_smoothing=0.1))
+    network = describe_keras(model, 6, 3)
+    for each in (network, type(network).from_dict(network.to_dict())):
+        assert (each.loss, each.optimizer) == (bn.CategoricalCrossentropy(False, 0.1), bn.SGD(0.3))
+    model.compile("adam", "mse")
+    with pytest.raises(InputError, match=r"loss mse.*uncompiled"):
+        describe_keras(model, 6, 3)
 
 
 class Dense(layers.Dense):

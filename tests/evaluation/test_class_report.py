@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
@@ -35,3 +36,26 @@ def test_refusals():
         classification_report([0, 1], [0, 1])
     with pytest.raises(InputError, match="`target_names`"):
         classification_report(truth=[0, 1], predicted=[0, 1], target_names=["a", "b", "c"])
+
+
+def test_names_for_a_categorical_never_land_on_other_classes_than_in_scikit_learn():
+    truth, predicted = pd.Categorical(["lo", "lo", "hi"], ["lo", "hi"]), ["lo", "hi", "hi"]
+    with pytest.raises(InputError, match="List the classes in `labels`"):
+        classification_report(truth=truth, predicted=predicted, target_names=["H", "L"])
+    for rows, labels in ((truth, ["hi", "lo"]), (truth.reorder_categories(["hi", "lo"]), None)):
+        options = {"labels": labels, "target_names": ["H", "L"]}
+        ours = classification_report(truth=rows, predicted=predicted, **options)
+        assert ours == metrics.classification_report(rows, predicted, **options)
+
+
+@pytest.mark.parametrize(
+    ("predicted", "labels", "message"),
+    [
+        ([0, 1], ["0", "1"], "only one of them is text"),
+        ([0.2, 0.9], [0, 1], "prob"),
+        (["0", "1"], [0, 1], "no class"),
+    ],
+)
+def test_listed_labels_do_not_turn_a_mix_up_into_zeros(predicted, labels, message):
+    with pytest.raises(InputError, match=message):
+        classification_report(truth=[0, 1], predicted=predicted, labels=labels)

@@ -110,3 +110,13 @@ def test_bad_use():
         RangeScaler((1, 0)).fit(TRAIN)
     with pytest.raises(InputError, match="`fit`"):
         RangeScaler().transform(TRAIN)
+
+
+def test_masked_values_are_missing():
+    x = np.ma.masked_equal([[1], [-999], [3]], -999)
+    np.testing.assert_array_equal(RangeScaler().fit_transform(x), [[0], [np.nan], [1]])
+
+
+def test_feature_names_label_what_transform_returns():
+    scaler, turned = RangeScaler().fit(pd.DataFrame(TRAIN)), pd.DataFrame(TRAIN).iloc[:, ::-1]
+    assert list(scaler.get_feature_names_out(turned.columns)) == list(scaler.transform(turned))

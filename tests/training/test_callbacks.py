@@ -137,6 +137,10 @@ class ByBatch(bn.Callback):
     def on_batch_end(self, batch, logs=None): ...
 
 
+class ToldOfTheModel(bn.Callback):
+    def set_model(self, model): ...
+
+
 class Meddler(bn.Callback):
     def __init__(self, act):
         self.act = act
@@ -156,6 +160,7 @@ class Meddler(bn.Callback):
         (lambda: Meddler(lambda net: net.add(bn.Dense(2))), "can't call `add`"),
         (lambda: Meddler(lambda net: setattr(net.optimizer, "lr", -1)), "`learning_rate`"),
         (ByBatch, "on_batch_end"),
+        (ToldOfTheModel, "set_model"),
         (object, "`callbacks`"),
     ],
 )

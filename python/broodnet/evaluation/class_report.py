@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arguments import flag, whole_number
 from ..errors import InputError
-from ..preprocessing.labels import label_text
+from ..preprocessing.labels import label_text, sorted_levels
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .r_format import pad_left, width
 
@@ -40,7 +40,7 @@ def classification_report(
 
     The options are scikit-learn's: `labels` chooses and orders the classes, `target_names` renames them,
     and `zero_division` (0 or 1) stands in for 0/0. The result is text with a `to_dict` method, or with
-    `output_dict` that dict.
+    `output_dict` that dict. Unlike there, a categorical keeps its order, and the class 1.0 is named "1".
 
     >>> classification_report(truth=["a", "a", "b"], predicted=["a", "b", "b"]).to_dict()["a"]["recall"]
     0.5
@@ -57,6 +57,12 @@ def classification_report(
             raise InputError(
                 f"`target_names` must have a name for each of the {len(shown)} classes. "
                 "If these rows lack a class, list them all in `labels`."
+            )
+        if listed is None and names != sorted_levels(names):
+            # scikit-learn would sort the classes, and so give the names to other rows.
+            raise InputError(
+                "`target_names` could follow the order of the levels or the sorted order, which differ. "
+                "List the classes in `labels`, in the order of the names."
             )
         names = list(target_names)
     digits = whole_number(digits, "digits", 0, 17)

@@ -46,8 +46,7 @@ def count_labels(truth: Any, predicted: Any, labels: list[Any] | None) -> tuple[
     """The table of counts and its classes: `labels` first, then any others that occur."""
     truth_codes, truth_levels = encode_labels(truth, "truth")
     predicted_codes, predicted_levels = encode_labels(predicted, "predicted")
-    if labels is None:
-        _check_comparable(truth_levels, predicted_levels)
+    _check_comparable(truth_levels, predicted_levels, labels or [])
     found = list(dict.fromkeys([*truth_levels, *predicted_levels]))
     if not is_categorical(single_column(truth)):
         if is_categorical(single_column(predicted)):
@@ -91,13 +90,19 @@ def occurring_classes(table: np.ndarray) -> np.ndarray:
     return np.flatnonzero(table.any(axis=0) | table.any(axis=1))
 
 
-def _check_comparable(truth: list[Any], predicted: list[Any]) -> None:
-    known = set(truth)
+def _check_comparable(truth: list[Any], predicted: list[Any], labels: list[Any]) -> None:
+    known = {*truth, *labels}
     strangers = [level for level in predicted if level not in known]
     if fractions := [level for level in strangers if isinstance(level, float) and not level.is_integer()]:
         raise InputError(
             f"`predicted` holds {listed(fractions, 3)}, which look like probabilities. "
             "Turn them into class labels first."
+        )
+    other_kind = truth and labels and isinstance(truth[0], str) != isinstance(labels[0], str)
+    if other_kind and set(labels).isdisjoint(truth):
+        raise InputError(
+            f"`labels` ({listed(labels)}) and `truth` ({listed(truth)}) share no class, since only one of "
+            "them is text. Spell the classes alike in both."
         )
     if truth and predicted and len(strangers) == len(predicted):
         same_kind = isinstance(truth[0], str) == isinstance(predicted[0], str)

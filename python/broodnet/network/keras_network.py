@@ -12,6 +12,8 @@ from ..errors import InputError
 from .dense import MAX_PARAMETERS, DenseNetwork
 from .initializers import Shape
 from .layers import Input, Weight
+from .losses import as_loss
+from .optimizers import as_optimizer
 
 MAX_NESTING = 64
 
@@ -77,6 +79,7 @@ class KerasNetwork:
     """`configuration` is what `keras.saving.serialize_keras_object` gives for the model.
 
     `preset` holds, by position, the weights that training starts from as they are, such as pretrained ones.
+    `loss` and `optimizer` are those that the model was compiled with, if it was.
     """
 
     def __init__(
@@ -87,6 +90,8 @@ class KerasNetwork:
         output_activation: str,
         weight_shapes: Sequence[Shape],
         preset: dict[int, np.ndarray] | None = None,
+        loss: Any = None,
+        optimizer: Any = None,
     ) -> None:
         if not isinstance(configuration, dict) or "class_name" not in configuration:
             raise InputError("`configuration` does not describe a Keras model.")
@@ -105,6 +110,8 @@ class KerasNetwork:
         if self.size > MAX_PARAMETERS:
             raise InputError(f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}.")
         self.preset = preset or {}
+        self.loss = None if loss is None else as_loss(loss)
+        self.optimizer = None if optimizer is None else as_optimizer(optimizer)
 
     # It reads only `weights`, which both kinds of network have.
     checked_weights: Any = DenseNetwork.checked_weights
@@ -116,9 +123,12 @@ class KerasNetwork:
             "units": self.units,
             "output_activation": self.output_activation,
             "weight_shapes": [weight.shape for weight in self.weights],
+            "loss": self.loss and self.loss.to_dict(),
+            "optimizer": self.optimizer and self.optimizer.to_dict(),
         }
 
     @classmethod
     def from_dict(cls, plain: dict[str, Any]) -> "KerasNetwork":
         names = "configuration", "input_shape", "units", "output_activation", "weight_shapes"
-        return cls(*(plain[name] for name in names))
+        compiled = {name: plain.get(name) for name in ("loss", "optimizer")}
+        return cls(**{name: plain[name] for name in names} | compiled)

@@ -17,6 +17,8 @@ def as_table(x: Any) -> Any:
         return x
     if hasattr(x, "tocsr"):
         raise InputError("`x` is sparse, and scaling would fill in its zeros. Make it dense first.")
+    if isinstance(x, np.ndarray) and hasattr(x, "mask") and x.dtype.kind in "iuf":
+        x = np.ma.filled(x.astype(float), np.nan)
     try:
         array = np.asarray(x)
     except ValueError:

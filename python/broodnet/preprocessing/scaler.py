@@ -151,7 +151,9 @@ class RangeScaler:
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         self._require_fit()
-        names = self.columns_ if input_features is None else input_features
+        named = self.columns_ is not None and all(isinstance(name, str) for name in self.columns_)
+        # Named columns come back in training order, whatever order they are given in.
+        names = self.columns_ if named or input_features is None else input_features
         return np.array([f"x{i}" for i in range(self.n_features_in_)] if names is None else names, object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...errors import InputError, InputTypeError
 from ...network.keras_network import KerasNetwork, check_configuration
+from .compilation import objective_of
 from .engine import Predictor
 from .models import drawing_from, read_weights, remove_output_activation
 
@@ -30,7 +31,9 @@ def describe_keras(source: Any, input_width: int, n_classes: int) -> KerasNetwor
     preset = {place: array for place, (array, again) in pairs if np.array_equal(array, again)}
     activation = remove_output_activation(copy.deepcopy(configuration))
     shapes = [array.shape for array in weights]
-    network = KerasNetwork(configuration, input_shape, units, activation, shapes, preset)
+    network = KerasNetwork(
+        configuration, input_shape, units, activation, shapes, preset, *objective_of(model)
+    )
     _check_restored(model, network, weights)
     return network
 

@@ -3,7 +3,6 @@
 import json
 import os
 import zipfile
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,14 @@ import numpy as np
 from ...errors import InputError, InputTypeError, ModelFileError
 from ...network import layers, losses, optimizers
 from ...network.dense import DenseNetwork
+from ...network.initializers import INITIALIZERS
 from ...network.regularizers import L1L2
+from .compilation import metrics_of, objective_of
 from .models import drawing_from, read_weights
-from .settings import keras_layer, keras_loss, keras_optimizer
+from .settings import keras_layer, lost_option, own_options
 
 _LAYERS = "Activation", "BatchNormalization", "Dense", "Dropout", "Flatten"
 _ACTIVATION_LAYERS = "ELU", "ReLU", "Softmax"
-_ACCURACIES = "acc", "accuracy", "binaryaccuracy", "categoricalaccuracy", "sparsecategoricalaccuracy"
 _MAX_CONFIGURATION_BYTES = 20_000_000
 _REMEDY = "Change that in Keras, or give the Keras model to `Classifier` as its `network`."
 
@@ -40,9 +40,8 @@ def from_keras(
     network = DenseNetwork(tuple(model.inputs[0].shape[1:]), stack)
     network.check_runnable()
     weights = network.checked_weights(read_weights(model))
-    if not model.compiled or model.loss is None:
-        return network, weights, None, None, []
-    return network, weights, _loss(model.loss), _optimizer(model.optimizer), _metrics(model)
+    loss, optimizer = objective_of(model)
+    return network, weights, loss, optimizer, metrics_of(model, network.units) if loss else []
 
 
 def _refusal(what: str) -> InputError:
@@ -93,23 +92,9 @@ def _check_stack(configuration: dict[str, Any]) -> None:
         raise _refusal("a model with several outputs")
 
 
-def _own_options(kind: type, theirs: Any) -> dict[str, Any]:
-    options = theirs.get_config()
-    return {field.name: options[field.name] for field in fields(kind) if field.name in options}
-
-
 def _check_same(theirs: Any, rebuilt: Any, which: str) -> None:
-    """Whatever did not survive the way there and back is an option that broodnet lacks."""
-    ours = rebuilt.get_config()
-    for option, value in theirs.get_config().items():
-        # The weights are drawn already, and the fit has the seed. Penalties are checked apart.
-        settled = option in ("name", "seed") or option.endswith("_initializer")
-        if (
-            not settled
-            and option not in ("kernel_regularizer", "bias_regularizer")
-            and value != ours.get(option)
-        ):
-            raise _refusal(f"`{option}` of {which}")
+    if option := lost_option(theirs, rebuilt):
+        raise _refusal(f"`{option}` of {which}")
 
 
 def _layer(theirs: Any) -> layers.Layer:
@@ -118,10 +103,11 @@ def _layer(theirs: Any) -> layers.Layer:
     if kind in _ACTIVATION_LAYERS:
         _check_same(theirs, type(theirs)(dtype="float32"), which)
         return layers.Activation(kind.lower(), name=theirs.name)
-    options = _own_options(getattr(layers, kind), theirs)
+    options = own_options(getattr(layers, kind), theirs)
     for option in list(options):
         if option.endswith("_initializer"):
-            del options[option]
+            # The weights are drawn already, so any other may give way to the default.
+            options[option] = _initializer_name(getattr(theirs, option)) or getattr(layers.Dense, option)
         elif option.endswith("_regularizer"):
             options[option] = _penalty(getattr(theirs, option), f"`{option}` of {which}")
         elif option == "activation":
@@ -135,64 +121,17 @@ def _layer(theirs: Any) -> layers.Layer:
     return ours
 
 
+def _initializer_name(theirs: Any) -> str | None:
+    for name in INITIALIZERS:
+        named = keras.initializers.get(name)
+        if type(theirs) is type(named) and not lost_option(theirs, named):
+            return name
+    return None
+
+
 def _penalty(theirs: Any, which: str) -> L1L2 | None:
     if theirs is None:
         return None
     if type(theirs) not in (keras.regularizers.L1, keras.regularizers.L2, keras.regularizers.L1L2):
         raise _refusal(which)
     return L1L2(**theirs.get_config())
-
-
-def _loss(theirs: Any) -> losses.Loss:
-    if isinstance(theirs, list | tuple) and len(theirs) == 1:
-        (theirs,) = theirs
-    name = theirs if isinstance(theirs, str) else getattr(theirs, "__name__", type(theirs).__name__)
-    for kind in losses.Loss.__subclasses__():
-        if type(theirs) is getattr(keras.losses, kind.__name__):
-            ours = kind(**_own_options(kind, theirs))
-            _check_same(theirs, keras_loss(ours), f"the loss {name}")
-            return ours
-        if theirs in (kind.name, kind.__name__, getattr(keras.losses, kind.name)):
-            return kind()
-    raise _refusal(f"the loss {name}")
-
-
-def _optimizer(theirs: Any) -> optimizers.Optimizer | None:
-    if theirs is None:
-        return None
-    name = type(theirs).__name__
-    if name not in ("Adam", "AdamW", "RMSprop", "SGD") or type(theirs) is not getattr(keras.optimizers, name):
-        raise _refusal(f"the optimiser {name}")
-    options = _own_options(getattr(optimizers, name), theirs)
-    if not isinstance(options["learning_rate"], float):
-        raise _refusal(f"a schedule as the `learning_rate` of {name}")
-    # Keras keeps the rate as float32, which turns 0.001 into 0.0010000000474974513.
-    ours = getattr(optimizers, name)(
-        **options | {"learning_rate": float(str(np.float32(options["learning_rate"])))}
-    )
-    rebuilt = keras_optimizer(ours)
-    rebuilt.weight_decay = theirs.weight_decay
-    _check_same(theirs, rebuilt, f"the optimiser {name}")
-    return ours
-
-
-def _metrics(model: Any) -> list[str]:
-    options = model.get_compile_config()
-    for option in ("loss_weights", "weighted_metrics"):
-        if options.get(option):
-            raise _refusal(f"`{option}`")
-    return list(dict.fromkeys(map(_metric, options["metrics"] or ())))
-
-
-def _metric(theirs: Any) -> str:
-    """Each of Keras' accuracies is the one that broodnet picks by the labels' shape."""
-    name = theirs
-    if isinstance(theirs, dict) and "class_name" in theirs:
-        name, options = theirs["class_name"], theirs["config"]
-        if name == "function":
-            name = options
-        elif options.get("threshold", 0.5) != 0.5:
-            raise _refusal(f"`threshold` of the metric {name}")
-    if str(name).replace("_", "").lower() not in _ACCURACIES:
-        raise _refusal(f"the metric {name}")
-    return "acc" if name == "acc" else "accuracy"

@@ -1,12 +1,14 @@
 """Keras' counterparts of layers, losses and optimisers, which have the same names and options."""
 
+import inspect
+from dataclasses import fields
 from typing import Any
 
 import keras
 
 from ...errors import InputError
 from ...network.layers import Layer
-from ...network.losses import Loss, SparseCategoricalCrossentropy
+from ...network.losses import Loss
 from ...network.optimizers import Optimizer
 from ...network.regularizers import L1L2
 
@@ -23,13 +25,13 @@ def keras_layer(layer: Layer, **changes: Any) -> Any:
 
 
 def keras_loss(loss: Loss) -> Any:
-    options = loss.options()
-    if isinstance(loss, SparseCategoricalCrossentropy) and options.pop("label_smoothing"):
+    kind, options = getattr(keras.losses, type(loss).__name__), loss.options()
+    if "label_smoothing" not in inspect.signature(kind).parameters and options.pop("label_smoothing"):
         raise InputError(
-            f'Keras has no `label_smoothing` for `loss` "{loss.name}". '
+            f'Keras {keras.__version__} has no `label_smoothing` for `loss` "{loss.name}". '
             'Compile with "categorical_crossentropy", or without smoothing.'
         )
-    return getattr(keras.losses, type(loss).__name__)(**options)
+    return kind(**options)
 
 
 def keras_optimizer(optimizer: Optimizer) -> Any:
@@ -37,3 +39,20 @@ def keras_optimizer(optimizer: Optimizer) -> Any:
     if kind != "AdamW":
         options["weight_decay"] = optimizer.weight_decay or None
     return getattr(keras.optimizers, kind)(**options | {"learning_rate": float(optimizer.learning_rate)})
+
+
+def own_options(kind: type, theirs: Any) -> dict[str, Any]:
+    """The options of a Keras object that broodnet's class `kind` has too."""
+    options = theirs.get_config()
+    return {field.name: options[field.name] for field in fields(kind) if field.name in options}
+
+
+def lost_option(theirs: Any, rebuilt: Any) -> str | None:
+    """An option that did not survive the way to broodnet and back, which broodnet therefore lacks."""
+    ours = rebuilt.get_config()
+    for option, value in theirs.get_config().items():
+        # The fit has the seed. Initialisers and penalties are looked at apart.
+        apart = option in ("name", "seed", "kernel_regularizer", "bias_regularizer")
+        if not (apart or option.endswith("_initializer")) and value != ours.get(option):
+            return option
+    return None

@@ -199,6 +199,7 @@ def spoiled(value):
         (SPARSE, {"sample_weight": -np.ones(120)}, "negative"),
         (SPARSE, {"class_weight": {3: 1}}, "names class 3"),
         (SPARSE, {"class_weight": dict.fromkeys(range(3), 0)}, "weight of zero"),
+        (SPARSE, {"class_weight": {0: 1e300}}, "`class_weight`"),
         (SPARSE, {"epochs": 2.5}, "`epochs`"),
         (SPARSE, {"verbose": "silent"}, "`verbose`"),
         (SPARSE, {"engine": "torch"}, "`engine`"),
@@ -354,3 +355,11 @@ def test_predict_converts_a_large_array_piece_by_piece(monkeypatch):
     spoilt[19_998, 4] = np.nan
     with pytest.raises(bn.InputError, match="row 19999, column 5"):
         net.predict(spoilt)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("value", "message"), [(1e300, "not finite"), (1j, "real numbers"), ("a", "real")])
+def test_weights_that_float32_cannot_hold_are_refused_without_a_warning(value, message):
+    net = model()
+    with pytest.raises(bn.InputError, match=message):
+        net.set_weights([np.full(array.shape, value) for array in net.get_weights()])

@@ -1,0 +1,83 @@
+"""The loss, optimiser and metrics that a Keras model was compiled with, as broodnet's own."""
+
+from typing import Any
+
+import keras
+import numpy as np
+
+from ...errors import InputError
+from ...network import losses, optimizers
+from ...network.metrics import ACCURACIES
+from .settings import keras_loss, keras_optimizer, lost_option, own_options
+
+
+def objective_of(model: Any) -> tuple[losses.Loss | None, optimizers.Optimizer | None]:
+    if not model.compiled or model.loss is None:
+        return None, None
+    if model.get_compile_config().get("loss_weights"):
+        raise _refusal("`loss_weights`")
+    return _loss(model.loss), _optimizer(model.optimizer)
+
+
+def metrics_of(model: Any, units: int) -> list[str]:
+    options = model.get_compile_config()
+    if options.get("weighted_metrics"):
+        raise _refusal("`weighted_metrics`")
+    return [_metric(each, units) for each in options["metrics"] or ()]
+
+
+def _refusal(what: str) -> InputError:
+    return InputError(
+        f"broodnet can't take {what}. Compile the Keras model without it, or leave the model uncompiled."
+    )
+
+
+def _loss(theirs: Any) -> losses.Loss:
+    if isinstance(theirs, list | tuple) and len(theirs) == 1:
+        (theirs,) = theirs
+    name = theirs if isinstance(theirs, str) else getattr(theirs, "__name__", type(theirs).__name__)
+    for kind in losses.Loss.__subclasses__():
+        if type(theirs) is getattr(keras.losses, kind.__name__):
+            ours = kind(**own_options(kind, theirs))
+            if option := lost_option(theirs, keras_loss(ours)):
+                raise _refusal(f"`{option}` of the loss {name}")
+            return ours
+        if theirs in (kind.name, kind.__name__, getattr(keras.losses, kind.name)):
+            return kind()
+    raise _refusal(f"the loss {name}")
+
+
+def _optimizer(theirs: Any) -> optimizers.Optimizer | None:
+    if theirs is None:
+        return None
+    name = type(theirs).__name__
+    if name not in ("Adam", "AdamW", "RMSprop", "SGD") or type(theirs) is not getattr(keras.optimizers, name):
+        raise _refusal(f"the optimiser {name}")
+    options = own_options(getattr(optimizers, name), theirs)
+    if not isinstance(options["learning_rate"], float):
+        raise _refusal(f"a schedule as the `learning_rate` of {name}")
+    # Keras keeps the rate as float32, which turns 0.001 into 0.0010000000474974513.
+    ours = getattr(optimizers, name)(
+        **options | {"learning_rate": float(str(np.float32(options["learning_rate"])))}
+    )
+    rebuilt = keras_optimizer(ours)
+    rebuilt.weight_decay = theirs.weight_decay
+    if option := lost_option(theirs, rebuilt):
+        raise _refusal(f"`{option}` of the optimiser {name}")
+    return ours
+
+
+def _metric(theirs: Any, units: int) -> str:
+    kind, options = theirs, {}
+    if isinstance(theirs, dict) and "class_name" in theirs:
+        kind, options = theirs["class_name"], theirs["config"]
+        if kind == "function":
+            kind, options = options, {}
+    if options.get("threshold", 0.5) != 0.5:
+        raise _refusal(f"`threshold` of the metric {kind}")
+    name = {each.replace("_", ""): each for each in ACCURACIES}.get(str(kind).replace("_", "").lower())
+    if name is None:
+        raise _refusal(f"the metric {kind}")
+    # Over several units, binary accuracy is another number, whatever the script calls it.
+    renamed = options.get("name") in ("acc", "accuracy") and not (name == "binary_accuracy" and units > 1)
+    return "accuracy" if renamed else name
