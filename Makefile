@@ -12,10 +12,10 @@ export RETICULATE_PYTHON := $(VENV)/bin/python
 
 # The demo and the tests keep their copy of the R package out of the user's own library.
 LIBRARY := $(CURDIR)/.tools/library
-demo pytest lint: export R_LIBS := $(LIBRARY)$(if $(R_LIBS),:$(R_LIBS))
+demo pytest lint test-oldest: export R_LIBS := $(LIBRARY)$(if $(R_LIBS),:$(R_LIBS))
 INSTALL_PRIVATELY := mkdir -p "$(LIBRARY)" && R CMD INSTALL --no-docs --library="$(LIBRARY)" rpkg
 
-.PHONY: demo test lint pytest check-r setup install-r document
+.PHONY: demo test test-oldest lint pytest check-r setup install-r document
 .NOTPARALLEL:
 
 demo: .venv/.runtime
@@ -37,6 +37,14 @@ lint: setup
 
 pytest: setup
 	"$(VENV)/bin/python" -m pytest -n 2 --durations=10
+
+# The Python tests on the lower bounds of pyproject.toml. Naming Keras makes it the oldest that TensorFlow takes.
+OLDEST := $(CURDIR)/.tools/oldest
+test-oldest: .venv/bin/uv
+	"$(VENV)/bin/uv" venv --quiet --clear --python 3.11 "$(OLDEST)"
+	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable . "keras>=3"
+	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --group dev
+	"$(OLDEST)/bin/python" -m pytest -n 2 --ignore tests/cross_language --ignore tests/install
 
 # R CMD check runs testthat.
 check-r: setup
