@@ -50,3 +50,13 @@ def rscript():
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def cluster():
+    """A client of two Dask worker processes on loopback."""
+    from distributed import Client, LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, **options) as workers, Client(workers) as client:
+        yield client

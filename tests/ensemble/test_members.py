@@ -33,23 +33,19 @@ def test_ctrl_c_stops_every_thread(simulated, fit):
         assert not thread.is_alive()
 
 
-def test_a_dask_cluster_gives_the_same_model_also_when_a_worker_dies(simulated, fit):
-    from distributed import Client, LocalCluster
-
+def test_a_dask_cluster_gives_the_same_model_also_when_a_worker_dies(simulated, fit, cluster):
     x, codes, inputs, _ = simulated(1000)
     expected = fit(x, codes, inputs)[0].probabilities(x)
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
-        workers = list(client.run(os.getpid).values())
-        with joblib.parallel_config(backend="dask"):
-            whole = fit(x, codes, inputs, threads=1)[0]
-            assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    workers = list(cluster.run(os.getpid).values())
+    with joblib.parallel_config(backend="dask"):
+        whole = fit(x, codes, inputs, threads=1)[0]
+        assert all(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
-            def kill_one(done):
-                if len(workers) == 2:
-                    os.kill(workers.pop(), signal.SIGKILL)
+        def kill_one(done):
+            if len(workers) == 2:
+                os.kill(workers.pop(), signal.SIGKILL)
 
-            survived = fit(x, codes, inputs, progress=kill_one)[0]
+        survived = fit(x, codes, inputs, progress=kill_one)[0]
     assert len(workers) == 1
     for brood in (whole, survived):
         np.testing.assert_array_equal(brood.probabilities(x), expected)
