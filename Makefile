@@ -38,11 +38,11 @@ lint: setup
 pytest: setup
 	"$(VENV)/bin/python" -m pytest -n 2 --durations=10
 
-# The Python tests on the lower bounds of pyproject.toml. Naming Keras makes it the oldest that TensorFlow takes.
+# The Python tests on the lower bounds of pyproject.toml.
 OLDEST := $(CURDIR)/.tools/oldest
 test-oldest: .venv/bin/uv
 	"$(VENV)/bin/uv" venv --quiet --clear --python 3.11 "$(OLDEST)"
-	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable . "keras>=3"
+	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable .
 	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --group dev
 	"$(OLDEST)/bin/python" -m pytest -n 2 --ignore tests/cross_language --ignore tests/install
 

@@ -44,7 +44,7 @@ def repository(tmp_path_factory):
 
 def test_requirements_have_the_form_that_r_reads_and_versions_agree():
     for requirement in PROJECT["dependencies"]:
-        assert re.fullmatch(r"[\w.-]+>=[\d.]+|tensorflow>=[\d.]+;.*", requirement)
+        assert re.fullmatch(r"[\w.-]+>=[\d.]+|(tensorflow|keras)>=[\d.]+;.*", requirement)
     assert f"\nVersion: {broodnet.__version__}\n" in (ROOT / "rpkg/DESCRIPTION").read_text()
 
 
