@@ -7,8 +7,6 @@ import sys
 
 import pytest
 
-import broodnet as bn
-
 COMMAND = [sys.executable, "-m", "broodnet"]
 PREDICT = [*COMMAND, "predict", "chicks.brood", "test.csv"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
@@ -48,7 +46,7 @@ def test_a_warning_is_one_line_even_when_quiet(run, folder):
 
 
 def test_an_unforeseen_error_has_no_traceback(run, monkeypatch):
-    monkeypatch.setattr(bn.Classifier, "evaluate", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("broodnet.classifier.model.Model.evaluate", lambda *_, **__: 1 / 0)
     done = run("evaluate chicks.brood test.csv")
     assert done.code == 1 and "ZeroDivisionError" in done.err and "Traceback" not in done.err
 

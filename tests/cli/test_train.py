@@ -110,3 +110,8 @@ def test_these_are_refused_before_training(run, folder, monkeypatch, options, me
 def test_messages_speak_of_flags(run, options, message):
     done = run(f"train train.csv {options}")
     assert done.code == 1 and message in done.err and "`" not in done.err
+
+
+def test_several_tables_are_joined(run):
+    done = run("train train.csv test.csv --target breeds --seed 1 --out both.brood --report both.html")
+    assert done.code == 0 and len(bn.load("both.brood").fold_) == 300

@@ -231,7 +231,7 @@ def test_the_shortcut_and_blocks_agree_with_the_full_reading(saved, monkeypatch,
     expected = read_table(path)
     monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
     assert_frame_equal(read_table(path), expected)
-    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 2**13)
+    monkeypatch.setattr(delimited, "_PIECE_BYTES", 2**13)
     monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
     blocks = list(read_blocks(path, rows=700))
     assert all(block.dtypes.equals(expected.dtypes) for block in blocks)
@@ -241,7 +241,11 @@ def test_the_shortcut_and_blocks_agree_with_the_full_reading(saved, monkeypatch,
 def test_clean_files_take_the_shortcut(saved, monkeypatch):
     monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
     source = delimited.Delimited(saved(FRAME.assign(weight=0.5).to_csv(index=False)), None, None, None, 1e9)
-    assert next(plain.plain_batches(source, plain.plain_types(source, ()))).schema.types[:3] == [pa.int64(), pa.float64(), pa.large_string()]
+    assert next(plain.plain_batches(source, plain.plain_types(source, ()))).schema.types[:3] == [
+        pa.int64(),
+        pa.float64(),
+        pa.large_string(),
+    ]
 
 
 @quiet
@@ -320,3 +324,30 @@ def test_public_files(data, name, shape, n_numeric, column, first):
         n_numeric,
         first,
     )
+
+
+@quiet
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_where_a_file_is_cut_into_pieces_changes_nothing(saved, monkeypatch, name):
+    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
+    for size in (97, 256):
+        monkeypatch.setattr(delimited, "_PIECE_BYTES", size)
+        assert_frame_equal(read_table(saved(SAVED_AS[name])), FRAME)
+
+
+def test_a_cut_inside_quotes_or_before_a_code_is_noticed(saved, monkeypatch):
+    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
+    start = "a,b,c\n" + "1,2,x\n" * 1100
+    for size in range(len(start) - 2, len(start) + 14):
+        monkeypatch.setattr(delimited, "_PIECE_BYTES", size)
+        assert read_table(saved(start + '3,4,"y\n5,6,z"\n')).c.tolist()[1099:] == ["x", "y\n5,6,z"]
+        assert read_table(saved(start + "007,4,y\n")).a.tolist()[1099:] == ["1", "007"]
+
+
+def test_a_file_that_grows_while_it_is_read_is_refused(saved):
+    file = read.TableFile(saved(CSV), read.Options())
+    saved(CSV + BODY)
+    with pytest.raises(InputError, match="changed while it was read"):
+        list(file.blocks())

@@ -13,9 +13,8 @@ from ..ensemble import Brood
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, choose_threshold
-from ..schema import Schema, Table, Target, as_table
+from ..schema import Schema, Table, Target
 from ..schema.findings import Findings
-from .inputs import Files, flat_table, paths_in
 from .own_network import OneHot
 
 # Tables are prepared and predicted in runs of about this many cells.
@@ -86,9 +85,8 @@ class Fitted:
         if self.threshold and self.positive is not None:
             called = probabilities[:, self.positive] >= self.threshold.value
             return np.where(called, self.positive, 1 - self.positive)
-        return (probabilities if self.class_weights is None else probabilities * self.class_weights).argmax(
-            axis=1
-        )
+        weighted = probabilities if self.class_weights is None else probabilities * self.class_weights
+        return weighted.argmax(axis=1)
 
     def evaluation(self, codes: np.ndarray, probabilities: np.ndarray, rows: str) -> Evaluation:
         rank, classes = np.argsort(self.order), self.target.classes[self.order]
@@ -102,20 +100,6 @@ class Fitted:
         used = self.folds >= 0
         scores, ties = self.out_of_fold[used, self.positive], None if self.ties is None else self.ties[used]
         self.threshold = choose_threshold(self.codes[used] == self.positive, scores, ties=ties, **goal)
-
-    def files(self, paths: Any, reading: dict[str, Any], verbose: bool = False) -> Files:
-        """With the model's categories kept as text, so that `007` stays a code."""
-        categories = [name for name, role, _ in self.schema.describe() if role == "category"]
-        text = [*(categories if self.schema.has_names else []), *reading.get("text", ())]
-        return Files(paths, reading | {"text": text}, verbose)
-
-    def table(self, X: Any, **options: Any) -> Table:
-        """All the rows at once, also of files."""
-        if not paths_in(X):
-            return flat_table(X)
-        import pandas as pd
-
-        return as_table(pd.concat(self.files(X, options).frames()))
 
     def to_dict(self) -> dict[str, Any]:
         parts = {name: getattr(self, name) for name in self.__dataclass_fields__}

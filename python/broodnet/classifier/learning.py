@@ -1,9 +1,7 @@
 """From training rows to a fitted model."""
 
-import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,14 +13,13 @@ from ..messages import listed
 from ..schema import Schema, Target
 from ..tables.cells import key_of
 from ..tables.columns import as_coded, as_column, cells_of
+from ..tables.options import Options
 from ..training.examples import checked_weights
 from ..training.progress import progress_bar
 from .fitted import Fitted, check_two_classes
-from .inputs import is_grid
-from .labels import labelled, one_a_row
+from .inputs import is_grid, labelled, one_a_row
 from .own_network import Expanded, OneHot, as_design
 from .sources import Source
-from .spill import SpilledMatrix
 
 
 def learn(
@@ -35,7 +32,7 @@ def learn(
     class_weight: Any,
     wants_threshold: bool,
     network: Any,
-    reading: dict[str, Any],
+    reading: Options,
     engine: str,
     threads: int,
     seed: int,
@@ -43,8 +40,8 @@ def learn(
 ) -> Fitted:
     """`given` holds y, sample_weight and groups."""
     chosen = roles if isinstance(roles, Mapping) else {}
-    text = [name for name, role in chosen.items() if role == "category"]
-    source = Source(X, given, chosen, reading | {"text": [*text, *reading.get("text", ())]}, seed, verbose)
+    text = [name for name, role in chosen.items() if role == "category" and isinstance(name, str)]
+    source = Source(X, given, chosen, reading.with_text(text), seed, verbose)
     target = Target.learn(source.vectors["y"])
     codes, classes = one_a_row(target.encode(source.vectors["y"]), source.n_rows), len(target.classes)
     weights = checked_weights(source.vectors["sample_weight"], len(codes))
@@ -63,24 +60,15 @@ def learn(
     elif classes == 2:
         positive = int(counts[1] <= counts[0])
 
-    in_sample = used[source.sample_rows]
-    sample = source.sample if in_sample.all() else source.sample.take(in_sample)
-    schema = Schema.learn(sample, codes[source.sample_rows][in_sample], roles)
+    source.keep(used)
+    schema = Schema.learn(source.sample, codes[source.sample_rows], roles)
     one_hot = OneHot.of(schema) if network is not None and schema.inputs else None
     design = as_design(network, len(one_hot.sources), classes) if one_hot else None
     if is_grid(X) or (design and len(design[0].input_shape) > 1):
         schema = schema.on_one_scale()
 
-    rows = np.flatnonzero(used)
     with ExitStack() as stack:
-        x: Any
-        if source.streamed:
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="broodnet-")), "rows")
-            blocks = (schema.transform(block, warn=False) for block in source.blocks(used))
-            x = SpilledMatrix(blocks, (len(rows), len(schema.inputs)), np.random.default_rng(seed), path)
-            rows = rows[x.order]
-        else:
-            x = schema.transform(sample, warn=False)
+        x, rows = source.into_matrix(schema, used, stack)
         progress = None
         if verbose:
             layout = "training: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"

@@ -19,12 +19,14 @@ from ..seeds import resolve_seed
 from ..sequential import Sequential
 from ..training.examples import checked_weights
 from ..training.forward import thread_count
+from ..training.progress import is_verbose
 from .attributes import Attributes
 from .description import describe
+from .files import paths_in, reading_of
 from .fitted import Fitted
-from .inputs import flat_table, paths_in
-from .labels import labelled
+from .inputs import flat_table, labelled
 from .learning import learn
+from .new_rows import NewRows
 from .options import options_from_dict, options_to_dict
 from .prediction import Prediction
 
@@ -76,7 +78,7 @@ class Model(Attributes):
             class_weight=self.class_weight,
             wants_threshold=bool(goal),
             network=self.network,
-            reading=_reading(X, reading),
+            reading=reading_of(X, reading),
             engine=one_of(self.engine, "engine", ENGINES),
             threads=thread_count(self.n_jobs),
             seed=resolve_seed(self.random_state),
@@ -90,7 +92,7 @@ class Model(Attributes):
 
     @property
     def _shows_progress(self) -> bool:
-        return sys.stderr.isatty() if self.verbose == "auto" else bool(self.verbose)
+        return sys.stderr.isatty() if self.verbose == "auto" else is_verbose(self.verbose)
 
     def choose_threshold(
         self, *, sensitivity: float | None = None, precision: float | None = None, costs: Any = None
@@ -106,38 +108,48 @@ class Model(Attributes):
 
     def predict_proba(self, X: Any, *, reading: Any = None) -> np.ndarray:
         """A column for each of `classes_`. `X` is a table, a file's path or a list of paths."""
-        probabilities, order = self._prediction(X, reading).probabilities(), self._learned.order
+        probabilities, order = self._probabilities(X, reading), self._learned.order
         return probabilities if (order[1:] > order[:-1]).all() else probabilities[:, order]
 
     def predict(self, X: Any, *, reading: Any = None) -> np.ndarray:
         """A label for each row. Columns are found by name, and others are ignored."""
-        probabilities = self._prediction(X, reading).probabilities()
-        return self._learned.target.classes[self._learned.decide(probabilities)]
+        return self._learned.target.classes[self._learned.decide(self._probabilities(X, reading))]
 
     def predict_blocks(
         self, path: Any, text: Iterable[str] = (), **options: Any
     ) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
         """Yield a file's rows, labels and probabilities a block at a time. `options` are `read_table`'s."""
-        fitted = self._learned
-        for frame, found in self._prediction(path, options | {"text": text}).blocks():
+        if not paths_in(path):
+            raise InputError(
+                "`path` must be the name of a file, or a list of names. Give a table to `predict`."
+            )
+        fitted, files = self._learned, self._rows(path, options | {"text": text}).files
+        assert files
+        for frame, found in self._prediction.in_blocks(files):
             yield frame, fitted.target.classes[fitted.decide(found)], found[:, fitted.order]
 
     def evaluate(self, X: Any, y: Any = None, *, reading: Any = None) -> Evaluation:
         """Scores on labelled rows. `y` holds the labels or names their column, by default as in `fit`."""
-        codes, found = self._prediction(X, reading).with_labels(y)
+        codes, found = self._prediction.with_labels(self._rows(X, reading), y)
         used = labelled(codes)
         return self._learned.evaluation(codes[used], found[used], "rows")
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The accuracy. `y` is as for `evaluate`, but an unknown label counts as a mistake."""
-        codes, found = self._prediction(X, None).with_labels(y, unknown=len(self._learned.target.classes))
+        codes, found = self._prediction.with_labels(self._rows(X, None), y, unknown=len(self.classes_))
         weights = checked_weights(sample_weight, len(codes))
         counted = labelled(codes) * (weights if len(weights) else 1.0)
         return float(np.average(codes == self._learned.decide(found), weights=counted))
 
-    def _prediction(self, X: Any, reading: Any) -> Prediction:
-        threads = thread_count(self.n_jobs)
-        return Prediction(self._learned, X, _reading(X, reading), self.engine, threads, self._shows_progress)
+    @property
+    def _prediction(self) -> Prediction:
+        return Prediction(self._learned, self.engine, thread_count(self.n_jobs))
+
+    def _probabilities(self, X: Any, reading: Any) -> np.ndarray:
+        return self._prediction.of(X, reading_of(X, reading), self._shows_progress)
+
+    def _rows(self, X: Any, reading: Any) -> NewRows:
+        return NewRows(self._learned, X, reading_of(X, reading), self._shows_progress)
 
     def network_inputs(self, X: Any) -> np.ndarray:
         """The numbers that the networks read for these rows, and so does the model of `to_keras`."""
@@ -166,12 +178,6 @@ class Model(Attributes):
 
     def __str__(self) -> str:
         return describe(self.fitted_, self.oof_) if "fitted_" in vars(self) else repr(self)
-
-
-def _reading(X: Any, options: Any) -> dict[str, Any]:
-    if options and not paths_in(X):
-        raise InputError("`reading` applies only where `X` is a file's path. Leave it out.")
-    return dict(options or {})
 
 
 def _checked_goal(threshold: Any) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def as_design(given: Any, width: int, n_classes: int) -> tuple[Any, Objective, A
     elif isinstance(given, KerasNetwork) or callable(given):
         described = isinstance(given, KerasNetwork)
         network = given if described else tensorflow_engine().describe_keras(given, width, n_classes)
-        draw, loss, optimizer = partial(_keras_weights, network), None, None
+        draw, loss, optimizer = partial(_keras_weights, network), network.loss, network.optimizer
     else:
         raise InputError(
             f"`network` must be a `Sequential`, or a function that builds a Keras model, not {given!r}."

@@ -1,80 +1,78 @@
 """Predicting a table or files, with each warning about them given once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..preprocessing.labels import check_same_order
 from ..schema import Table, as_table
 from ..schema.findings import Findings
+from ..tables.options import Options
+from .files import Files, counted, naming, paths_in
 from .fitted import Fitted
-from .inputs import counted, flat_table, naming, paths_in
-from .labels import label_codes, one_a_row
+from .new_rows import NewRows
 
 
-@dataclass
+@dataclass(frozen=True)
 class Prediction:
     """Probabilities come by class in the order of `fitted.target`."""
 
     fitted: Fitted
-    X: Any
-    reading: dict[str, Any]
     engine: str
     threads: int
-    verbose: bool
-    findings: Findings = field(default_factory=Findings, init=False)
 
-    def probabilities(self) -> np.ndarray:
-        if len(paths := paths_in(self.X)) > 1:
-            from joblib import Parallel, delayed
-
-            jobs = (replace(self, X=path, threads=1, verbose=False) for path in paths)
-            pool = Parallel(self.threads, prefer="threads", return_as="generator")
-            outcomes = pool(map(delayed(_quietly), jobs))
-            parts = list(counted(map(self._noted, outcomes), "predicting", self.verbose))
+    def of(self, X: Any, reading: Options, verbose: bool) -> np.ndarray:
+        findings = Findings()
+        if len(paths := paths_in(X)) > 1:
+            parts = counted(self._of_files(paths, reading, findings), "predicting", verbose)
         else:
-            parts = list(map(self._of, self._tables()))
-        self.findings.warn()
-        return _joined(parts)
+            tables = NewRows(self.fitted, X, reading, verbose).tables("predicting")
+            parts = (self._of_table(table, findings) for table in tables)
+        probabilities = _joined(list(parts))
+        findings.warn()
+        return probabilities
 
-    def blocks(self) -> Iterator[tuple[Any, np.ndarray]]:
-        for frame in self._frames():
-            yield frame, self._of(as_table(frame))
-        self.findings.warn()
+    def with_labels(
+        self, rows: NewRows, y: Any, argument: str = "y", unknown: int | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The rows' `codes` and their probabilities, in one pass."""
+        streamed, findings = rows.streams_labels(y), Findings()
+        codes, parts = [] if streamed else [rows.codes(y, argument, unknown)], []
+        for table in rows.tables("predicting"):
+            if streamed:
+                codes.append(NewRows(self.fitted, table).codes(y, argument, unknown))
+            parts.append(self._of_table(table, findings))
+        findings.warn()
+        return _joined(codes), _joined(parts)
 
-    def with_labels(self, y: Any, unknown: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """The rows' codes, as `label_codes` gives them, and their probabilities."""
-        if y is not None and not isinstance(y, str):
-            check_same_order(self.X, y, "y")
-            codes, found = self.fitted.target.encode(y, unknown), self.probabilities()
-            return one_a_row(codes, len(found)), found
-        labels, parts = [], []
-        for table in self._tables():
-            labels.append(label_codes(self.fitted, table, y, unknown=unknown))
-            parts.append(self._of(table))
-        self.findings.warn()
-        return _joined(labels), _joined(parts)
+    def in_blocks(self, files: Files) -> Iterator[tuple[Any, np.ndarray]]:
+        findings = Findings()
+        for frame in files.frames("predicting"):
+            yield frame, self._of_table(as_table(frame), findings)
+        findings.warn()
 
-    def _frames(self) -> Iterator[Any]:
-        return self.fitted.files(self.X, self.reading, self.verbose).frames("predicting")
+    def _of_files(self, paths: list[Any], reading: Options, findings: Findings) -> Iterator[np.ndarray]:
+        """A job for each file, on threads or wherever joblib's backend sends it."""
+        from joblib import Parallel, delayed
 
-    def _tables(self) -> Iterator[Table]:
-        return map(as_table, self._frames()) if paths_in(self.X) else iter([flat_table(self.X)])
+        job = delayed(Prediction(self.fitted, self.engine, 1)._of_file)
+        pool = Parallel(self.threads, prefer="threads", return_as="generator", batch_size=1)
+        for probabilities, noticed, remarks in pool(job(path, reading) for path in paths):
+            findings.include(noticed)
+            for say, remark in remarks:
+                say(remark)
+            yield probabilities
 
-    def _of(self, table: Table) -> np.ndarray:
-        return self.fitted.probabilities(table, self.engine, self.threads, self.findings)
+    def _of_file(self, path: Any, reading: Options) -> tuple[np.ndarray, Findings, list[Any]]:
+        """What a worker says would be lost, so it hands back what it noticed."""
+        with naming(path):
+            rows, findings = NewRows(self.fitted, path, reading, silent=True), Findings()
+            parts = [self._of_table(table, findings) for table in rows.tables()]
+        return _joined(parts), findings, rows.files.remarks if rows.files else []
 
-    def _noted(self, outcome: tuple[np.ndarray, Findings]) -> np.ndarray:
-        self.findings.include(outcome[1])
-        return outcome[0]
-
-
-def _quietly(job: Prediction) -> tuple[np.ndarray, Findings]:
-    """A worker's warnings would be lost, so it hands back what it noticed."""
-    with naming(job.X):
-        return _joined(list(map(job._of, job._tables()))), job.findings
+    def _of_table(self, table: Table, findings: Findings) -> np.ndarray:
+        return self.fitted.probabilities(table, self.engine, self.threads, findings)
 
 
 def _joined(parts: list[np.ndarray]) -> np.ndarray:

@@ -1,25 +1,31 @@
 """Training rows as users give them: a table in memory, or files that may not fit."""
 
-from collections.abc import Collection, Iterator
+import tempfile
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError, warn
 from ..preprocessing.labels import check_same_order
-from ..schema import Table, as_table
-from .inputs import Files, column_named, flat_table, paths_in, release_memory
+from ..schema import Schema, Table, as_table
+from ..tables.options import Options
+from .files import Files, paths_in, rows_among
+from .inputs import column_named, flat_table
 from .label_column import label_column, name_of
+from .spill import SpilledMatrix
 
-# A larger file is streamed. Its schema is then learned from a random sample of this many cells.
+# Larger files are streamed. Their schema is then learned from a random sample of this many cells.
 MOST_CELLS_IN_MEMORY = 20_000_000
-_SAMPLE_CELLS = 4_000_000
+_SAMPLE_CELLS, _FEWEST_SAMPLED = 4_000_000, 10_000
 
 
 class Source:
     """Parts a table into its inputs and the `given` vectors, each of which may be a column's name.
 
-    `sample` holds the inputs of the rows `sample_rows`: all of them, unless the file is `streamed`.
+    `sample` holds the inputs of the rows `sample_rows`: all of them, unless files are streamed.
     A column that equals the labels is no input, unless it has one of the `roles`.
     """
 
@@ -28,69 +34,97 @@ class Source:
         X: Any,
         given: dict[str, Any],
         roles: Collection[Any],
-        reading: dict[str, Any],
+        reading: Options,
         seed: int,
         verbose: bool,
     ) -> None:
         self._names = {argument: name for argument, name in given.items() if isinstance(name, str)}
-        self.streamed = False
+        self._seed = seed
+        self._streamed: Files | None = None
         for argument, values in given.items():
             check_same_order(X, values, argument)
         if paths_in(X):
-            self._files = Files(X, reading, verbose)
-            table, vectors = self._read(np.random.default_rng(seed))
+            table, vectors = self._read(Files(X, reading, verbose))
         else:
             table = flat_table(X)
+            if self._names and not isinstance(table.cells, list):
+                raise InputError(f"`{next(iter(self._names))}` names a column, but `X` has no named columns.")
             self.n_rows, self.sample_rows = table.n_rows, np.arange(table.n_rows)
-            vectors = {name: table.cells[place] for name, place in self._places(table).items()}
+            vectors = {name: table.cells[place] for name, place in self._places(table.names).items()}
         if "y" not in self._names and (name := label_column(table, given["y"], self.sample_rows, roles)):
             warn(f"Column {name!r} holds the labels themselves, so it is not used to predict them.")
             self._names["y"] = name
         self.label_name = name_of(self._names.get("y", given["y"]))
         self.sample, self.vectors = self._inputs(table), given | vectors
 
-    def _places(self, table: Table) -> dict[str, int]:
-        if self._names and not isinstance(table.cells, list):
-            raise InputError(f"`{next(iter(self._names))}` names a column, but `X` has no named columns.")
-        return {argument: column_named(table, name, argument) for argument, name in self._names.items()}
+    def keep(self, used: np.ndarray) -> None:
+        """Leave the other rows out of the sample."""
+        if not (kept := used[self.sample_rows]).all():
+            self.sample, self.sample_rows = self.sample.take(kept), self.sample_rows[kept]
+
+    def into_matrix(self, schema: Schema, used: np.ndarray, stack: ExitStack) -> tuple[Any, np.ndarray]:
+        """The matrix of the `used` rows, and their numbers in its order. The cells are let go."""
+        del self.vectors
+        if not self._streamed:
+            matrix = schema.transform(self.sample, warn=False)
+            del self.sample
+            return matrix, self.sample_rows
+        del self.sample
+        rows = np.flatnonzero(used)
+        tables = (as_table(rows_among(frame, rows)) for frame in self._streamed.frames("preparing"))
+        blocks = (schema.transform(self._inputs(table), warn=False) for table in tables)
+        path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="broodnet-")), "rows")
+        spilled = SpilledMatrix(
+            blocks, (len(rows), len(schema.inputs)), np.random.default_rng(self._seed), path
+        )
+        return spilled, rows[spilled.order]
+
+    def _places(self, names: Sequence[str]) -> dict[str, int]:
+        return {argument: column_named(names, name, argument) for argument, name in self._names.items()}
 
     def _inputs(self, table: Table) -> Table:
-        if not (taken := set(self._places(table).values())):
+        if not (taken := set(self._places(table.names).values())):
             return table
         kept = [place for place in range(len(table.names)) if place not in taken]
         if not kept:
             raise InputError("The table has no column to learn from, besides the label.")
         return Table(tuple(table.names[i] for i in kept), True, table.n_rows, [table.cells[i] for i in kept])
 
-    def _read(self, rng: np.random.Generator) -> tuple[Table, dict[str, Any]]:
+    def _read(self, files: Files) -> tuple[Table, dict[str, Any]]:
         """One pass that keeps the sample, and the named columns whole."""
-        self._files.check_alike()
-        names, self.n_rows = self._files.each[0].names, self._files.n_rows
-        self.streamed = self.n_rows * len(names) > MOST_CELLS_IN_MEMORY
-        wanted = min(self.n_rows, max(10_000, _SAMPLE_CELLS // len(names))) if self.streamed else self.n_rows
-        self.sample_rows = np.sort(rng.choice(self.n_rows, wanted, replace=False))
-        chosen = np.zeros(self.n_rows, bool)
-        chosen[self.sample_rows] = True
-        named = {
-            argument: names[place]
-            for argument, place in self._places(as_table(dict.fromkeys(names, ()))).items()
-        }
-        columns: dict[str, list[Any]] = {name: [] for name in names}
-        vectors: dict[str, list[Any]] = {argument: [] for argument in named}
-        for frame in self._files.frames():
-            for argument, name in named.items():
-                vectors[argument].append(frame[name].copy())
-            for name, cells in (frame[chosen[frame.index]] if self.streamed else frame).items():
-                columns[name].append(cells.copy())
-        release_memory()
-        return as_table(_joined(columns)), _joined(vectors)
+        import pandas as pd
 
-    def blocks(self, used: np.ndarray) -> Iterator[Table]:
-        """The inputs of the streamed files' `used` rows."""
-        for frame in self._files.frames("preparing"):
-            rows = used[frame.index]
-            yield self._inputs(as_table(frame if rows.all() else frame[rows]))
-        release_memory()
+        names, self.n_rows = files.common_names(), files.n_rows
+        places = self._places(names)
+        vectors: dict[str, list[Any]] = {argument: [] for argument in places}
+
+        def frames() -> Iterable[Any]:
+            for frame in files.frames():
+                for argument, place in places.items():
+                    vectors[argument].append(frame[names[place]].copy())
+                yield frame
+
+        if self.n_rows * len(names) > MOST_CELLS_IN_MEMORY:
+            size = min(self.n_rows, max(_FEWEST_SAMPLED, _SAMPLE_CELLS // len(names)))
+            chosen = np.random.default_rng(self._seed).choice(self.n_rows, size, replace=False)
+            self._streamed, self.sample_rows = files, np.sort(chosen)
+            sample = pd.concat(rows_among(frame, self.sample_rows) for frame in frames())
+        else:
+            self.sample_rows = np.arange(self.n_rows)
+            columns: dict[str, list[Any]] = {name: [] for name in names}
+            for frame in frames():
+                for name, cells in frame.items():
+                    columns[name].append(_compact(cells))
+            sample = _joined(columns)
+        return as_table(sample), _joined(vectors)
+
+
+def _compact(cells: Any) -> Any:
+    """A copy, which does not hold on to its block. Small whole numbers, such as pixels, take fewer bytes."""
+    if cells.dtype == np.int64 and len(values := cells.to_numpy()):
+        reach = max(int(values.max()), -int(values.min()))
+        return cells.astype(np.min_scalar_type(-reach - 1)) if reach < 2**31 else cells.copy()
+    return cells.copy()
 
 
 def _joined(columns: dict[str, list[Any]]) -> dict[str, Any]:

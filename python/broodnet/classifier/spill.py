@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import InputError
 
 _BUCKET_BYTES = 8 * 2**20
+_READ_BYTES = 2**20
 
 
 class SpilledMatrix:
@@ -48,14 +49,14 @@ class SpilledMatrix:
                 found, firsts = np.unique(buckets[dealt], return_index=True)
                 for bucket, rows in zip(found.tolist(), np.split(dealt, firsts[1:]), strict=False):
                     file.seek(cursors[bucket] * self._row_bytes)
-                    file.write(block[rows].tobytes())
+                    file.write(block[rows].data)
                     cursors[bucket] += len(rows)
             file.flush()
             for start in starts:
                 wanted = self.order[start : start + self._bucket_rows]
                 ordered = self._read(start, len(wanted))[wanted.argsort().argsort()]
                 file.seek(start * self._row_bytes)
-                file.write(ordered.tobytes())
+                file.write(ordered.data)
 
     def _read(self, start: int, count: int) -> np.ndarray:
         cells = np.fromfile(self._path, np.float32, count * self.shape[1], offset=start * self._row_bytes)
@@ -68,7 +69,8 @@ class SpilledMatrix:
         rows = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else np.asarray(rows)
         out = np.empty((len(rows), self.shape[1]), np.float32)
         ascending = np.argsort(rows, kind="stable")
-        edges = np.flatnonzero(np.diff(rows[ascending] // self._bucket_rows, prepend=-1, append=-1))
+        stretch = max(1, _READ_BYTES // max(1, self._row_bytes))
+        edges = np.flatnonzero(np.diff(rows[ascending] // stretch, prepend=-1, append=-1))
         for begin, end in itertools.pairwise(edges):
             places = ascending[begin:end]
             wanted = rows[places]

@@ -11,13 +11,13 @@ from typing import Any, TextIO
 import pandas as pd
 import pyarrow as pa
 
-from ..classifier.inputs import naming
+from ..classifier.files import naming
 from ..errors import InputError
 from ..files import replacing
 from ..preprocessing.labels import label_text
 from ..tables.names import find_columns, loose_name
 from ..tables.read import read_blocks, read_table
-from ..tables.write import write_csv
+from ..tables.write import csv_text
 from .paths import check_outputs
 from .shared import load_classifier, reading_options
 
@@ -33,7 +33,8 @@ def run(arguments: Namespace) -> None:
         if not Path(path).expanduser().is_file():
             read_table(path)  # Says what is wrong, before any row is written.
     model = load_classifier(arguments)
-    model.verbose &= bool(out or not sys.stdout.isatty())  # Rows on a terminal would tear the bar.
+    if not out and sys.stdout.isatty():
+        model.verbose = False  # The rows would tear the bar.
     names = ["prediction", *(f"probability_{label_text(label)}" for label in model.classes_)]
     if clashes := [name for name in arguments.keep if name in names]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")
@@ -47,7 +48,7 @@ def run(arguments: Namespace) -> None:
         written = 0
         for count, frame in enumerate(results()):
             if not arguments.json:
-                write_csv(frame, stream, header=not count)
+                stream.write(csv_text(frame, header=not count))
             elif len(frame):
                 records = frame.to_json(orient="records", lines=True, force_ascii=False, double_precision=15)
                 stream.write((",\n" if written else "[\n") + records.rstrip("\n").replace("\n", ",\n"))

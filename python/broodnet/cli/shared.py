@@ -1,7 +1,6 @@
 """What the commands have in common."""
 
 import json
-import sys
 from argparse import Namespace
 from typing import Any
 
@@ -17,8 +16,8 @@ def reading_options(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name in READING if (value := getattr(arguments, name)) is not None}
 
 
-def shows_progress(arguments: Namespace) -> bool:
-    return sys.stderr.isatty() and not arguments.quiet
+def verbosity(arguments: Namespace) -> bool | str:
+    return False if arguments.quiet else "auto"
 
 
 def load_classifier(arguments: Namespace) -> Any:
@@ -29,7 +28,7 @@ def load_classifier(arguments: Namespace) -> Any:
             "Use it from Python or R."
         )
     # The machine that trained the model has no say in this one's threads or progress bars.
-    model.n_jobs, model.verbose = arguments.jobs, shows_progress(arguments)
+    model.n_jobs, model.verbose = arguments.jobs, verbosity(arguments)
     return model
 
 

@@ -4,13 +4,14 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..classifier.inputs import Files, naming
+from ..classifier.files import Files, naming
 from ..classifier.model import Model
 from ..errors import InputError
 from ..messages import tell
 from ..tables.names import find_columns
+from ..tables.options import Options
 from .paths import check_outputs, check_replaceable, unused_name
-from .shared import print_json, reading_options, shows_progress
+from .shared import print_json, reading_options, verbosity
 
 _AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repeats", "engine")
 
@@ -76,12 +77,12 @@ def _classifier(arguments: Namespace) -> Model:
         threshold={name: value for name, value in goal.items() if value is not None} or None,
         n_jobs=arguments.jobs,
         random_state=arguments.seed,
-        verbose=shows_progress(arguments),
+        verbose=verbosity(arguments),
     )
 
 
 def _check_test(path: str, target: str, options: dict[str, Any]) -> None:
-    names = Files(path, options).each[0].names
+    names = Files(path, Options.of(options)).common_names()
     try:
         find_columns([target], names)
     except InputError as error:

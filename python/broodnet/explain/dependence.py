@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import whole_number
+from ..classifier.new_rows import NewRows
 from ..errors import InputError, InputTypeError
 from ..schema import Table
 from ..schema.findings import Findings
@@ -13,9 +14,10 @@ from ..schema.sampling import some_rows
 from ..tables.cells import key_of
 from ..tables.columns import as_coded, as_column, cells_of
 from ..tables.names import find_columns
-from .variations import inputs_by_column, probabilities_with, table_for
+from .variations import check_fitted, inputs_by_column, probabilities_with
 
 _MOST_POINTS = 1000
+_ROWS_FOR_GRID = 50_000
 
 
 def partial_dependence(
@@ -37,10 +39,12 @@ def partial_dependence(
         the positive one is listed.
     """
     points, max_rows = whole_number(points, "points", 2, _MOST_POINTS), whole_number(max_rows, "max_rows")
-    table, schema = table_for(model, X), model.schema_
-    if not table.n_rows:
+    check_fitted(model)
+    rows, schema = NewRows(model.fitted_, X), model.schema_
+    if not rows.n_rows:
         raise InputError("`X` has no rows.")
     name = _used_column(schema, column)
+    table = rows.take(some_rows(rows.n_rows, max(max_rows, _ROWS_FOR_GRID)))
     matrix = schema.transform(table.take(some_rows(table.n_rows, max_rows)))
     position, plan = schema.position(table, name), schema.plan(name)
     grid = _grid(plan, table.column(position), points) if values is None else _given(plan, values)

@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import whole_number
-from ..classifier.labels import label_codes
+from ..classifier.new_rows import NewRows
 from ..errors import InputError
-from ..preprocessing.labels import check_same_order
 from ..schema.sampling import some_rows
 from ..seeds import resolve_seed
-from .variations import Judges, inputs_by_column, probabilities_with, table_for
+from .variations import Judges, check_fitted, inputs_by_column, probabilities_with
 
 
 def permutation_importance(
@@ -35,9 +34,9 @@ def permutation_importance(
         deviation over the repeats, `std`.
     """
     repeats, max_rows = whole_number(repeats, "repeats", most=1000), whole_number(max_rows, "max_rows", 2)
-    table = table_for(model, X)
-    check_same_order(X, y, "y")
-    truth = label_codes(model.fitted_, table, y)
+    check_fitted(model)
+    table = NewRows(model.fitted_, X)
+    truth = table.codes(y)
     rows = np.flatnonzero(truth >= 0)
     if len(rows) < 2:
         raise InputError("`X` needs at least two rows with a label, or there is nothing to shuffle.")

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputTypeError
-from ..schema import Table
 from ..training.forward import thread_count
 
 Judges = list[tuple[Any, Any]]  # Ensembles, each with the rows that it predicts.
@@ -17,11 +16,6 @@ _CELLS_AT_ONCE = 2**22
 def check_fitted(model: Any) -> None:
     if not hasattr(model, "fitted_"):
         raise InputTypeError("`model` must be a `Classifier` that has been fitted.")
-
-
-def table_for(model: Any, data: Any) -> Table:
-    check_fitted(model)
-    return model.fitted_.table(data)
 
 
 def inputs_by_column(model: Any) -> dict[str, list[int]]:

@@ -10,11 +10,12 @@ import numpy as np
 
 from .. import __version__
 from ..arguments import flag
-from ..classifier.inputs import paths_in
+from ..classifier.files import paths_in
 from ..errors import InputError
 from ..explain.variations import check_fitted
 from ..files import PathLike, replacing, writable_path
 from ..preprocessing.labels import label_text
+from ..tables.options import Options
 from . import sections
 from .rivals import contests
 from .rows import held_out_rows, repeats_of, training_rows
@@ -60,8 +61,9 @@ def write_report(
     if test is None and y_test is not None:
         raise InputError("`y_test` needs the rows that it labels. Give them as `test`.")
 
-    trained = training_rows(model, train, y, options)
-    held_out = None if test is None else held_out_rows(model, test, y_test, options)
+    reading = Options.of(options)
+    trained = training_rows(model, train, y, reading)
+    held_out = None if test is None else held_out_rows(model, test, y_test, reading)
     shown = held_out or trained
     importance = sections.importance(model, shown, out_of_fold=held_out is None)
     top = [name for name, _, _ in importance["bars"]] if include_data else []

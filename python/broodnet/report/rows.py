@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ..classifier.inputs import flat_table, paths_in
-from ..classifier.labels import label_codes, label_position, labelled
+from ..classifier.inputs import labelled
+from ..classifier.new_rows import NewRows
+from ..classifier.prediction import Prediction
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..preprocessing.labels import check_same_order, is_missing, label_text
-from ..schema import Table, as_table
+from ..preprocessing.labels import is_missing, label_text
+from ..schema import Table
 from ..schema.sampling import some_rows
 from ..tables.columns import as_coded
+from ..tables.options import Options
+from ..training.forward import thread_count
 from .folds import are_other_rows
 
 _MOST_ROWS, _LEAST_ROWS = 100_000, 5000
@@ -38,47 +40,28 @@ class Rows:
     mistaken: Table
 
 
-def training_rows(model: Any, train: Any, y: Any, options: dict[str, Any]) -> Rows:
-    """Go once through the table, which may be a file larger than memory, and check that it is the one."""
-    fitted, evaluation = model.fitted_, model.oof_
-    numbers, (sample, mistakes) = np.flatnonzero(fitted.folds >= 0), _chosen(model, evaluation)
-    wanted = numbers[np.union1d(sample, mistakes)]
-    if paths_in(train):
-        frames, labels, n_rows = [], [], 0
-        for frame in fitted.files(train, options).frames():
-            frames.append(frame[frame.index.isin(wanted)])
-            n_rows += len(frame)
-            if y is None or isinstance(y, str):
-                labels.append(frame.iloc[:, label_position(fitted, as_table(frame), y)].copy())
-        _check_length(n_rows, len(fitted.codes))
-        kept = as_table(pd.concat(frames))
-        codes = fitted.target.encode(pd.concat(labels) if labels else y)
-    else:
-        whole = flat_table(train)
-        _check_length(whole.n_rows, len(fitted.codes))
-        kept, codes = whole.take(wanted), label_codes(fitted, whole, y)
-    _check_length(len(codes), len(fitted.codes))
-    if (differs := codes != fitted.codes).any():
+def training_rows(model: Any, train: Any, y: Any, reading: Options) -> Rows:
+    """The rows with their out-of-fold predictions, once the table has proved to be the one."""
+    fitted, given = model.fitted_, NewRows(model.fitted_, train, reading)
+    if given.n_rows != len(fitted.codes):
+        raise InputError(_ANOTHER_TABLE.format(f"that had {len(fitted.codes):,} rows, not {given.n_rows:,}"))
+    if (differs := given.codes(y) != fitted.codes).any():
         raise InputError(_ANOTHER_TABLE.format(f"row {differs.argmax() + 1:,} had another label"))
-    table, mistaken = (kept.take(wanted.searchsorted(numbers[places])) for places in (sample, mistakes))
-    rows = _rows(model, numbers, len(codes), evaluation, sample, table, mistakes, mistaken)
-    some = some_rows(len(sample), _LEAST_ROWS)
-    if are_other_rows(model, rows.matrix[some], numbers[sample[some]]):
+    rows = _rows(model, given, np.flatnonzero(fitted.folds >= 0), model.oof_)
+    some = some_rows(len(rows.sample), _LEAST_ROWS)
+    if are_other_rows(model, rows.matrix[some], rows.numbers[rows.sample[some]]):
         raise InputError(_ANOTHER_TABLE.format("the labels agree, but the other columns do not"))
     return rows
 
 
-def held_out_rows(model: Any, test: Any, y: Any, options: dict[str, Any]) -> Rows:
-    whole = model.fitted_.table(test, **options)
-    check_same_order(test, y, "y_test")
-    codes = label_codes(model.fitted_, whole, y, "y_test")
+def held_out_rows(model: Any, test: Any, y: Any, reading: Options) -> Rows:
+    fitted, given = model.fitted_, NewRows(model.fitted_, test, reading)
+    prediction = Prediction(fitted, model.engine, thread_count(model.n_jobs))
+    codes, probabilities = prediction.with_labels(given, y, "y_test")
     numbers = np.flatnonzero(labelled(codes))
-    probabilities = np.empty((len(numbers), len(model.classes_)))
-    probabilities[:, model.fitted_.order] = model.predict_proba(whole)[numbers]
-    evaluation = model.fitted_.evaluation(codes[numbers], probabilities, "test rows")
-    sample, mistakes = _chosen(model, evaluation)
-    table, mistaken = whole.take(numbers[sample]), whole.take(numbers[mistakes])
-    return _rows(model, numbers, len(codes), evaluation, sample, table, mistakes, mistaken)
+    return _rows(
+        model, given, numbers, fitted.evaluation(codes[numbers], probabilities[numbers], "test rows")
+    )
 
 
 def repeats_of(test: Rows, train: Rows) -> int:
@@ -93,11 +76,6 @@ def cell_texts(model: Any, table: Table, name: str) -> list[str]:
     return [texts[code] if code >= 0 else "" for code in coded.codes]
 
 
-def _check_length(given: int, trained: int) -> None:
-    if given != trained:
-        raise InputError(_ANOTHER_TABLE.format(f"that had {trained:,} rows, not {given:,}"))
-
-
 def _chosen(model: Any, evaluation: Evaluation) -> tuple[np.ndarray, np.ndarray]:
     """The sample, and the most confident mistakes."""
     width = max(1, len(model.schema_.inputs))
@@ -108,17 +86,13 @@ def _chosen(model: Any, evaluation: Evaluation) -> tuple[np.ndarray, np.ndarray]
     return some_rows(len(evaluation.truth), max(affordable, _LEAST_ROWS)), mistakes
 
 
-def _rows(
-    model: Any,
-    numbers: np.ndarray,
-    n_rows: int,
-    whole: Evaluation,
-    sample: np.ndarray,
-    table: Table,
-    mistakes: np.ndarray,
-    mistaken: Table,
-) -> Rows:
+def _rows(model: Any, given: NewRows, numbers: np.ndarray, whole: Evaluation) -> Rows:
+    sample, mistakes = _chosen(model, whole)
+    kept = given.take(wanted := numbers[np.union1d(sample, mistakes)])
+    table, mistaken = (kept.take(wanted.searchsorted(numbers[places])) for places in (sample, mistakes))
     parts = (whole.truth[sample], whole.probabilities[sample], whole.predicted[sample])
     sampled = Evaluation(*parts, whole.classes, whole.positive, whole.rows, whole.threshold)
     matrix = model.schema_.transform(table, warn=False)
-    return Rows(numbers, n_rows - len(numbers), whole, sample, sampled, table, matrix, mistakes, mistaken)
+    return Rows(
+        numbers, given.n_rows - len(numbers), whole, sample, sampled, table, matrix, mistakes, mistaken
+    )

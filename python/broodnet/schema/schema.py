@@ -43,6 +43,7 @@ class Schema:
         ordered = sorted(plans, key=lambda plan: name_order(plan.name))
         self._measures = [plan for plan in ordered if isinstance(plan, Measure)]
         self._categories = [plan for plan in ordered if isinstance(plan, Category)]
+        self.categories = tuple(plan.name for plan in self._categories)
         scales = {plan.name: plan.scale for plan in self._measures if plan.scale}
         self._scaled = list(scales)
         self._centres = np.array([scale.centre for scale in scales.values()])[:, None]

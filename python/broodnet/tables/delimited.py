@@ -23,7 +23,7 @@ from .rows import table_of
 from .streams import check_size, unpacked
 
 _SEPARATORS = "\t;|, "  # In order of preference: commas and spaces also occur inside cells.
-_BLOCK_BYTES = 2**22
+_HEAD_BYTES = _PIECE_BYTES = 2**22
 _BYTES_A_COLUMN = 2**13  # Each batch costs some time for each column.
 _BATCH_CELLS = 2**19
 _MISSING = sorted(MISSING)
@@ -39,7 +39,7 @@ class Delimited:
         head, size = [], 0
         for line in islice(self._lines(), 5 * HEAD_ROWS):
             head.append(line)
-            if (size := size + len(line)) > _BLOCK_BYTES and len(head) > 20:
+            if (size := size + len(line)) > _HEAD_BYTES and len(head) > 20:
                 break
         if sum(line.count("\0") for line in head) > size / 5 or any("\x01" in line for line in head):
             raise InputError("It is not text. Save the table as CSV, Excel or Parquet.")
@@ -97,7 +97,7 @@ class Delimited:
 
     def in_pieces(self, read: Callable[[bytearray, int], pa.Table]) -> Iterator[pa.Table]:
         """`read` gets some whole lines as UTF-8, and how many of them come before the data."""
-        size = min(max(_BLOCK_BYTES, _BYTES_A_COLUMN * len(self.layout.names)), 16 * _BLOCK_BYTES)
+        size = min(max(_PIECE_BYTES, _BYTES_A_COLUMN * len(self.layout.names)), 16 * _PIECE_BYTES)
         encoding = codecs.lookup(self._encoding).name.removesuffix("-sig")  # Arrow skips that mark itself.
         try:
             with unpacked(self.path) as stream:

@@ -1,11 +1,11 @@
 """The options of `read_table`, checked."""
 
 import codecs
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..arguments import flag, one_of
+from ..arguments import flag, one_of, suggestion
 from ..errors import InputError, InputTypeError
 
 _APPLIES_TO = {
@@ -41,6 +41,18 @@ class Options:
             "".encode(codecs.lookup(self.encoding or "utf-8").name)
         except (LookupError, TypeError):
             raise InputError(f"`encoding` must be a name such as 'cp949', not {self.encoding!r}.") from None
+
+    @classmethod
+    def of(cls, given: Any) -> "Options":
+        if not isinstance(given, Mapping):
+            raise InputTypeError(f"`reading` must map options of `read_table` to values, not be {given!r}.")
+        for name in given:
+            if name not in (known := ["text", *_APPLIES_TO]):
+                raise InputError(f"`{name}` is not an option for reading a file.{suggestion(name, known)}")
+        return cls(**given)
+
+    def with_text(self, names: Iterable[str]) -> "Options":
+        return replace(self, text=(*names, *self.text))
 
     def check_for(self, kind: str) -> None:
         for name, kinds in _APPLIES_TO.items():

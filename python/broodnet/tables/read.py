@@ -52,7 +52,9 @@ def read_table(
         file, kind = _found(path, options)
         if kind == "parquet":
             return Parquet(file, options.text, MOST_BYTES).whole()
-        return Surveyed(file, kind, options, MOST_BYTES).whole()
+        table = Surveyed(file, kind, options, MOST_BYTES)
+        _say(table.remarks)
+        return table.whole()
 
 
 def read_blocks(path: PathLike, rows: int | None = None, **options: Any) -> Iterator[pd.DataFrame]:
@@ -60,18 +62,20 @@ def read_blocks(path: PathLike, rows: int | None = None, **options: Any) -> Iter
 
     A block has `rows` rows; by default, about a million cells. There is at least one block.
     """
-    yield from TableFile(path, Options(**options)).blocks(rows)
+    file = TableFile(path, Options.of(options))
+    _say(file.remarks)
+    yield from file.blocks(rows)
 
 
 class TableFile:
     """A file whose `names` and `n_rows` are known, and whose rows can be gone through many times.
 
     A text file is first read once through to settle the columns' types. That is remembered while the
-    file stays unchanged, so opening it again is quick and repeats no message.
+    file stays unchanged, so opening it again is quick and has no `remarks` to repeat.
     """
 
     def __init__(self, path: PathLike, options: Options, watch: Watch = iter) -> None:
-        self.path = path
+        self.path, self.remarks = path, []
         with _naming(path):
             file, kind = _found(path, options)
             # A sheet holds its cells, which is too much to remember.
@@ -80,6 +84,7 @@ class TableFile:
                 known.append(Parquet(file, options.text, math.inf))
             elif not known:
                 known.append(Surveyed(file, kind, options, None, watch))
+                self.remarks = known[0].remarks
         self._table = known[0]
         self.names: list[str] = self._table.names
         self.n_rows: int = self._table.n_rows
@@ -95,6 +100,11 @@ class TableFile:
                 yield frame
             if start != self.n_rows:
                 raise Irregular
+
+
+def _say(remarks: list[Any]) -> None:
+    for say, remark in remarks:
+        say(remark)
 
 
 @lru_cache(maxsize=64)

@@ -21,7 +21,10 @@ Watch = Callable[[Iterable[Any]], Iterable[Any]]  # Passes batches on, as a prog
 
 
 class Surveyed:
-    """With `most_bytes` the cells are kept for `whole`. Without, `frames` reads the file again."""
+    """With `most_bytes` the cells are kept for `whole`. Without, `frames` reads the file again.
+
+    `remarks` are pairs of a function and what it should say.
+    """
 
     def __init__(
         self, file: Path, kind: str, options: Options, most_bytes: float | None, watch: Watch = iter
@@ -48,13 +51,8 @@ class Surveyed:
         self.names = [self._names[position] for position in self._used]
         for position in self._used:
             self._surveys[position].settle(self._decimal(position, options.decimal))
-        if not layout.header and options.header is None:
-            tell(f"{file.name} has no row of names, so its columns are V1 to {self._names[-1]}.")
-        if layout.header_rows > 1:
-            tell(f"Took {layout.header_rows} rows of {file.name} as its header.")
-        if dropped:
-            tell(f"Left out the rows of {file.name} that are not data, starting {listed(dropped)}.")
-        self._warn(file.name)
+        notes = self._notes(file.name, options, dropped)
+        self.remarks = [(tell, note) for note in notes] + [(warn, text) for text in self._warnings(file.name)]
 
     def _batches(self, dropped: list[str]) -> Iterator[pa.Table]:
         if self._types:
@@ -96,21 +94,30 @@ class Surveyed:
             )
         return "," if lead < 0 else "."
 
-    def _warn(self, file: str) -> None:
+    def _notes(self, file: str, options: Options, dropped: list[str]) -> Iterator[str]:
+        layout = self._source.layout
+        if not layout.header and options.header is None:
+            yield f"{file} has no row of names, so its columns are V1 to {self._names[-1]}."
+        if layout.header_rows > 1:
+            yield f"Took {layout.header_rows} rows of {file} as its header."
+        if dropped:
+            yield f"Left out the rows of {file} that are not data, starting {listed(dropped)}."
+
+    def _warnings(self, file: str) -> Iterator[str]:
         columns = [(self._names[position], self._surveys[position]) for position in self._used]
         if lines := getattr(self._source, "short_lines", None):
-            warn(
+            yield (
                 f"In {file}, line {listed(lines)} has too few cells. The last columns count as missing there."
             )
         if found := [
             f"{name!r} ({listed(s.strays, 3)})" for name, s in columns if s.kind == "number" and s.strays
         ]:
-            warn(
+            yield (
                 f"In {file}, some cells among numbers are not numbers, and count as missing: "
                 f"{', '.join(found[:8])}. Mend them, or name the column in `text`."
             )
         if found := [f"{name!r} ({listed(s.respelled, 3)})" for name, s in columns if s.respelled]:
-            warn(
+            yield (
                 f"In {file}, some values differ from a commoner one only in spaces or letter case, and are "
                 f"spelled like it: {', '.join(found[:8])}. To keep them, name the column in `text`."
             )

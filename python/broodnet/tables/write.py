@@ -1,49 +1,33 @@
 """Writing CSV that is safe to open in a spreadsheet."""
 
-import os
-from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..files import PathLike, replacing
-
-_ROWS = 65_536
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # A plain number, or signs alone such as + and +/-, computes nothing.
 _HARMLESS = r"^([+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?%?|[+\-/]+|[=@])$"
 
 
-def write_csv(frame: pd.DataFrame, target: PathLike | TextIO, header: bool = True) -> None:
-    """Write a frame without its index, to a text stream or atomically to a UTF-8 file.
-
-    Text that a spreadsheet would run as a formula gets an apostrophe before it.
-    """
-    if not isinstance(target, str | os.PathLike):
-        for text in _pieces(frame, header):
-            target.write(text)
-        return
-    with replacing(target) as draft, pa.output_stream(draft) as file:  # Compresses a .gz, .bz2 or .zst.
-        for text in _pieces(frame, header):
-            file.write(text.encode())
-
-
-def _pieces(frame: pd.DataFrame, header: bool) -> Iterator[str]:
-    if header:
-        yield ",".join(_guarded(pa.array(map(str, frame.columns), pa.string())).to_pylist()) + "\n"
-    for start in range(0, len(frame), _ROWS):
-        columns = [_cells(series) for _, series in frame.iloc[start : start + _ROWS].items()]
-        # A lone empty cell is quoted, or readers would skip its line.
-        empty = '""' if len(columns) == 1 else ""
-        lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace", null_replacement=empty)
-        yield "\n".join(lines.to_pylist()) + "\n"
+def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
+    """A frame's lines, without its index. Text that a spreadsheet would run gets an apostrophe before it."""
+    names = (
+        ",".join(_guarded(pa.array(map(str, frame.columns), pa.string())).to_pylist()) + "\n"
+        if header
+        else ""
+    )
+    if not len(frame):
+        return names
+    columns = [_cells(series) for _, series in frame.items()]
+    lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
+    return names + pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py() + "\n"
 
 
 def _cells(series: pd.Series) -> Any:
     if series.dtype.kind in "fiu":
-        return pa.array(series, from_pandas=True).cast(pa.string())
+        return pa.array(series.to_numpy(), from_pandas=True).cast(pa.string())
     codes, values = pd.factorize(series)
     return _guarded(pa.array(map(str, values.tolist()), pa.string())).take(pa.array(codes, mask=codes < 0))
 
