@@ -86,6 +86,12 @@ CASES = {
     "odd sizes": Case(
         (37,), [Dense(49, "relu"), Dense(1, "tanh"), Dense(13, "elu"), softmax(17)], rows=35, batch=35
     ),
+    "wide and sparse": Case(
+        (70,),
+        [Dense(277, "relu"), Dense(90, "relu"), Dense(201, "relu"), softmax(67)],
+        rows=291,
+        batch=291,
+    ),
     "flatten, no bias": Case((3, 2, 4), [Flatten(), Dense(16, use_bias=False), softmax(use_bias=False)]),
     "normalization first": Case((19,), [BatchNormalization(momentum=0.8), Dense(5, "relu"), softmax()]),
     "normalization between, short batch": Case(
@@ -123,11 +129,11 @@ CASES = {
 }
 
 
-def large_case():
+def large_case(batch=70):
     """Enough work for three threads, through every kind of instruction."""
     layers = [every_term(13), Dropout(0.1), Dense(203, "relu", **_PENALTY), Dropout(0.2), Dense(150)]
     layers += [BatchNormalization(), Activation("gelu"), softmax(7)]
-    return Case((4,), layers, optimizer=Adam(), rows=1500, batch=70, weighted=True)
+    return Case((4,), layers, optimizer=Adam(), rows=1500, batch=batch, weighted=True)
 
 
 def numba_digest(case, threads=1):
@@ -142,4 +148,4 @@ def numba_digest(case, threads=1):
 
 
 def all_digests():
-    return [*map(numba_digest, CASES.values()), numba_digest(large_case(), threads=3)]
+    return [*map(numba_digest, CASES.values()), *(numba_digest(large_case(batch), 3) for batch in (70, 230))]

@@ -21,12 +21,14 @@ users = [each for name, each in sys.modules.items() if "broodnet" in name and "T
 for module in users:
     module.TILE_ROWS = {6: 12, 12: 6}[module.TILE_ROWS]
 assert len(users) > 1
+# Dense products now seem free, so no sparse one is chosen.
+broodnet.engines.numba.products._CYCLES_A_PANEL = 0.0
 """
 OVERRUNS = """
 case = CASES["odd sizes"]
-for cut, rows in (0, case.block.rows + 1), (100, case.block.rows):
+for room, rows in (None, case.block.rows + 1), (1000, case.block.rows):
     trainer = case.trainer("numba")
-    trainer._work = trainer._work[: len(trainer._work) - cut * 16]
+    trainer._work = trainer._work[:room]
     try:
         trainer.train(case.block._replace(rows=rows), case.rates, 0)
     except IndexError:
@@ -58,10 +60,18 @@ def digests():
     "case",
     [
         large_case(),
+        large_case(batch=230),
+        Case((30,), [Dense(130, "relu"), Dense(200, "relu"), softmax()], rows=2111, batch=700),
         Case((301,), [BatchNormalization(), Dense(130, "relu"), softmax(35)], rows=999, batch=33),
         Case((301,), [Dense(130, "relu"), softmax(35)], rows=3999, batch=33),
     ],
-    ids=["encoded", "wide", "inputs gathered by each thread"],
+    ids=[
+        "encoded",
+        "encoded, shared by examples",
+        "short last batch",
+        "wide",
+        "inputs gathered by each thread",
+    ],
 )
 def test_threads_change_no_bit(case, monkeypatch):
     teams, new_board = [], engine.new_board
@@ -81,7 +91,17 @@ def test_a_prediction_does_not_depend_on_its_batch_or_thread():
     assert np.array_equal(predict(x[::-1].copy()), whole[::-1])
 
 
-def test_bounds_checks_pass_and_the_other_tile_height_needs_no_cache(digests, tmp_path):
+@pytest.mark.parametrize(("zeros", "skipped"), [(0.7, True), (0.05, False)])
+def test_products_skip_zeros_where_there_are_many(zeros, skipped):
+    case = Case((128,), [softmax(128)], rows=300)
+    x = case.block.x * (np.random.default_rng(0).random(case.block.x.shape) > zeros)
+    # Only a product that leaves the zeros out can pass this weight.
+    x[:, 5], case.weights[0][5] = 0, np.nan
+    outputs = make_predictor("numba", case.network, case.weights)(x[:256])
+    assert np.isfinite(outputs).all() == skipped
+
+
+def test_bounds_checks_pass_and_other_products_give_the_same_bits_with_no_cache(digests, tmp_path):
     # Not even the superuser can make a folder inside a file.
     (tmp_path / "file").touch()
     checked = start(DIGESTS + OVERRUNS, tmp_path / "cache", NUMBA_BOUNDSCHECK="1")

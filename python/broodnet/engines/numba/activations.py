@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...compiling import kernel
-from .instructions import NOWHERE, Function, padded, panel_stride
+from .instructions import NOWHERE, Function, padded, panel_stride, panels
 from .vectors import (
     LANES,
     at_least,
@@ -55,13 +55,17 @@ def _curve(function: int, z: Any) -> tuple[Any, Any]:
 
 
 @kernel
-def activate(op: Any, start: int, stop: int, count: int, work: np.ndarray, key: int) -> None:
-    """Apply an activation, then dropout, in place. In training, keep the slope of both in `extra`."""
-    function, rate, values, slopes = op.variant, op.rate, op.target, op.extra
+def activate(op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray, key: int) -> None:
+    """Apply a bias, an activation and dropout, in place. In training, keep their slope in `extra`."""
+    function, rate, values, slopes, bias = op.variant, op.rate, op.target, op.extra, op.bias
     boost, stride = 1 / (1 - rate), panel_stride(op.rows)
-    for panel in range(padded(count) // LANES):
-        for at in range(panel * stride + start * LANES, panel * stride + stop * LANES, LANES):
-            value, slope = load(work, values + at), splat(1)
+    for panel in panels(first, last):
+        for row in range(op.start, op.stop):
+            at, shift = (
+                panel * stride + row * LANES,
+                state[np.uint64(bias + row)] if bias != NOWHERE else np.float32(0),
+            )
+            value, slope = load(work, values + at) + shift, splat(1)
             if function == Function.relu:
                 value, slope = at_least(value, 0), if_above(value, 0, 1)
             elif function != Function.linear:
@@ -75,36 +79,36 @@ def activate(op: Any, start: int, stop: int, count: int, work: np.ndarray, key: 
 
 
 @kernel
-def activate_back(op: Any, start: int, stop: int, count: int, work: np.ndarray) -> None:
+def activate_back(op: Any, first: int, last: int, work: np.ndarray) -> None:
     gradients, slopes, stride = op.target, op.extra, panel_stride(op.rows)
-    for panel in range(padded(count) // LANES):
-        for at in range(panel * stride + start * LANES, panel * stride + stop * LANES, LANES):
+    for panel in panels(first, last):
+        for at in range(panel * stride + op.start * LANES, panel * stride + op.stop * LANES, LANES):
             store(work, gradients + at, load(work, gradients + at) * load(work, slopes + at))
 
 
 @kernel
-def normalize(op: Any, start: int, stop: int, count: int, work: np.ndarray, state: np.ndarray) -> None:
+def normalize(op: Any, count: int, work: np.ndarray, state: np.ndarray) -> None:
     """Batch normalisation in place. Gamma, beta, mean and variance follow one another in `state`.
 
     In training `extra` keeps the standardised values, and `source` each unit's scale.
     """
-    stride, gap, panels = panel_stride(op.rows), padded(op.rows), padded(count) // LANES
-    for row in range(start, stop):
+    stride, gap = panel_stride(op.rows), padded(op.rows)
+    for row in range(op.start, op.stop):
         values, weights = op.target + row * LANES, op.weights + row
         mean, variance = state[weights + 2 * gap], state[weights + 3 * gap]
         if op.extra != NOWHERE:
             sums, squares = splat(0), splat(0)
-            for panel in range(panels):
+            for panel in panels(0, count):
                 sums += first_lanes(load(work, values + panel * stride), count - panel * LANES)
             mean = np.float32(total(sums) / count)
-            for panel in range(panels):
+            for panel in panels(0, count):
                 centred = first_lanes(load(work, values + panel * stride) - mean, count - panel * LANES)
                 squares += centred * centred
             variance = np.float32(total(squares) / count)
             state[weights + 2 * gap] += (mean - state[weights + 2 * gap]) * (1 - op.momentum)
             state[weights + 3 * gap] += (variance - state[weights + 3 * gap]) * (1 - op.momentum)
         scale = 1 / math.sqrt(variance + op.epsilon)
-        for panel in range(panels):
+        for panel in panels(0, count):
             standard = (load(work, values + panel * stride) - mean) * scale
             store(work, values + panel * stride, fma(standard, state[weights], state[weights + gap]))
             if op.extra != NOWHERE:
@@ -113,19 +117,19 @@ def normalize(op: Any, start: int, stop: int, count: int, work: np.ndarray, stat
 
 
 @kernel
-def normalize_back(op: Any, start: int, stop: int, count: int, work: np.ndarray) -> None:
+def normalize_back(op: Any, count: int, work: np.ndarray) -> None:
     """Pass gradients back in place, and put those of gamma and beta after the scales in `source`."""
-    stride, gap, panels = panel_stride(op.rows), padded(op.rows), padded(count) // LANES
-    for row in range(start, stop):
+    stride, gap = panel_stride(op.rows), padded(op.rows)
+    for row in range(op.start, op.stop):
         gradients, standards = op.target + row * LANES, op.extra + row * LANES
         sums, products = splat(0), splat(0)
-        for panel in range(panels):
+        for panel in panels(0, count):
             gradient = load(work, gradients + panel * stride)
             sums += gradient
             products += gradient * load(work, standards + panel * stride)
         of_gamma, of_beta = total(products), total(sums)
         work[op.source + gap + row], work[op.source + 2 * gap + row] = of_gamma, of_beta
-        for panel in range(panels):
+        for panel in panels(0, count):
             shared = fma(load(work, standards + panel * stride), of_gamma, of_beta) / count
             gradient = (load(work, gradients + panel * stride) - shared) * work[op.source + row]
             store(work, gradients + panel * stride, first_lanes(gradient, count - panel * LANES))

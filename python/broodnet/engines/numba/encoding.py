@@ -5,24 +5,24 @@ from typing import Any
 import numpy as np
 
 from ...compiling import kernel
-from .instructions import padded, panel_stride
+from .instructions import panel_stride, panels
 from .vectors import LANES, at_least, at_most, fma, if_equal, load, splat, store, total
 
 
 @kernel
 def encode(
-    op: Any, start: int, stop: int, count: int, work: np.ndarray, state: np.ndarray, terms: Any, starts: Any
+    op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray, terms: Any, starts: Any
 ) -> None:
-    panels, inward, outward = padded(count) // LANES, panel_stride(op.depth), panel_stride(op.rows)
-    for row in range(start, stop):
+    inward, outward = panel_stride(op.depth), panel_stride(op.rows)
+    for row in range(op.start, op.stop):
         target = op.target + row * LANES
-        for panel in range(panels):
+        for panel in panels(first, last):
             store(work, target + panel * outward, splat(0))
         for term in terms[starts[row] : starts[row + 1]]:
-            source, first = op.source + term.source * LANES, op.weights + term.first
+            source, place = op.source + term.source * LANES, op.weights + term.first
             origin, slope, low, high, levels = term.origin, term.slope, term.low, term.high, term.levels
-            weight = state[first]
-            for panel in range(panels):
+            weight = state[place]
+            for panel in panels(first, last):
                 x_at, at = source + panel * inward, target + panel * outward
                 if levels == 0:
                     ramp = at_most(at_least((load(work, x_at) - origin) * slope, low), high)
@@ -33,16 +33,14 @@ def encode(
                     for example in range(LANES):
                         level = int(work[x_at + example] - origin)
                         if 0 <= level < levels:
-                            work[at + example] += state[first + level]
+                            work[at + example] += state[place + level]
 
 
 @kernel
-def encode_back(
-    op: Any, start: int, stop: int, count: int, work: np.ndarray, terms: Any, starts: Any
-) -> None:
+def encode_back(op: Any, count: int, work: np.ndarray, terms: Any, starts: Any) -> None:
     """Put the gradient of the weights in `extra`, from that of the outputs in `target`."""
-    panels, inward, outward = padded(count) // LANES, panel_stride(op.depth), panel_stride(op.rows)
-    for row in range(start, stop):
+    inward, outward = panel_stride(op.depth), panel_stride(op.rows)
+    for row in range(op.start, op.stop):
         target = op.target + row * LANES
         for term in terms[starts[row] : starts[row + 1]]:
             source, first = op.source + term.source * LANES, op.extra + term.first
@@ -50,7 +48,7 @@ def encode_back(
             sums = splat(0)
             for level in range(levels):
                 work[first + level] = 0
-            for panel in range(panels):
+            for panel in panels(0, count):
                 x_at, at = source + panel * inward, target + panel * outward
                 if levels == 0:
                     ramp = at_most(at_least((load(work, x_at) - origin) * slope, low), high)

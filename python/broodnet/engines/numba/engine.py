@@ -16,7 +16,7 @@ from .planner import Plan
 from .teamwork import new_board
 
 # Rows that pass through the layers together when nothing is learned; they stay in the cache.
-_FORWARD_BATCH = 64
+_FORWARD_BATCH = 256
 # The multiply-adds that repay another thread: its part of one layer pass, and its start.
 _LEAST_SHARE_OF_BATCH = 250_000
 _LEAST_SHARE_OF_BLOCK = 10_000_000
@@ -78,7 +78,7 @@ class Trainer:
         self._team = min(threads, network.size * padded(batch_size) // _LEAST_SHARE_OF_BATCH)
         plan = Plan(network, layout, batch_size, objective)
         self._alone = plan.scoring(objective)
-        self._together = plan.for_team(self._alone, self._team) if self._team > 1 else self._alone
+        self._together = plan.scoring(objective, self._team) if self._team > 1 else self._alone
         self._work = aligned_zeros(plan.work_size)
         plan = Plan(network, layout, _FORWARD_BATCH)
         self._scoring = plan.scoring(objective)

@@ -14,27 +14,25 @@ from .vectors import LANES
 
 
 class Code(IntEnum):
-    # These read whole matrices, so each begins a phase.
     GATHER = 0
     GATHER_OWN = 1  # Each thread gathers every row, for itself.
     ENCODE = 2
-    ENCODE_BACK = 3
-    DENSE = 4
-    DENSE_BACK = 5
-    UPDATE_KERNEL = 6
-    UPDATE_TERMS = 7
-    # These too, and one thread does all the work.
+    DENSE = 3
+    NORMALIZE = 4
+    ACTIVATE = 5
+    TRANSPOSE = 6
+    EMIT = 7
     PENALTY = 8
     LOSS = 9
-    EMIT = 10
-    # These read only the rows that they write, so they continue a phase.
-    ACTIVATE = 11
-    ACTIVATE_BACK = 12
-    NORMALIZE = 13
-    NORMALIZE_BACK = 14
-    TRANSPOSE = 15
-    SUM_ROWS = 16
-    UPDATE_VECTOR = 17
+    TALLY = 10
+    ACTIVATE_BACK = 11
+    NORMALIZE_BACK = 12
+    DENSE_BACK = 13
+    ENCODE_BACK = 14
+    SUM_EXAMPLES = 15
+    UPDATE_KERNEL = 16
+    UPDATE_TERMS = 17
+    UPDATE_VECTOR = 18
 
 
 class Function(IntEnum):
@@ -64,8 +62,7 @@ class Rule(IntEnum):
 INTEGER_FIELDS = (
     "code",
     "variant",  # a Function, Labels or Rule
-    "begins_phase",
-    "rows",  # the units that threads share out
+    "rows",  # the units
     "depth",  # the units on the other side of a kernel
     "batch",  # the most examples that a matrix has room for
     "source",
@@ -74,6 +71,13 @@ INTEGER_FIELDS = (
     "weights",
     "bias",
     "moments",  # the distance from a weight to its first moment, and from there to its second
+    "scratch",  # a place in `work` that is this thread's own
+    # One thread's share: the units from `start` to `stop`, and the examples from `first` to `last`.
+    "start",
+    "stop",
+    "first",
+    "last",
+    "begins_phase",
 )
 FLOAT_FIELDS = ("rate", "momentum", "rho", "epsilon", "decay", "l1", "l2")
 INSTRUCTION = np.dtype(
@@ -86,7 +90,13 @@ NOWHERE = -1
 
 @register_jitable
 def padded(count: int) -> int:
-    return (count + LANES - 1) // LANES * LANES
+    return (count + LANES - 1) & -LANES
+
+
+@register_jitable
+def panels(first: int, last: int) -> range:
+    """The panels that hold the examples from `first` to `last`."""
+    return range(first // LANES, padded(last) // LANES)
 
 
 @register_jitable

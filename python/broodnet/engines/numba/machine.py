@@ -9,13 +9,12 @@ from numba import types
 
 from ...compiling import entry_point
 from .activations import activate, activate_back, normalize, normalize_back
-from .dense import dense, dense_back, gather, sum_rows, transpose
+from .dense import dense, gather, sum_examples, turn
 from .encoding import encode, encode_back
 from .instructions import INSTRUCTION, PLACED_TERM, Code, Rule, padded
-from .outputs import emit, loss
+from .outputs import emit, loss, tally
 from .teamwork import claim, finish, wait
 from .updates import adam_correction, penalty, update, update_kernel
-from .vectors import LANES
 
 
 def _run(
@@ -39,13 +38,13 @@ def _run(
 ) -> None:
     # `program` holds a version of the instructions for each piece, one after the other.
     length = len(program) // team
-    batch, phase, last = program[0].batch, 0, program[length - 1]
+    batch, phase, rule = program[0].batch, 0, program[length - 1]
     for step in range((len(rows) + batch - 1) // batch):
         examples = rows[step * batch : (step + 1) * batch]
         count, pace = len(examples), (0.0, 1.0)
         if len(rates):
             # A training program ends with an update.
-            correction = adam_correction(last, steps_before + step + 1) if last.variant == Rule.ADAM else 1.0
+            correction = adam_correction(rule, steps_before + step + 1) if rule.variant == Rule.ADAM else 1.0
             pace = (np.float64(rates[step]), correction)
         key = (seed + steps_before + step) * 0x2545F4914F6CDD1D >> 32
         begin = 0
@@ -53,52 +52,47 @@ def _run(
             end, phase = begin + 1, phase + 1
             while end < length and not program[end].begins_phase:
                 end += 1
-            for turn in range(team):
-                piece = me + turn if me + turn < team else me + turn - team
+            for other in range(me, me + team):
+                piece = other if other < team else other - team
                 if team > 1 and not claim(board, piece, phase):
                     continue
                 for op in program[piece * length + begin : piece * length + end]:
-                    code, start, stop = op.code, 0, op.rows
-                    if Code.PENALTY <= code <= Code.EMIT:
-                        stop = stop if piece == 0 else 0
-                    elif team > 1 and code != Code.GATHER_OWN:
-                        share = padded((stop + team - 1) // team)
-                        start, stop = piece * share, min(stop, (piece + 1) * share)
-                    if start >= stop:
+                    code, first, last = op.code, op.first, min(op.last, count)
+                    if op.start >= op.stop or first >= last:
                         continue
                     if code <= Code.GATHER_OWN:
-                        gather(op, start, stop, work, x, examples)
+                        gather(op, first, last, work, x, rows[step * batch :])
                     elif code == Code.ENCODE:
-                        encode(op, start, stop, count, work, state, terms, term_starts)
-                    elif code == Code.ENCODE_BACK:
-                        encode_back(op, start, stop, count, work, terms, term_starts)
-                    elif code == Code.DENSE:
-                        dense(op, start, stop, count, work, state)
-                    elif code == Code.DENSE_BACK:
-                        dense_back(op, start, stop, count, work, state)
-                    elif code == Code.UPDATE_KERNEL:
-                        update_kernel(op, start, stop, count, work, state, pace)
+                        encode(op, first, last, work, state, terms, term_starts)
+                    elif code == Code.DENSE or code == Code.DENSE_BACK:
+                        dense(op, first, last, work, state, code == Code.DENSE_BACK)
+                    elif code == Code.NORMALIZE:
+                        normalize(op, count, work, state)
+                    elif code == Code.ACTIVATE:
+                        activate(op, first, last, work, state, key)
+                    elif code == Code.TRANSPOSE:
+                        turn(op, first, last, work)
+                    elif code == Code.EMIT:
+                        emit(op, first, last, work, outputs, step * batch)
                     elif code == Code.PENALTY:
                         totals[0] += count * penalty(op, state)
                     elif code == Code.LOSS:
-                        loss(op, work, labels, weights, examples, totals)
-                    elif code == Code.EMIT:
-                        emit(op, count, work, outputs, step * batch)
-                    elif code == Code.ACTIVATE:
-                        activate(op, start, stop, count, work, key)
+                        loss(op, first, last, work, labels, weights, examples)
+                    elif code == Code.TALLY:
+                        tally(op, count, work, totals)
                     elif code == Code.ACTIVATE_BACK:
-                        activate_back(op, start, stop, count, work)
-                    elif code == Code.NORMALIZE:
-                        normalize(op, start, stop, count, work, state)
+                        activate_back(op, first, last, work)
                     elif code == Code.NORMALIZE_BACK:
-                        normalize_back(op, start, stop, count, work)
-                    elif code == Code.TRANSPOSE:
-                        transpose(op, start, stop, count, work)
-                    elif code == Code.SUM_ROWS:
-                        sum_rows(op, start, stop, count, work)
+                        normalize_back(op, count, work)
+                    elif code == Code.ENCODE_BACK:
+                        encode_back(op, count, work, terms, term_starts)
+                    elif code == Code.SUM_EXAMPLES:
+                        sum_examples(op, count, work)
+                    elif code == Code.UPDATE_KERNEL:
+                        update_kernel(op, count, work, state, pace)
                     else:
-                        size = (stop - start + LANES - 1) // LANES * LANES
-                        update(op, size, work, op.source + start, state, op.weights + start, pace)
+                        size = padded(op.stop - op.start)
+                        update(op, size, work, op.source + op.start, state, op.weights + op.start, pace)
                 if team > 1:
                     finish(board)
             if team > 1:

@@ -1,13 +1,12 @@
 """Kernels that turn logits into losses, gradients and predictions."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from ...compiling import kernel
 from .activations import sigmoid
-from .instructions import Function, Labels, padded, panel_stride
+from .instructions import Function, Labels, panel_stride, panels
 from .vectors import (
     LANES,
     at_least,
@@ -16,9 +15,11 @@ from .vectors import (
     flush,
     if_above,
     if_equal,
-    lane,
     load,
+    log,
+    log1p,
     magnitude,
+    prefetch,
     splat,
     store,
     total,
@@ -51,8 +52,8 @@ def _exponentiate(work: np.ndarray, logits: int, units: int, top: Any) -> Any:
 def _fetch_labels(
     op: Any, work: np.ndarray, labels: np.ndarray, weights: np.ndarray, rows: np.ndarray
 ) -> Any:
-    """Lay out one panel's labels in `extra`, a row for each unit, and return its examples' weights."""
-    units, at = op.rows, op.extra
+    """Lay out one panel's labels in the scratch space, a row for each unit. Return its examples' weights."""
+    units, at = op.rows, op.scratch
     for unit in range(units):
         store(work, at + unit * LANES, splat(0))
     store(work, at + units * LANES, first_lanes(1, len(rows)))
@@ -71,49 +72,60 @@ def _fetch_labels(
 
 @kernel
 def loss(
-    op: Any, work: np.ndarray, labels: np.ndarray, weights: np.ndarray, rows: np.ndarray, totals: np.ndarray
+    op: Any,
+    first: int,
+    last: int,
+    work: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
 ) -> None:
-    """Add the batch's loss and hits to `totals`, and replace the logits by the mean loss's gradient."""
-    units, count, smoothing = op.rows, len(rows), op.rate
+    """Put each panel's loss and hits in `extra`, and replace the logits by the mean loss's gradient."""
+    units, count, smoothing, wants = op.rows, len(rows), op.rate, op.scratch
     binary = op.variant == Labels.binary_crossentropy
     floor = smoothing / (2 if binary else units)
-    for first in range(0, count, LANES):
-        logits, here = op.target + first // LANES * panel_stride(units), min(LANES, count - first)
-        weight = _fetch_labels(op, work, labels, weights, rows[first : first + here])
+    for example in range(first, last):
+        prefetch(labels, rows[example] * labels.shape[1])
+    for panel in panels(first, last):
+        logits, here = op.target + panel * panel_stride(units), rows[panel * LANES : (panel + 1) * LANES]
+        weight = _fetch_labels(op, work, labels, weights, here)
         top, guess = _highest(work, logits, units)
-        truth = load(work, op.extra) if units == 1 else _highest(work, op.extra, units)[1]
-        totals[1] += total(
-            first_lanes(if_equal(if_above(top, 0, 1) if units == 1 else guess, truth, 1), here)
-        )
+        truth = load(work, wants) if units == 1 else _highest(work, wants, units)[1]
+        hits = if_equal(if_above(top, 0, 1) if units == 1 else guess, truth, 1)
         losses, mass = splat(0), splat(0)
         for at in range(0, units * LANES, LANES):
-            z, wanted = load(work, logits + at), load(work, op.extra + at) * (1 - smoothing) + floor
-            store(work, op.extra + at, wanted)
+            z, wanted = load(work, logits + at), load(work, wants + at) * (1 - smoothing) + floor
+            store(work, wants + at, wanted)
             mass += wanted
             if binary:
-                losses += (at_least(z, 0) - z * wanted) / units
-                small = exp(magnitude(z) * -1)
-                for example in range(here):
-                    totals[0] += lane(weight, example) * math.log1p(lane(small, example)) / units
+                losses += (at_least(z, 0) - z * wanted + log1p(exp(magnitude(z) * -1))) / units
                 store(work, logits + at, flush((sigmoid(z) - wanted) * weight / (count * units), 1e-15))
             else:
                 losses += (top - z) * wanted
-        totals[0] += total(first_lanes(losses * weight, here))
         if not binary:
             sums = _exponentiate(work, logits, units, top)
-            for example in range(here):
-                totals[0] += lane(weight * mass, example) * math.log(lane(sums, example))
+            losses += mass * log(sums)
             share, scale = mass / sums, weight / count
             for at in range(0, units * LANES, LANES):
-                gradient = (load(work, logits + at) * share - load(work, op.extra + at)) * scale
+                gradient = (load(work, logits + at) * share - load(work, wants + at)) * scale
                 store(work, logits + at, flush(gradient, 1e-15))
+        work[op.extra + 2 * panel] = total(first_lanes(losses * weight, len(here)))
+        work[op.extra + 2 * panel + 1] = total(first_lanes(hits, len(here)))
 
 
 @kernel
-def emit(op: Any, count: int, work: np.ndarray, outputs: np.ndarray, first_output: int) -> None:
+def tally(op: Any, count: int, work: np.ndarray, totals: np.ndarray) -> None:
+    """Add up what `loss` left, in one order whatever the threads."""
+    for panel in panels(0, count):
+        totals[0] += work[op.extra + 2 * panel]
+        totals[1] += work[op.extra + 2 * panel + 1]
+
+
+@kernel
+def emit(op: Any, first: int, last: int, work: np.ndarray, outputs: np.ndarray, first_output: int) -> None:
     """Write the batch's outputs, one example a row."""
     units = op.rows
-    for panel in range(padded(count) // LANES):
+    for panel in panels(first, last):
         logits, sums = op.target + panel * panel_stride(units), splat(1)
         if op.variant == Function.softmax:
             sums = _exponentiate(work, logits, units, _highest(work, logits, units)[0])
@@ -121,6 +133,6 @@ def emit(op: Any, count: int, work: np.ndarray, outputs: np.ndarray, first_outpu
             store(
                 work, at, sigmoid(load(work, at)) if op.variant == Function.sigmoid else load(work, at) / sums
             )
-        for example in range(min(LANES, count - panel * LANES)):
+        for example in range(min(LANES, last - panel * LANES)):
             for unit in range(units):
                 outputs[first_output + panel * LANES + example, unit] = work[logits + unit * LANES + example]

@@ -1,6 +1,5 @@
 """Turning a network into the instructions for one batch."""
 
-import itertools
 import math
 from typing import Any
 
@@ -13,9 +12,10 @@ from ...network.optimizers import SGD, Adam, Optimizer, RMSprop
 from ..protocol import Objective
 from .instructions import INSTRUCTION, NOWHERE, Code, Function, Labels, Rule, padded, panel_stride
 from .layout import Layout
+from .products import SCRATCH_SIZE
+from .sharing import Instruction, program, suits_examples
 from .vectors import LANES
 
-Instruction = dict[str, Any]
 _BLANK = dict.fromkeys(INSTRUCTION.names or (), 0) | {"extra": NOWHERE, "bias": NOWHERE}
 
 
@@ -33,7 +33,7 @@ def _rule(optimizer: Optimizer) -> Instruction:
 class Plan:
     """Walks the layers once. With an objective to `learn`, it also notes each layer's way back.
 
-    On the way back a matrix's gradient takes the place of its values.
+    On the way back a matrix's gradient takes the place of its values. The updates come after all that.
     """
 
     def __init__(self, network: DenseNetwork, layout: Layout, batch: int, learn: Objective | None = None):
@@ -41,6 +41,7 @@ class Plan:
         self.work_size = 0
         self.forward: list[Instruction] = []
         self.backward: list[Instruction] = []
+        self.updates: list[Instruction] = []
         self.rows = math.prod(network.input_shape)
         self.values = self._matrix(self.rows, batch)
         # The current values with an example in each row, as long as such a copy is at hand.
@@ -59,9 +60,10 @@ class Plan:
             self._activation(Function[network.activation_of(layer)], rate)
 
     def predicting(self, activation: str) -> np.ndarray:
-        return self._program([*self.forward, self._op(Code.EMIT, variant=Function[activation])])
+        ops = [*self.forward, self._op(Code.EMIT, variant=Function[activation])]
+        return program([self._with_scratch(ops)])
 
-    def scoring(self, objective: Objective) -> np.ndarray:
+    def scoring(self, objective: Objective, team: int = 1) -> np.ndarray:
         """The loss, followed by the way back if this plan learns."""
         places, loss = self.layout.places, objective.loss
         penalties = [
@@ -69,30 +71,35 @@ class Plan:
             for i, weight in enumerate(self.network.weights)
             if (penalty := weight.regularizer)
         ]
-        labels = self._reserve((self.rows + 1) * LANES)
-        score = self._op(Code.LOSS, variant=Labels[loss.name], rate=loss.label_smoothing, extra=labels)
-        return self._program([*self.forward, *penalties, score, *self.backward])
+        sums = self._reserve(2 * padded(self.batch) // LANES)
+        score = self._op(Code.LOSS, variant=Labels[loss.name], rate=loss.label_smoothing, extra=sums)
+        ops = [
+            *self.forward,
+            score,
+            *self.backward,
+            *penalties,
+            self._op(Code.TALLY, extra=sums),
+            *self.updates,
+        ]
+        by_examples = team == 1 or suits_examples(ops, team)
+        versions = [self._with_scratch(ops) for _ in range(team)]
+        if not by_examples and ops[1]["code"] == Code.DENSE:
+            for version in versions:
+                self._gather_own(version)
+        return program(versions, by_examples)
 
-    def for_team(self, program: np.ndarray, team: int) -> np.ndarray:
-        """A version of a training program for each thread.
+    def _with_scratch(self, ops: list[Instruction]) -> list[Instruction]:
+        """One thread's copy of the instructions. Until `program` shares them out, it has all the work."""
+        scratch = self._reserve(max(SCRATCH_SIZE, (self.rows + 1) * LANES))
+        return [op | {"scratch": scratch, "stop": op["rows"], "last": self.batch} for op in ops]
 
-        Reading what another core has just written is slow. So where the inputs go straight into a dense
-        layer, each thread gathers a copy of its own.
-        """
-        versions = np.tile(program, (team, 1))
-        if program[1]["code"] == Code.DENSE:
-            gather = program[0]
-            update = (program["code"] == Code.UPDATE_KERNEL) & (program["extra"] == gather["extra"])
-            versions["code"][:, 0] = Code.GATHER_OWN
-            for own in versions[1:]:
-                own["target"][0] = own["source"][1] = self._matrix(int(gather["rows"]), self.batch)
-                own["extra"][0] = own["extra"][update] = self._matrix(self.batch, int(gather["rows"]))
-        return versions.ravel()
-
-    def _program(self, ops: list[Instruction]) -> np.ndarray:
-        for before, op in itertools.pairwise(ops):
-            op["begins_phase"] = op["code"] < Code.ACTIVATE or before["code"] == Code.LOSS
-        return np.array([tuple(op.values()) for op in ops], INSTRUCTION)
+    def _gather_own(self, ops: list[Instruction]) -> None:
+        """Give one thread a copy of the inputs, since gathering costs less than reading from another core."""
+        gather, first_layer, *_ = ops
+        (update,) = (op for op in ops if op["code"] == Code.UPDATE_KERNEL and op["extra"] == gather["extra"])
+        gather["code"] = Code.GATHER_OWN
+        gather["target"] = first_layer["source"] = self._matrix(gather["rows"], self.batch)
+        gather["extra"] = update["extra"] = self._matrix(self.batch, gather["rows"])
 
     def _reserve(self, size: int) -> int:
         self.work_size += padded(size)
@@ -128,7 +135,7 @@ class Plan:
             (size,) = self.network.weights[0].shape
             gradient = self._reserve(size)
             update = self._update(Code.UPDATE_TERMS, 0, source=gradient, rows=size)
-            self.backward[:0] = [self._op(Code.ENCODE_BACK, extra=gradient, **inputs), update]
+            self.updates += [self._op(Code.ENCODE_BACK, extra=gradient, **inputs), update]
 
     def _dense(self, layer: Dense, index: int) -> None:
         source, depth, transposed, places = self.values, self.rows, self.transposed, self.layout.places
@@ -136,32 +143,26 @@ class Plan:
             transposed = self._matrix(self.batch, depth)
             self.forward.append(self._op(Code.TRANSPOSE, source=source, target=transposed))
         self._move_on(layer.units)
-        bias = places[index + 1] if layer.use_bias else NOWHERE
-        self.forward.append(
-            self._op(Code.DENSE, source=source, depth=depth, weights=places[index], bias=bias)
-        )
+        self.forward.append(self._op(Code.DENSE, source=source, depth=depth, weights=places[index]))
+        if layer.use_bias:
+            self.forward.append(self._op(Code.ACTIVATE, variant=Function.linear, bias=places[index + 1]))
         if not self.learn:
             return
-        strip = self._matrix(self.rows, LANES)
-        back = [
-            self._update(
-                Code.UPDATE_KERNEL, index, source=self.values, extra=transposed, target=strip, depth=depth
-            )
-        ]
-        if layer.use_bias:
-            gradient = self._reserve(self.rows)
-            back.append(self._op(Code.SUM_ROWS, source=self.values, target=gradient))
-            back.append(self._update(Code.UPDATE_VECTOR, index + 1, source=gradient))
-        if self.backward:
-            # The layers below get their gradient before this kernel changes.
+        gradient = self._matrix(self.batch, self.rows)
+        back = [self._op(Code.TRANSPOSE, source=self.values, target=gradient)]
+        if self.updates:  # Some layer below learns too.
             product = {"source": self.values, "depth": self.rows, "weights": places[index]}
-            back.insert(0, self._op(Code.DENSE_BACK, target=source, rows=depth, **product))
-            local = next((i for i, op in enumerate(self.backward) if op["code"] < Code.ACTIVATE), None)
-            back[1:1], self.backward = (
-                self.backward[:local],
-                self.backward[local:] if local is not None else [],
-            )
+            back.append(self._op(Code.DENSE_BACK, target=source, rows=depth, **product))
         self.backward[:0] = back
+        self.updates.insert(
+            0, self._update(Code.UPDATE_KERNEL, index, source=gradient, extra=transposed, depth=depth)
+        )
+        if layer.use_bias:
+            sums = self._reserve(self.rows)
+            self.updates[:0] = [
+                self._op(Code.SUM_EXAMPLES, source=gradient, target=sums),
+                self._update(Code.UPDATE_VECTOR, index + 1, source=sums),
+            ]
 
     def _normalization(self, layer: BatchNormalization, index: int) -> None:
         op = self._op(Code.NORMALIZE, weights=self.layout.places[index], epsilon=layer.epsilon)
@@ -171,20 +172,21 @@ class Plan:
             gap = padded(self.rows)
             op.update(momentum=layer.momentum, source=self._reserve(3 * gap))
             op.update(extra=self._matrix(self.rows, self.batch))
-            updates = [
+            self.backward.insert(0, op | {"code": Code.NORMALIZE_BACK})
+            self.updates[:0] = [
                 self._update(Code.UPDATE_VECTOR, index + i, source=op["source"] + (i + 1) * gap)
                 for i in (0, 1)
             ]
-            self.backward[:0] = [op | {"code": Code.NORMALIZE_BACK}, *updates]
 
     def _activation(self, function: Function, rate: float) -> None:
         if function == Function.linear and not rate:
             return
-        before, self.transposed = self.forward[-1], None
-        if function == Function.linear and before["code"] == Code.ACTIVATE and not before["rate"]:
-            before["rate"] = rate
-            return
-        slopes = self._matrix(self.rows, self.batch) if self.learn else NOWHERE
-        self.forward.append(self._op(Code.ACTIVATE, variant=function, rate=rate, extra=slopes))
-        if self.backward:
-            self.backward.insert(0, self._op(Code.ACTIVATE_BACK, extra=slopes))
+        self.transposed, op = None, self.forward[-1]
+        # One instruction adds a bias, activates and drops out, in that order.
+        if op["code"] != Code.ACTIVATE or op["rate"] or Function.linear not in (function, op["variant"]):
+            self.forward.append(op := self._op(Code.ACTIVATE, variant=Function.linear))
+        op.update(variant=max(function, op["variant"]), rate=rate)
+        if self.learn and op["extra"] == NOWHERE:
+            op["extra"] = self._matrix(self.rows, self.batch)
+            if self.updates:
+                self.backward.insert(0, self._op(Code.ACTIVATE_BACK, extra=op["extra"]))

@@ -5,6 +5,8 @@ So nothing is repacked for a product, which is what costs BLAS most at the sizes
 a product is one chain of multiply-adds, so its value does not depend on how work is cut up.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import binding, ir
@@ -14,76 +16,155 @@ from numba.extending import intrinsic
 
 from .vectors import FLOATS, INTEGERS, LANES, address, call_llvm, spread
 
+WIDE_REGISTERS = bool(binding.get_host_cpu_features().get("avx512f"))
 # As many rows of sums as fit in the registers.
-TILE_ROWS = 12 if binding.get_host_cpu_features().get("avx512f") else 6
+TILE_ROWS = 12 if WIDE_REGISTERS else 6
+# The panels of sums that one sparse line fills, and the factors that one mask covers.
+FEWEST_PANELS, MOST_PANELS, MASK_BITS = 3, 5, 64
 _INDEX = ir.IntType(64)
+
+
+def _offset(builder: Any, start: Any, count: Any, step: Any) -> Any:
+    count, step = (_INDEX(each) if isinstance(each, int) else each for each in (count, step))
+    return builder.add(start, builder.mul(count, step))
+
+
+def _accumulate(
+    builder: Any, size: Any, sizes: range, output: Callable[[int], Any], resume: Any, add: Callable[..., None]
+) -> None:
+    """For each size, code that keeps that many sums in registers, from zero or from the outputs."""
+    done = builder.append_basic_block()
+    switch = builder.switch(size, done)
+    for count in sizes:
+        case = builder.append_basic_block()
+        switch.add_case(_INDEX(count), case)
+        builder.position_at_end(case)
+        sums = [cgutils.alloca_once_value(builder, FLOATS(None)) for _ in range(count)]
+        with builder.if_then(resume):
+            for place, slot in enumerate(sums):
+                builder.store(builder.load(output(place), align=4), slot)
+        add(sums)
+        for place, slot in enumerate(sums):
+            builder.store(builder.load(slot), output(place), align=4)
+        builder.branch(done)
+    builder.position_at_end(done)
+
+
+def _multiply_add(builder: Any, a: Any, b: Any, slot: Any) -> None:
+    builder.store(call_llvm(builder, "fmuladd", a, b, builder.load(slot)), slot)
 
 
 def _tile_product(row_step: int, depth_step: int) -> Any:
     @intrinsic
-    def product(
-        _: Any, rows: Any, depth: Any, a: Any, a_at: Any, a_stride: Any, work: Any, b_at: Any, out_at: Any
-    ) -> Any:
+    def product(_: Any, rows: Any, depth: Any, a: Any, work: Any, places: Any, resume: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            rows, depth, a_array, a_at, a_stride, work_array, b_at, out_at = values
-
-            def offset(start: Any, count: Any, step: Any) -> Any:
-                count, step = (_INDEX(each) if isinstance(each, int) else each for each in (count, step))
-                return builder.add(start, builder.mul(count, step))
+            rows, depth, a_array, work_array, places, resume = values
+            a_at, a_stride, b_at, out_at = cgutils.unpack_tuple(builder, places)
+            offset = partial(_offset, builder)
 
             def work_row(start: Any, row: Any) -> Any:
                 return address(context, builder, work, work_array, offset(start, row, LANES))
 
-            def multiply_add(sums: list[Any], panel: Any, k: Any) -> None:
+            def add_column(sums: list[Any], panel: Any, k: Any) -> None:
                 b = builder.load(work_row(b_at, offset(k, panel, LANES)), align=4)
                 column = offset(offset(a_at, panel, a_stride), k, depth_step)
                 for row, slot in enumerate(sums):
                     item = address(context, builder, a, a_array, offset(column, row, row_step), span=1)
-                    factor = spread(builder, builder.load(item))
-                    builder.store(call_llvm(builder, "fmuladd", factor, b, builder.load(slot)), slot)
+                    _multiply_add(builder, spread(builder, builder.load(item)), b, slot)
 
-            def tile(height: int) -> None:
-                sums = [cgutils.alloca_once_value(builder, FLOATS(None)) for _ in range(height)]
+            def add(sums: list[Any]) -> None:
                 panels = builder.lshr(depth, _INDEX(4))
                 with (
                     cgutils.for_range(builder, panels) as panel,
                     cgutils.for_range(builder, _INDEX(LANES)) as k,
                 ):
-                    multiply_add(sums, panel.index, k.index)
+                    add_column(sums, panel.index, k.index)
                 with cgutils.for_range(builder, builder.and_(depth, _INDEX(LANES - 1))) as k:
-                    multiply_add(sums, panels, k.index)
-                for row, slot in enumerate(sums):
-                    builder.store(builder.load(slot), work_row(out_at, row), align=4)
+                    add_column(sums, panels, k.index)
 
-            done = builder.append_basic_block()
-            switch = builder.switch(rows, done)
-            for height in range(1, TILE_ROWS + 1):
-                case = builder.append_basic_block()
-                switch.add_case(_INDEX(height), case)
-                builder.position_at_end(case)
-                tile(height)
-                builder.branch(done)
-            builder.position_at_end(done)
+            _accumulate(builder, rows, range(1, TILE_ROWS + 1), partial(work_row, out_at), resume, add)
 
         index = types.int64
-        return types.void(index, index, a, index, index, work, index, index), build
+        return types.void(index, index, a, work, types.UniTuple(index, 4), types.boolean), build
 
     return product
 
 
-# One panel of `rows` rows of A @ B. B and the result lie in `work`.
+# One panel of `rows` rows of A @ B. `places` are A's place and stride, B's place and the result's.
 multiply_tile = _tile_product(row_step=LANES, depth_step=1)
-# The same for A.T @ B, within one panel of A; its `a_stride` is always 16 rows.
+# The same for A.T @ B, within one panel of A; its stride is always 16 rows.
 multiply_transposed_tile = _tile_product(row_step=1, depth_step=LANES)
 
 
 @intrinsic
-def transpose_tile(_: Any, work: Any, source: Any, target: Any) -> Any:
+def mark_nonzeros(_: Any, work: Any, source: Any, rows: Any, masks: Any) -> Any:
+    """For each column of a panel, write a mask with a bit for each of up to 64 rows that is not zero."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        array, source, rows, masks = values
+        halves = []
+        for skipped in (0, 32):
+            bits = cgutils.alloca_once_value(builder, INTEGERS(None))
+            end = builder.select(
+                builder.icmp_signed("<", rows, _INDEX(skipped + 32)), rows, _INDEX(skipped + 32)
+            )
+            with cgutils.for_range(builder, builder.sub(end, _INDEX(skipped))) as loop:
+                at = _offset(builder, source, builder.sub(builder.sub(end, _INDEX(1)), loop.index), LANES)
+                row = builder.load(address(context, builder, work, array, at), align=4)
+                found = builder.sext(builder.fcmp_unordered("!=", row, FLOATS(None)), INTEGERS)
+                builder.store(builder.sub(builder.shl(builder.load(bits), INTEGERS(1)), found), bits)
+            halves.append(builder.load(bits))
+        for first in (0, LANES // 2):
+            picks = [side + column for column in range(first, first + LANES // 2) for side in (0, LANES)]
+            pairs = builder.bitcast(builder.shuffle_vector(*halves, INTEGERS(picks)), FLOATS)
+            builder.store(
+                pairs, address(context, builder, work, array, _offset(builder, masks, first, 2)), align=4
+            )
+
+    return types.void(work, types.int64, types.int64, types.int64), build
+
+
+@intrinsic
+def multiply_marked(_: Any, panels: Any, work: Any, b: Any, places: Any, resume: Any) -> Any:
+    """One row of A.T @ B, over the factors in a column of A that its mask names.
+
+    `places` are those of the mask and the column, B's place and stride, and the result's.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        panels, work_array, b_array, places, resume = values
+        mask_at, a_at, b_at, b_stride, out_at, out_stride = cgutils.unpack_tuple(builder, places)
+        offset, in_work = partial(_offset, builder), partial(address, context, builder, work, work_array)
+
+        def add(sums: list[Any]) -> None:
+            marks = builder.load(builder.bitcast(in_work(mask_at, span=2), _INDEX.as_pointer()), align=4)
+            left = cgutils.alloca_once_value(builder, marks)
+            with cgutils.for_range(builder, builder.ctpop(marks)):
+                mask = builder.load(left)
+                builder.store(builder.and_(mask, builder.sub(mask, _INDEX(1))), left)
+                k = builder.cttz(mask, cgutils.true_bit)
+                factor = spread(builder, builder.load(in_work(offset(a_at, k, LANES), span=1)))
+                for panel, slot in enumerate(sums):
+                    row = address(
+                        context, builder, b, b_array, offset(offset(b_at, panel, b_stride), k, LANES)
+                    )
+                    _multiply_add(builder, factor, builder.load(row, align=4), slot)
+
+        sizes = range(FEWEST_PANELS, MOST_PANELS + 1)
+        _accumulate(
+            builder, panels, sizes, lambda panel: in_work(offset(out_at, panel, out_stride)), resume, add
+        )
+
+    return types.void(types.int64, work, b, types.UniTuple(types.int64, 6), types.boolean), build
+
+
+@intrinsic
+def transpose_tile(_: Any, array: Any, source: Any, work: Any, target: Any) -> Any:
     """Transpose 16 rows of one panel."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        def row_of(start: Any, row: int) -> Any:
-            return address(context, builder, work, values[0], builder.add(start, _INDEX(row * LANES)))
+        def row_of(kind: Any, buffer: Any, start: Any, row: int) -> Any:
+            return address(context, builder, kind, buffer, _offset(builder, start, row, LANES))
 
         def interleave(a: Any, b: Any, run: int, upper: bool, within: int) -> Any:
             """Take runs from `a` and `b` in turn, out of one half of each group of `within` lanes."""
@@ -96,7 +177,7 @@ def transpose_tile(_: Any, work: Any, source: Any, target: Any) -> Any:
             ]
             return builder.shuffle_vector(a, b, INTEGERS(picks))
 
-        rows = [builder.load(row_of(values[1], row), align=4) for row in range(LANES)]
+        rows = [builder.load(row_of(array, *values[:2], row), align=4) for row in range(LANES)]
         # These four rounds are the shuffles that processors have as single instructions.
         for gap, run, within in ((1, 1, 4), (2, 2, 4), (4, 4, 8), (8, 8, 16)):
             rows = [
@@ -106,6 +187,6 @@ def transpose_tile(_: Any, work: Any, source: Any, target: Any) -> Any:
         for row, value in enumerate(rows):
             # The first two rounds leave the middle two of each four rows swapped.
             place = row ^ 3 if row % 4 in (1, 2) else row
-            builder.store(value, row_of(values[2], place), align=4)
+            builder.store(value, row_of(work, *values[2:], place), align=4)
 
-    return types.void(work, types.int64, types.int64), build
+    return types.void(array, types.int64, work, types.int64), build

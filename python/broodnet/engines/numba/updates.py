@@ -6,8 +6,17 @@ from typing import Any
 import numpy as np
 
 from ...compiling import kernel
-from .instructions import Rule, padded, panel_stride
-from .tiles import TILE_ROWS, multiply_tile
+from .instructions import Rule
+from .products import (
+    STRIP_ROWS,
+    corner,
+    matrix,
+    multiply,
+    multiply_sparse,
+    sparse_pays,
+    strip_in,
+    strip_width,
+)
 from .vectors import LANES, flush, fma, if_above, load, magnitude, splat, sqrt, store, total
 
 # Far below anything that moves a weight, and with a square above the denormal range.
@@ -60,17 +69,23 @@ def update(
 
 @kernel
 def update_kernel(
-    op: Any, start: int, stop: int, count: int, work: np.ndarray, state: np.ndarray, pace: tuple[float, float]
+    op: Any, count: int, work: np.ndarray, state: np.ndarray, pace: tuple[float, float]
 ) -> None:
-    """Step by the gradient `source @ extra`, a strip at a time, so that it never leaves the cache."""
-    source, strip, stride = op.source, op.target, panel_stride(op.rows)
-    for panel in range(padded(op.depth) // LANES):
-        inputs = op.extra + panel * panel_stride(op.batch)
-        for row in range(start, stop, TILE_ROWS):
-            rows = min(TILE_ROWS, stop - row)
-            multiply_tile(rows, count, work, source + row * LANES, stride, work, inputs, strip + row * LANES)
-        weights = op.weights + panel * stride + start * LANES
-        update(op, (stop - start) * LANES, work, strip + start * LANES, state, weights, pace)
+    """Step by the gradient `source.T @ extra`, a strip at a time, so that it never leaves the cache."""
+    weights, strip = matrix(op.weights, op.rows), strip_in(op.scratch)
+    for top in range(op.start, op.stop, STRIP_ROWS):
+        height, gradients = min(STRIP_ROWS, op.stop - top), corner(matrix(op.source, op.batch), 0, top)
+        sparse, column = sparse_pays((height, count, op.depth), work, gradients, 0), 0
+        while column < op.depth:
+            width, inputs = strip_width(op.depth - column), corner(matrix(op.extra, op.batch), 0, column)
+            if sparse:
+                multiply_sparse((height, count, width), work, gradients, work, inputs, False, op.scratch)
+            else:
+                multiply((height, count, width), work, gradients, True, work, inputs, strip)
+            for left in range(0, width, LANES):
+                at = corner(weights, top, column + left).at
+                update(op, height * LANES, work, corner(strip, 0, left).at, state, at, pace)
+            column += width
 
 
 @kernel

@@ -71,6 +71,20 @@ def store(_: Any, array: Any, at: Any, value: Any) -> Any:
     return types.void(array, types.int64, vector), build
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Ask for a cache line ahead of its use. It reads nothing, so any position is safe."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        word, pointer = ir.IntType(32), builder.bitcast(item, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [pointer, word(0), word(3), word(1)])
+
+    return types.void(array, types.int64), build
+
+
 def _lanewise(function: Any, emit: Callable[..., Any], arity: int, operator_: bool = False) -> Any:
     """Teach Numba `function` on vectors. A number among the operands goes to every lane."""
 
@@ -178,6 +192,28 @@ def exp(builder: Any, a: Any) -> Any:
     return builder.fmul(series, builder.bitcast(power, FLOATS))
 
 
+def _log1p(builder: Any, a: Any) -> Any:
+    """log(1 + a) for a in [0, 1], as the series of 2 atanh(t)."""
+    t = builder.fdiv(a, builder.fadd(a, FLOATS(2.0)))
+    square, series = builder.fmul(t, t), FLOATS(2 / 13)
+    for odd in (11, 9, 7, 5, 3, 1):
+        series = call_llvm(builder, "fmuladd", series, square, FLOATS(2 / odd))
+    return builder.fmul(series, t)
+
+
+log1p = _function(1)(_log1p)
+
+
+@_function(1)
+def log(builder: Any, a: Any) -> Any:
+    """The logarithm of a finite a >= 1, from its exponent and its mantissa."""
+    bits = builder.bitcast(a, INTEGERS)
+    n = builder.sub(builder.lshr(bits, INTEGERS(23)), INTEGERS(127))
+    mantissa = builder.bitcast(builder.sub(bits, builder.shl(n, INTEGERS(23))), FLOATS)
+    rest = _log1p(builder, builder.fsub(mantissa, FLOATS(1.0)))
+    return call_llvm(builder, "fmuladd", builder.sitofp(n, FLOATS), FLOATS(0.6931471805599453), rest)
+
+
 @intrinsic
 def total(_: Any, value: Any) -> Any:
     """The sum of the lanes, by halves."""
@@ -191,11 +227,6 @@ def total(_: Any, value: Any) -> Any:
         return builder.extract_element(lanes, ir.IntType(32)(0))
 
     return types.float32(vector), build
-
-
-@intrinsic
-def lane(_: Any, value: Any, number: Any) -> Any:
-    return types.float32(vector, types.int64), lambda _, builder, __, values: builder.extract_element(*values)
 
 
 @intrinsic
