@@ -11,6 +11,7 @@ import tempfile
 import time
 import tracemalloc
 import warnings
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from timing import median_seconds, memory, process, show_ratio, timed
+from timing import median_seconds, memory, process, show, show_ratio, timed
 
 import broodnet as bn
 from broodnet.schema import Schema
@@ -145,10 +146,25 @@ def tables():
     ours = median(lambda: bn.confusion_matrix(truth=truth, predicted=predicted).by_class)
     compare("confusion statistics, Python", ours, "caret", caret)
     with tempfile.TemporaryDirectory() as folder:
-        table.to_csv(path := Path(folder, "table.csv"), index=False)
-        compare(
-            "read_table", median(lambda: bn.read_table(path)), "pandas", median(lambda: pd.read_csv(path))
-        )
+        small, small_labels = mixed(2000)
+        bn.Classifier(random_state=0).fit(small, small_labels).save(model := Path(folder, "model.brood"))
+        for kind in ("csv", "parquet"):
+            getattr(table, f"to_{kind}")(path := Path(folder, f"table.{kind}"), index=False)
+            ours, theirs = (
+                median(partial(read, path)) for read in (bn.read_table, getattr(pd, f"read_{kind}"))
+            )
+            compare(f"read_table, {kind}", ours, "pandas", theirs)
+            command = [
+                sys.executable,
+                "-m",
+                "broodnet",
+                "predict",
+                model,
+                path,
+                "--out",
+                Path(folder, "out.csv"),
+            ]
+            show(f"broodnet predict, {kind} to CSV", f"{median(partial(output, *command), 1):7.1f} s")
 
 
 def startup():
@@ -181,7 +197,7 @@ def scaling():
         )
 
 
-def streaming(cap=1000e6, rows=1_540_000, numbers=100):
+def streaming(cap=600e6, rows=1_540_000, numbers=100):
     """A process that passes the cap is killed."""
     import pyarrow as pa
     import pyarrow.csv
