@@ -143,3 +143,12 @@ def test_a_dask_cluster_predicts_many_files_and_hands_back_their_warnings(model,
     assert len(found) == len(expected) + 200
     assert all(cluster.run(lambda: "broodnet.tables.read" in sys.modules).values())
     assert [("'few'" in str(x.message), "'pink'" in str(x.message)) for x in caught] == [(1, 0), (0, 1)]
+
+
+def test_a_worker_that_lacks_the_spilled_rows_says_why(tmp_path):
+    spilled = SpilledMatrix(
+        [np.ones((5, 2), np.float32)], (5, 2), np.random.default_rng(0), tmp_path / "rows"
+    )
+    (tmp_path / "rows").unlink()
+    with pytest.raises(bn.SetupError, match="TMPDIR"):
+        spilled[:2]

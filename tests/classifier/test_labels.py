@@ -77,3 +77,9 @@ def test_a_threshold_for_three_classes_is_refused_before_training(mixed):
     with pytest.raises(bn.InputError, match="needs two classes, not 3"):
         model.fit(mixed()[0], np.arange(400) % 3)
     assert not hasattr(model, "classes_")
+
+
+def test_score_refuses_weights_in_another_order(model, mixed):
+    table, labels = mixed()
+    with pytest.raises(bn.InputError, match="`sample_weight` have the same index"):
+        model.score(table, labels, table["visits"][::-1])

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import check_goal
 from ..files import PathLike, writable_path
+from ..preprocessing.labels import check_same_order
 from ..seeds import resolve_seed
 from ..sequential import Sequential
 from ..training.examples import checked_weights
@@ -100,6 +101,7 @@ class Model(Attributes):
         """Make `predict` meet one goal, by a threshold chosen on the out-of-fold predictions.
 
         `sensitivity` and `precision` are least rates. `costs` has "false_positive" and "false_negative".
+        The goal also becomes the option `threshold`, so that a clone or a new fit pursues it too.
         """
         goal = {"sensitivity": sensitivity, "precision": precision, "costs": costs}
         self._learned.choose_threshold(goal)
@@ -137,6 +139,7 @@ class Model(Attributes):
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The accuracy. `y` is as for `evaluate`, but an unknown label counts as a mistake."""
         codes, found = self._prediction.with_labels(self._rows(X, None), y, unknown=len(self.classes_))
+        check_same_order(X, sample_weight, "sample_weight")
         weights = checked_weights(sample_weight, len(codes))
         counted = labelled(codes) * (weights if len(weights) else 1.0)
         return float(np.average(codes == self._learned.decide(found), weights=counted))

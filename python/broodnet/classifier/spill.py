@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, SetupError
 
 _BUCKET_BYTES = 8 * 2**20
 _READ_BYTES = 2**20
@@ -59,6 +59,11 @@ class SpilledMatrix:
                 file.write(ordered.data)
 
     def _read(self, start: int, count: int) -> np.ndarray:
+        if not self._path.exists():
+            raise SetupError(
+                f"The prepared rows are not in {self._path.parent}. On a cluster, set TMPDIR to a folder "
+                "that all the workers see."
+            )
         cells = np.fromfile(self._path, np.float32, count * self.shape[1], offset=start * self._row_bytes)
         return cells.reshape(count, self.shape[1])
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#808080"
-_LONGEST_LABEL = 28
+_LONGEST_LABEL, _LONGEST_TITLE = 28, 36
 # Fonts with Korean, Chinese or Japanese letters, which matplotlib's own font lacks.
 _FALLBACK_FONTS = (
     "NanumGothic",
@@ -77,6 +77,11 @@ def shortened(label: Any) -> str:
     """A label on one line. A long one keeps both ends, where labels tend to differ."""
     text, half = " ".join(label_text(label).split()), _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def about_class(text: str, name: str) -> str:
+    """An axis title that ends in a class's name. A long name needs a line of its own."""
+    return ("\n" if len(text) + len(name) > _LONGEST_TITLE else " ").join([text, name])
 
 
 def literal(texts: Iterable[str]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from .canvas import COLOURS, GREY, axes, figure_of, legend, literal, shortened, tidy
+from .canvas import COLOURS, GREY, about_class, axes, figure_of, legend, literal, shortened, tidy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,7 +49,9 @@ def plot_calibration(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
         ax = _unit_square(ax, "Probability of the likeliest class", "Share that is right")
     else:
         name = shortened(bins["label"])
-        ax = _unit_square(ax, f"Probability of class {name}", f"Share that is class {name}")
+        ax = _unit_square(
+            ax, about_class("Probability of class", name), about_class("Share that is class", name)
+        )
     (ideal,) = ax.plot([0, 1], [0, 1], **_CHANCE)
     bars = ax.vlines(bins["predicted"], bins["lower"], bins["upper"], color=COLOURS[0], alpha=0.35)
     (seen,) = ax.plot(bins["predicted"], bins["observed"], "o-", color=COLOURS[0], markersize=5)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arguments import whole_number
 from ..errors import InputError
-from .canvas import COLOURS, GREY, axes, figure_of, legend, literal, shortened, tidy
+from .canvas import COLOURS, GREY, about_class, axes, figure_of, legend, literal, shortened, tidy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,7 +40,7 @@ def plot_partial_dependence(dependence: Any, ax: "Axes | None" = None) -> "Figur
         curves = sorted(curves, key=lambda curve: -np.ptp(curve["probability"]))[: len(COLOURS)]
     kind, column = dependence["value"].dtype.kind, shortened(dependence["column"].iloc[0])
     labels = [shortened(curve["label"].iloc[0]) for curve in curves]
-    chance = "Mean probability" + (f" of class {labels[0]}" if every_class == 1 else "")
+    chance = about_class("Mean probability of class", labels[0]) if every_class == 1 else "Mean probability"
     if kind in "fiuM":
         ax, across, up = axes(ax, (6, 3.8)), column, chance
         ordered = [curve.sort_values("value") for curve in curves]
