@@ -77,8 +77,6 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(model, "save", fail)
     with pytest.raises(OSError, match="disk full"):
         save_keras(model, path)
-    with pytest.raises(InputError, match=r"\.keras or \.h5"):
-        save_keras(model, tmp_path / "model.txt")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
@@ -196,13 +194,9 @@ def test_a_file_is_refused_before_keras_loads_it(suffix, tmp_path, monkeypatch):
         from_keras(tmp_path / "absent.keras")
 
 
-def test_smoothing_of_codes_crosses_where_keras_has_it_and_is_never_dropped():
+def test_smoothing_of_codes_crosses_and_means_the_same():
     case, loss = CASES["adam"], SparseCategoricalCrossentropy(label_smoothing=0.1)
-    if "label_smoothing" in keras.losses.SparseCategoricalCrossentropy().get_config():
-        model, codes = to_keras(case.network, case.weights, loss), np.arange(len(case.block.x)) % 3
-        assert from_keras(model)[2] == loss
-        scores = (each.evaluate(case.block.x, codes, verbose=0) for each in (bn.from_keras(model), model))
-        np.testing.assert_allclose(*scores, rtol=1e-5)
-    else:
-        with pytest.raises(InputError, match="`label_smoothing`"):
-            to_keras(case.network, case.weights, loss)
+    model, codes = to_keras(case.network, case.weights, loss), np.arange(len(case.block.x)) % 3
+    assert from_keras(model)[2] == loss
+    scores = (each.evaluate(case.block.x, codes, verbose=0) for each in (bn.from_keras(model), model))
+    np.testing.assert_allclose(*scores, rtol=1e-5)

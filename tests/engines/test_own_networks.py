@@ -133,6 +133,14 @@ def test_what_a_model_was_compiled_with_is_kept_or_refused():
         describe_keras(model, 6, 3)
 
 
+def test_a_classifier_trains_with_the_optimiser_of_a_compiled_model():
+    model = stack()
+    model.compile(keras.optimizers.SGD(0.0), "categorical_crossentropy")
+    fitted = bn.Classifier(network=model, folds=2, epochs=1, random_state=1).fit(X, np.arange(len(X)) % 3)
+    for _, weights in fitted.brood_.members:
+        assert all(map(np.array_equal, weights, model.get_weights()))
+
+
 class Dense(layers.Dense):
     pass
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from broodnet import BroodnetWarning, ConfusionMatrix, InputError, confusion_matrix
+from broodnet import BroodnetWarning, ConfusionMatrix, Evaluation, InputError, confusion_matrix
 
 CHICKS = np.array([[20, 1, 0], [0, 17, 1], [0, 2, 19]])
 
@@ -45,9 +45,7 @@ def test_classes_come_from_labels_or_categories_or_both_sides():
 
 def test_narrow_codes_do_not_overflow():
     codes = np.arange(100, dtype=np.int8)
-    assert (
-        ConfusionMatrix.from_codes(truth=codes, predicted=codes, labels=range(100)).table == np.eye(100)
-    ).all()
+    assert (Evaluation(codes, np.eye(100), codes, range(100)).confusion.table == np.eye(100)).all()
 
 
 def test_rows_without_a_label_are_counted_out():

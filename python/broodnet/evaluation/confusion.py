@@ -1,6 +1,6 @@
 """The confusion matrix, with every statistic of caret's confusionMatrix."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..messages import listed
 from ..preprocessing.labels import label_text, plain
 from .confusion_text import HIDDEN, confusion_text
-from .counting import count_codes, count_labels, distinct_labels, occurring_classes, require_keywords
+from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .statistics import class_statistics, overall_statistics
 
 
@@ -52,11 +52,6 @@ class ConfusionMatrix:
         self.by_class: dict[str, Any] = {
             name: float(values[place]) if two_classes else values for name, values in by_class.items()
         }
-
-    @classmethod
-    def from_codes(cls, *, truth: Any, predicted: Any, labels: Any, **options: Any) -> Self:
-        """From integer places in `labels`, counted from 0. A negative code is a missing label."""
-        return cls(count_codes(truth, predicted, len(labels)), labels, **options)
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the counts, and return the matplotlib figure."""

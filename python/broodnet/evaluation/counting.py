@@ -58,23 +58,19 @@ def count_labels(truth: Any, predicted: Any, labels: list[Any] | None) -> tuple[
     return count_codes(truth_codes, recode(predicted_codes, predicted_levels, classes), len(classes)), classes
 
 
-def count_codes(truth: Any, predicted: Any, classes: int) -> np.ndarray:
+def count_codes(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
     """Counts with predictions in rows and truth in columns. Codes start at 0; a negative one is missing."""
     if classes > MOST_CLASSES:
         raise InputError(
             f"`truth` and `predicted` have {classes:,} distinct values, past the limit of {MOST_CLASSES:,} "
             "classes. Give class labels, not measurements or identifiers."
         )
-    truth, predicted = np.ravel(truth), np.ravel(predicted)
     if len(truth) != len(predicted):
         raise InputError(
             f"`truth` has {len(truth):,} labels and `predicted` has {len(predicted):,}. Give one a row."
         )
     if not len(truth):
         raise InputError("`truth` and `predicted` are empty, so there is nothing to compare.")
-    for name, codes in (("truth", truth), ("predicted", predicted)):
-        if codes.dtype.kind not in "iu" or codes.max() >= classes:
-            raise InputError(f"`{name}` must hold integer codes from 0 to {classes - 1}.")
     if min(truth.min(), predicted.min()) < 0:
         complete = (truth >= 0) & (predicted >= 0)
         if not complete.any():

@@ -12,16 +12,16 @@ from .encoding import Encoding
 from .initializers import INITIALIZERS, Shape
 from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer
 from .settings import rebuild
+from .weighted import Weighted
 
 MAX_LAYERS = 1000
-MAX_PARAMETERS = 250_000_000
 
 
 def layer_from_dict(plain: dict[str, Any]) -> Layer:
     return rebuild(plain, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input)
 
 
-class DenseNetwork:
+class DenseNetwork(Weighted):
     """`shapes[i]` goes into `layers[i]`, which owns `layer_weights[i]`."""
 
     def __init__(self, input_shape: Shape, layers: Sequence[Layer]) -> None:
@@ -36,13 +36,7 @@ class DenseNetwork:
         for layer in self.layers:
             self.layer_weights.append(layer.weights(self.shapes[-1]))
             self.shapes.append(layer.output_shape(self.shapes[-1]))
-        self.weights = [weight for weights in self.layer_weights for weight in weights]
-        self.size = sum(math.prod(weight.shape) for weight in self.weights)
-        if self.size > MAX_PARAMETERS:
-            raise InputError(
-                f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}. "
-                "Use fewer `units`."
-            )
+        super().__init__([weight for weights in self.layer_weights for weight in weights])
         self.units = math.prod(self.shapes[-1])
         last = getattr(self.layers[-1], "activation", None) if self.layers else None
         # Losses start from the logits, so a closing sigmoid or softmax is kept apart from the layers.
@@ -62,25 +56,6 @@ class DenseNetwork:
 
     def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:
         return [INITIALIZERS[weight.initializer](weight.shape, rng) for weight in self.weights]
-
-    def checked_weights(self, arrays: Sequence[Any], partial: bool = False) -> list[np.ndarray]:
-        """Float32 copies of `arrays`, if they fit this network; with `partial`, its first layers."""
-        if len(arrays) > len(self.weights) or (len(arrays) < len(self.weights) and not partial):
-            raise InputError(f"`weights` has {len(arrays)} arrays, but the network has {len(self.weights)}.")
-        try:
-            with np.errstate(over="ignore", invalid="ignore"):  # What float32 can't hold is refused below.
-                copies = [
-                    np.atleast_1d(array).astype(np.float32, "C", "same_kind", subok=False) for array in arrays
-                ]
-        except (TypeError, ValueError) as error:
-            raise InputError(f"`weights` must hold arrays of real numbers, but: {error}") from None
-        for place, (array, weight) in enumerate(zip(copies, self.weights, strict=False), 1):
-            which = f"Array {place} of {len(copies)} in `weights`, a {weight.name},"
-            if array.shape != weight.shape:
-                raise InputError(f"{which} must have shape {weight.shape}, not {array.shape}.")
-            if not np.isfinite(array).all():
-                raise InputError(f"{which} holds a value that is not finite.")
-        return copies
 
     def to_dict(self) -> dict[str, Any]:
         return {"input_shape": self.input_shape, "layers": [layer.to_dict() for layer in self.layers]}

@@ -1,7 +1,6 @@
 """A user's own Keras network as plain data. Nothing here imports TensorFlow."""
 
 import json
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,11 +8,11 @@ import numpy as np
 
 from ..arguments import one_of, whole_number
 from ..errors import InputError
-from .dense import MAX_PARAMETERS, DenseNetwork
 from .initializers import Shape
 from .layers import Input, Weight
 from .losses import as_loss
 from .optimizers import as_optimizer
+from .weighted import Weighted
 
 MAX_NESTING = 64
 
@@ -75,7 +74,7 @@ def _check_object(part: dict[str, Any]) -> None:
     )
 
 
-class KerasNetwork:
+class KerasNetwork(Weighted):
     """`configuration` is what `keras.saving.serialize_keras_object` gives for the model.
 
     `preset` holds, by position, the weights that training starts from as they are, such as pretrained ones.
@@ -102,19 +101,11 @@ class KerasNetwork:
         self.input_shape = Input(input_shape).shape
         self.units = whole_number(units, "units")
         self.output_activation = one_of(output_activation, "activation", ("linear", "sigmoid", "softmax"))
-        self.weights = [
-            Weight("weight", tuple(whole_number(size, "weight_shapes") for size in shape), "zeros")
-            for shape in weight_shapes
-        ]
-        self.size = sum(math.prod(weight.shape) for weight in self.weights)
-        if self.size > MAX_PARAMETERS:
-            raise InputError(f"The network has {self.size:,} parameters; the limit is {MAX_PARAMETERS:,}.")
+        shapes = [tuple(whole_number(size, "weight_shapes") for size in shape) for shape in weight_shapes]
+        super().__init__([Weight("weight", shape, "zeros") for shape in shapes])
         self.preset = preset or {}
         self.loss = None if loss is None else as_loss(loss)
         self.optimizer = None if optimizer is None else as_optimizer(optimizer)
-
-    # It reads only `weights`, which both kinds of network have.
-    checked_weights: Any = DenseNetwork.checked_weights
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -130,5 +121,5 @@ class KerasNetwork:
     @classmethod
     def from_dict(cls, plain: dict[str, Any]) -> "KerasNetwork":
         names = "configuration", "input_shape", "units", "output_activation", "weight_shapes"
-        compiled = {name: plain.get(name) for name in ("loss", "optimizer")}
-        return cls(**{name: plain[name] for name in names} | compiled)
+        options = {name: plain[name] for name in names}
+        return cls(**options, loss=plain.get("loss"), optimizer=plain.get("optimizer"))

@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from ...network.dense import DenseNetwork
-from ...network.losses import BinaryCrossentropy, CategoricalCrossentropy, SparseCategoricalCrossentropy
+from ...network.losses import CategoricalCrossentropy, SparseCategoricalCrossentropy
 from ..protocol import Block, Moments, Objective, Totals
 from .models import Network, assign_weights, build_model, drawing_from, read_weights
 from .optimizers import Optimizers
@@ -60,10 +60,8 @@ class Trainer:
         self._optimizers = Optimizers(self._model.weights, objective)
         self._generators = [each for each in self._model.variables if each.name == "seed_generator_state"]
         self._sparse = isinstance(objective.loss, SparseCategoricalCrossentropy)
-        # Keras smooths only labels that have a column for each class.
-        kind = (
-            BinaryCrossentropy if isinstance(objective.loss, BinaryCrossentropy) else CategoricalCrossentropy
-        )
+        # Codes are made one-hot for counting hits, so the loss takes them in that form too.
+        kind = CategoricalCrossentropy if self._sparse else type(objective.loss)
         self._loss = keras_loss(kind(from_logits=True, label_smoothing=objective.loss.label_smoothing))
         self._row_shapes = (math.prod(network.input_shape),), (1 if self._sparse else network.units,), ()
         # XLA compiles anew for each shape, so a shorter block is padded to the longest so far, by batch size.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import keras
@@ -63,10 +62,7 @@ def with_classes_in(order: np.ndarray, blend: Any) -> Any:
 
 
 def save_keras(model: Any, path: PathLike) -> None:
-    suffix = Path(path).suffix
-    if suffix not in (".keras", ".h5", ".hdf5"):
-        raise InputError(f"The name of a Keras file must end in .keras or .h5, unlike {path}.")
-    if suffix != ".keras" and _has_operations(model):
+    if not str(path).endswith(".keras") and _has_operations(model):
         raise InputError(f"Keras can't load this model back from an .h5 file. End {path} in .keras instead.")
     with replacing(path) as draft:
         model.save(draft)

@@ -1,12 +1,10 @@
 """Keras' counterparts of layers, losses and optimisers, which have the same names and options."""
 
-import inspect
 from dataclasses import fields
 from typing import Any
 
 import keras
 
-from ...errors import InputError
 from ...network.layers import Layer
 from ...network.losses import Loss
 from ...network.optimizers import Optimizer
@@ -25,13 +23,7 @@ def keras_layer(layer: Layer, **changes: Any) -> Any:
 
 
 def keras_loss(loss: Loss) -> Any:
-    kind, options = getattr(keras.losses, type(loss).__name__), loss.options()
-    if "label_smoothing" not in inspect.signature(kind).parameters and options.pop("label_smoothing"):
-        raise InputError(
-            f'Keras {keras.__version__} has no `label_smoothing` for `loss` "{loss.name}". '
-            'Compile with "categorical_crossentropy", or without smoothing.'
-        )
-    return kind(**options)
+    return getattr(keras.losses, type(loss).__name__)(**loss.options())
 
 
 def keras_optimizer(optimizer: Optimizer) -> Any:
