@@ -23,6 +23,11 @@ def kernel(function: Callable[..., Any]) -> Any:
     return numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
 
 
+def inline_kernel(function: Callable[..., Any]) -> Any:
+    """Mark a function that inner loops call."""
+    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+
+
 def entry_point(function: Callable[..., Any], signature: Any) -> Any:
     """Compile a function for Python to call, or load it from the cache."""
     dispatcher = numba.njit(function, **_OPTIONS)

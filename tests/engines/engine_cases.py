@@ -11,8 +11,12 @@ from broodnet.engines.protocol import Block, Objective
 from broodnet.network.dense import DenseNetwork
 from broodnet.network.encoding import TERM, Encoding
 from broodnet.network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten
-from broodnet.network.losses import BinaryCrossentropy, CategoricalCrossentropy, Loss
-from broodnet.network.losses import SparseCategoricalCrossentropy as Sparse
+from broodnet.network.losses import (
+    BinaryCrossentropy,
+    CategoricalCrossentropy,
+    Loss,
+    SparseCategoricalCrossentropy as Sparse,
+)
 from broodnet.network.optimizers import SGD, Adam, AdamW, Optimizer, RMSprop
 from broodnet.network.regularizers import L1L2
 

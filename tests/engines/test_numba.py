@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from engine_cases import Case, all_digests, large_case, numba_digest, softmax
+from scipy import special
 
 from broodnet.engines import make_predictor
 from broodnet.engines.numba import engine
+from broodnet.network.dense import DenseNetwork
 from broodnet.network.layers import BatchNormalization, Dense
 
 DIGESTS = "from engine_cases import *; print(*all_digests())\n"
@@ -117,3 +119,20 @@ def test_two_first_runs_at_once_leave_a_cache_that_a_third_uses(digests, tmp_pat
     assert [output for output, _ in runs] == [digests, digests]
     assert any("compiling" in notes for _, notes in runs)
     assert finish(start(DIGESTS, tmp_path)) == (digests, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "oracle"),
+    [
+        ("gelu", lambda z: z * special.ndtr(z)),
+        ("sigmoid", special.expit),
+        ("tanh", np.tanh),
+        ("elu", lambda z: np.where(z > 0, z, np.expm1(np.minimum(z, 0)))),
+    ],
+)
+def test_activations_are_right_from_tiny_to_huge(name, oracle):
+    sizes = np.concatenate([np.linspace(0, 12, 4001), np.logspace(-30, 30, 601)]).astype(np.float32)
+    z = np.concatenate([sizes, -sizes])[:, None]
+    network = DenseNetwork((1,), [Dense(1, name, use_bias=False), Dense(1, use_bias=False)])
+    values = make_predictor("numba", network, [np.ones((1, 1), np.float32)] * 2)(z)
+    np.testing.assert_allclose(values, oracle(z.astype(float)), rtol=3e-7, atol=3e-7)

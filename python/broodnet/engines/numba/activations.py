@@ -5,35 +5,35 @@ from typing import Any
 
 import numpy as np
 
-from ...compiling import kernel
+from ...compiling import inline_kernel, kernel
+from .functions import TAIL_END, exp, normal_hazard, normal_tail, uniform
 from .instructions import NOWHERE, Function, padded, panel_stride, panels
 from .vectors import (
     LANES,
     at_least,
     at_most,
-    exp,
     first_lanes,
     fma,
     if_above,
+    item,
     load,
     magnitude,
     splat,
     store,
     total,
-    uniform,
 )
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 
 
-@kernel
+@inline_kernel
 def sigmoid(z: Any) -> Any:
     return exp(at_most(z, 0)) / (1 + exp(magnitude(z) * -1))
 
 
-@kernel
-def _curve(function: int, z: Any) -> tuple[Any, Any]:
-    """The value and the slope of a smooth activation."""
+@inline_kernel
+def _curve(function: int, z: Any, sloped: bool) -> tuple[Any, Any]:
+    """The value of a smooth activation, and its slope, which means nothing unless `sloped`."""
     if function == Function.sigmoid:
         value = sigmoid(z)
         return value, value * (1 - value)
@@ -41,14 +41,14 @@ def _curve(function: int, z: Any) -> tuple[Any, Any]:
         value = sigmoid(z * 2) * 2 - 1
         return value, 1 - value * value
     if function == Function.gelu:
-        # The normal tail by Abramowitz and Stegun's formula 7.1.26, good to 1e-7.
-        t, bell = 1 / fma(magnitude(z), 0.3275911 / math.sqrt(2), 1), exp(z * z * -0.5)
-        series = fma(
-            fma(fma(fma(t, 1.061405429, -1.453152027), t, 1.421413741), t, -0.284496736), t, 0.254829592
-        )
-        tail = series * t * bell * 0.5
-        below = tail + if_above(z, 0, 1 - tail * 2)
-        return z * below, fma(z * bell, 1 / math.sqrt(2 * math.pi), below)
+        t = magnitude(z)
+        tail = if_above(TAIL_END, t, normal_tail(t))
+        value, near = at_least(z, 0) - t * tail, at_most(t, TAIL_END)
+        if not sloped:
+            return value, value
+        # The slope at -t. The one at t is 1 less this.
+        slope = tail - tail * near * normal_hazard(near)
+        return value, slope + if_above(z, 0, 1 - 2 * slope)
     alpha, scale = (_SELU_ALPHA, _SELU_SCALE) if function == Function.selu else (1.0, 1.0)
     grown = exp(at_most(z, 0))
     return fma(grown - 1, alpha, at_least(z, 0)) * scale, fma(grown, alpha, if_above(z, 0, 1 - alpha)) * scale
@@ -63,13 +63,13 @@ def activate(op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray
         for row in range(op.start, op.stop):
             at, shift = (
                 panel * stride + row * LANES,
-                state[np.uint64(bias + row)] if bias != NOWHERE else np.float32(0),
+                item(state, bias + row) if bias != NOWHERE else np.float32(0),
             )
             value, slope = load(work, values + at) + shift, splat(1)
             if function == Function.relu:
                 value, slope = at_least(value, 0), if_above(value, 0, 1)
             elif function != Function.linear:
-                value, slope = _curve(function, value)
+                value, slope = _curve(function, value, slopes != NOWHERE)
             if rate:
                 kept = boost - if_above(rate, uniform(key + slopes + at), boost)
                 value, slope = value * kept, slope * kept

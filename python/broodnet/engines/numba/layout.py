@@ -30,7 +30,11 @@ class Layout:
             self.terms = np.zeros(len(first.terms), PLACED_TERM)
             self.terms[list(TERM.names or ())] = first.terms
             self.terms["first"] = first.weight_starts()[:-1]
-            self.term_starts = np.searchsorted(first.terms["target"], np.arange(network.shapes[1][0] + 1))
+            # Each output has a run of ramps, then a run of look-ups.
+            runs = 2 * first.terms["target"] + (first.terms["levels"] > 0)
+            order = np.argsort(runs, kind="stable")
+            self.terms = self.terms[order]
+            self.term_starts = np.searchsorted(runs[order], np.arange(2 * network.shapes[1][0] + 1))
 
     def _panels(self, state: np.ndarray, index: int) -> np.ndarray:
         """A view of one kernel as (panel, input, unit)."""

@@ -6,18 +6,16 @@ import numpy as np
 
 from ...compiling import kernel
 from .activations import sigmoid
+from .functions import exp, log, log1p
 from .instructions import Function, Labels, panel_stride, panels
 from .vectors import (
     LANES,
     at_least,
-    exp,
     first_lanes,
     flush,
     if_above,
     if_equal,
     load,
-    log,
-    log1p,
     magnitude,
     prefetch,
     splat,

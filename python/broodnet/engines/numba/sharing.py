@@ -43,7 +43,7 @@ def program(versions: list[list[Instruction]], by_examples: bool = False) -> np.
     """Each thread's version of the instructions, one after the other, with its share marked."""
     team = len(versions)
     for piece, ops in enumerate(versions if team > 1 else ()):
-        before = None
+        before = Split.EXAMPLES
         for op in ops:
             code = op["code"]
             if code in _PRODUCTS:

@@ -163,8 +163,10 @@ def transpose_tile(_: Any, array: Any, source: Any, work: Any, target: Any) -> A
     """Transpose 16 rows of one panel."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        def row_of(kind: Any, buffer: Any, start: Any, row: int) -> Any:
-            return address(context, builder, kind, buffer, _offset(builder, start, row, LANES))
+        def row_of(kind: Any, place: int, row: int) -> Any:
+            return address(
+                context, builder, kind, values[place], _offset(builder, values[place + 1], row, LANES)
+            )
 
         def interleave(a: Any, b: Any, run: int, upper: bool, within: int) -> Any:
             """Take runs from `a` and `b` in turn, out of one half of each group of `within` lanes."""
@@ -177,7 +179,7 @@ def transpose_tile(_: Any, array: Any, source: Any, work: Any, target: Any) -> A
             ]
             return builder.shuffle_vector(a, b, INTEGERS(picks))
 
-        rows = [builder.load(row_of(array, *values[:2], row), align=4) for row in range(LANES)]
+        rows = [builder.load(row_of(array, 0, row), align=4) for row in range(LANES)]
         # These four rounds are the shuffles that processors have as single instructions.
         for gap, run, within in ((1, 1, 4), (2, 2, 4), (4, 4, 8), (8, 8, 16)):
             rows = [
@@ -187,6 +189,6 @@ def transpose_tile(_: Any, array: Any, source: Any, work: Any, target: Any) -> A
         for row, value in enumerate(rows):
             # The first two rounds leave the middle two of each four rows swapped.
             place = row ^ 3 if row % 4 in (1, 2) else row
-            builder.store(value, row_of(work, *values[2:], place), align=4)
+            builder.store(value, row_of(work, 2, place), align=4)
 
     return types.void(array, types.int64, work, types.int64), build

@@ -15,7 +15,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 LANES = 16
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 INTEGERS = ir.VectorType(ir.IntType(32), LANES)
-_LANE_NUMBERS = INTEGERS(list(range(LANES)))
+LANE_NUMBERS = INTEGERS(list(range(LANES)))
 
 
 class VectorType(types.Type):
@@ -64,6 +64,16 @@ def load(_: Any, array: Any, at: Any) -> Any:
 
 
 @intrinsic
+def item(_: Any, array: Any, at: Any) -> Any:
+    """`array[at]` with no test for a negative `at`, which inner loops can't afford."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(address(context, builder, array, *values, span=1))
+
+    return array.dtype(array, types.int64), build
+
+
+@intrinsic
 def store(_: Any, array: Any, at: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], address(context, builder, array, *values[:2]), align=4)
@@ -76,8 +86,8 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
     """Ask for a cache line ahead of its use. It reads nothing, so any position is safe."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
-        word, pointer = ir.IntType(32), builder.bitcast(item, cgutils.voidptr_t)
+        place = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        word, pointer = ir.IntType(32), builder.bitcast(place, cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [pointer, word(0), word(3), word(1)])
@@ -85,7 +95,7 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.int64), build
 
 
-def _lanewise(function: Any, emit: Callable[..., Any], arity: int, operator_: bool = False) -> Any:
+def _teach(function: Any, emit: Callable[..., Any], arity: int, operator_: bool = False) -> Any:
     """Teach Numba `function` on vectors. A number among the operands goes to every lane."""
 
     def result(*operands: Any) -> Any:
@@ -108,110 +118,71 @@ def _lanewise(function: Any, emit: Callable[..., Any], arity: int, operator_: bo
     return function
 
 
-def _function(arity: int) -> Callable[[Callable[..., Any]], Any]:
-    return lambda emit: _lanewise(emit, emit, arity)
+def lanewise(arity: int) -> Callable[[Callable[..., Any]], Any]:
+    return lambda emit: _teach(emit, emit, arity)
 
 
 for _name, _method in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _operator in (_name, f"i{_name}"):
-        _lanewise(getattr(operator, _operator), getattr(ir.IRBuilder, _method), 2, operator_=True)
+        _teach(getattr(operator, _operator), getattr(ir.IRBuilder, _method), 2, operator_=True)
 
 
 # Kernels call the functions below without `builder`.
 
 
-@_function(1)
+@lanewise(1)
 def splat(builder: Any, a: Any) -> Any:
     return a
 
 
-@_function(3)
+@lanewise(3)
 def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return call_llvm(builder, "fmuladd", a, b, c)
 
 
-@_function(1)
+@lanewise(1)
 def sqrt(builder: Any, a: Any) -> Any:
     return call_llvm(builder, "sqrt", a)
 
 
-@_function(1)
+@lanewise(1)
 def magnitude(builder: Any, a: Any) -> Any:
     return call_llvm(builder, "fabs", a)
 
 
-@_function(2)
+@lanewise(2)
 def at_least(builder: Any, a: Any, bound: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", bound, a), bound, a)
 
 
-@_function(2)
+@lanewise(2)
 def at_most(builder: Any, a: Any, bound: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", bound, a), bound, a)
 
 
-@_function(3)
+@lanewise(3)
 def if_above(builder: Any, a: Any, b: Any, value: Any) -> Any:
     """`value` where a > b, else 0."""
     return builder.select(builder.fcmp_ordered(">", a, b), value, FLOATS(None))
 
 
-@_function(3)
+@lanewise(3)
 def if_equal(builder: Any, a: Any, b: Any, value: Any) -> Any:
     """`value` where a == b, else 0."""
     return builder.select(builder.fcmp_ordered("==", a, b), value, FLOATS(None))
 
 
-@_function(2)
+@lanewise(2)
 def flush(builder: Any, a: Any, tiny: Any) -> Any:
     """0 where `a` is smaller in size than `tiny`. Denormal numbers are very slow."""
     return builder.select(builder.fcmp_ordered("<", call_llvm(builder, "fabs", a), tiny), FLOATS(None), a)
 
 
-@_function(2)
+@lanewise(2)
 def first_lanes(builder: Any, a: Any, count: Any) -> Any:
     """`a` in the first `count` lanes, and 0 in the rest."""
-    inside = builder.fcmp_ordered("<", builder.sitofp(_LANE_NUMBERS, FLOATS), count)
+    inside = builder.fcmp_ordered("<", builder.sitofp(LANE_NUMBERS, FLOATS), count)
     return builder.select(inside, a, FLOATS(None))
-
-
-@_function(1)
-def exp(builder: Any, a: Any) -> Any:
-    """e^a for a <= 0, as 2^n e^r with a Taylor series for the small r. It stops falling at e^-80."""
-    floor, rounder = FLOATS(-80.0), FLOATS(1.5 * 2**23)
-    a = builder.select(builder.fcmp_ordered(">", floor, a), floor, a)
-    # Adding `rounder` leaves the nearest whole number in the low bits.
-    shifted = call_llvm(builder, "fmuladd", a, FLOATS(1.4426950408889634), rounder)
-    n = builder.fsub(shifted, rounder)
-    for part_of_minus_log_2 in (-0.693359375, 2.1219444005469057e-4):
-        a = call_llvm(builder, "fmuladd", n, FLOATS(part_of_minus_log_2), a)
-    series = FLOATS(1 / 5040)
-    for factorial in (720, 120, 24, 6, 2, 1, 1):
-        series = call_llvm(builder, "fmuladd", series, a, FLOATS(1 / factorial))
-    power = builder.shl(builder.add(builder.bitcast(shifted, INTEGERS), INTEGERS(127)), INTEGERS(23))
-    return builder.fmul(series, builder.bitcast(power, FLOATS))
-
-
-def _log1p(builder: Any, a: Any) -> Any:
-    """log(1 + a) for a in [0, 1], as the series of 2 atanh(t)."""
-    t = builder.fdiv(a, builder.fadd(a, FLOATS(2.0)))
-    square, series = builder.fmul(t, t), FLOATS(2 / 13)
-    for odd in (11, 9, 7, 5, 3, 1):
-        series = call_llvm(builder, "fmuladd", series, square, FLOATS(2 / odd))
-    return builder.fmul(series, t)
-
-
-log1p = _function(1)(_log1p)
-
-
-@_function(1)
-def log(builder: Any, a: Any) -> Any:
-    """The logarithm of a finite a >= 1, from its exponent and its mantissa."""
-    bits = builder.bitcast(a, INTEGERS)
-    n = builder.sub(builder.lshr(bits, INTEGERS(23)), INTEGERS(127))
-    mantissa = builder.bitcast(builder.sub(bits, builder.shl(n, INTEGERS(23))), FLOATS)
-    rest = _log1p(builder, builder.fsub(mantissa, FLOATS(1.0)))
-    return call_llvm(builder, "fmuladd", builder.sitofp(n, FLOATS), FLOATS(0.6931471805599453), rest)
 
 
 @intrinsic
@@ -227,16 +198,3 @@ def total(_: Any, value: Any) -> Any:
         return builder.extract_element(lanes, ir.IntType(32)(0))
 
     return types.float32(vector), build
-
-
-@intrinsic
-def uniform(_: Any, counter: Any) -> Any:
-    """Random numbers in [0, 1): hashes of `counter` and the 15 counts after it, so threads share no state."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.add(spread(builder, values[0]), _LANE_NUMBERS)
-        for shift, multiplier in ((16, 0x7FEB352D), (15, 0x846CA68B - 2**32)):
-            bits = builder.mul(builder.xor(bits, builder.lshr(bits, INTEGERS(shift))), INTEGERS(multiplier))
-        return builder.fmul(builder.sitofp(builder.lshr(bits, INTEGERS(8)), FLOATS), FLOATS(2.0**-24))
-
-    return vector(types.uint32), build
