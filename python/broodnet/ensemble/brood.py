@@ -39,8 +39,10 @@ class Brood:
 
         def blend(rows: np.ndarray) -> np.ndarray:
             rows = np.ascontiguousarray(rows, np.float32)
-            logits = np.array([predictor(rows, False) for predictor in predictors])
-            total = np.einsum("m,mrc->rc", shares, logits)
+            # One member after another, so that a row's sum does not depend on the number of rows.
+            total = shares[0] * predictors[0](rows, False)
+            for share, predictor in zip(shares[1:], predictors[1:], strict=True):
+                total += share * predictor(rows, False)
             return softmax(class_logits(total) + self.offsets)
 
         return in_pieces(blend, x, self._size, threads)
