@@ -10,7 +10,7 @@ from . import (
     regularizers as regularizers,
     utils as utils,
 )
-from .classifier import Classifier as Classifier
+from .classifier.estimator import Classifier as Classifier
 from .datasets import simulate_chicks as simulate_chicks
 from .errors import (
     BroodnetError as BroodnetError,
