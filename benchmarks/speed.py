@@ -12,6 +12,7 @@ import time
 import tracemalloc
 import warnings
 from functools import partial
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -186,15 +187,19 @@ def startup():
 
 
 def scaling():
-    for rows in (100_000, 1_000_000):
+    bn.Classifier(random_state=0).fit(*mixed(200))  # Libraries are no part of a fit's time or memory.
+    seconds = {}
+    for rows in (1000, 4000, 10_000, 40_000, 100_000, 400_000, 1_000_000):
         table, labels = mixed(rows, 40, 10)
         Path("/proc/self/clear_refs").write_text("5")  # Restarts the peak.
         before = memory("VmRSS")
-        took, _ = timed(lambda table=table, labels=labels: bn.Classifier(random_state=0).fit(table, labels))
-        extra = (memory("VmHWM") - before) / table.memory_usage(deep=True).sum()
-        print(
-            f"Classifier on {rows:,} x 50: {took:.1f} s, and {extra:.2f} times the table's memory besides it"
+        seconds[rows], _ = timed(partial(bn.Classifier(random_state=0, verbose=False).fit, table, labels))
+        extra, size = memory("VmHWM") - before, table.memory_usage(deep=True).sum()
+        growth = (
+            f", {seconds[rows] / seconds[rows // 10]:.1f} times a tenth's" if rows // 10 in seconds else ""
         )
+        print(f"Classifier on {rows:,} x 50: {seconds[rows]:.1f} s{growth}; ", end="")
+        print(f"{extra / 1e6:.0f} MB besides the table's {size / 1e6:.0f} MB", flush=True)
 
 
 def streaming(cap=600e6, rows=1_540_000, numbers=100):

@@ -124,8 +124,9 @@ def _design(
 
 
 def _epoch_factor(rows: int) -> float:
-    """Small tables get more passes, and very large ones a bounded number of rows in all."""
-    return min(2, max((_USUAL_ROWS / rows) ** 0.37, min(0.6, 100_000 / rows)))
+    """Small tables get more passes, large ones fewer, and the largest a bounded number of rows in all."""
+    large = min(0.6, math.sqrt(15_000 / rows), 100_000 / rows)
+    return min(2, max((_USUAL_ROWS / rows) ** 0.37, large))
 
 
 def _initial_weights(
