@@ -40,9 +40,9 @@ pytest: setup
 
 # The Python tests on the lower bounds of pyproject.toml.
 OLDEST := $(CURDIR)/.tools/oldest
-test-oldest: .venv/bin/uv
+test-oldest: setup
 	"$(VENV)/bin/uv" venv --quiet --clear --python 3.11 "$(OLDEST)"
-	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable .
+	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable ".[r]"
 	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --group dev
 	"$(OLDEST)/bin/python" -m pytest -n 2 --ignore tests/cross_language --ignore tests/install
 
