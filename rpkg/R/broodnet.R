@@ -59,7 +59,7 @@
 #' @export
 broodnet <- function(x, ...) {
   # The formula need not come first: it may be named, or follow piped data.
-  second <- match("", rlang::`%||%`(...names(), character(...length())))
+  second <- match("", if (is.null(...names())) character(...length()) else ...names())
   has_formula <- "formula" %in% ...names() || (!is.na(second) && rlang::is_formula(...elt(second)))
   UseMethod("broodnet", if (has_formula) ~. else if (!missing(x)) x)
 }

@@ -76,7 +76,7 @@ prepare_callbacks <- function(callbacks, model) {
     if (!inherits(callback, "broodnet_callback")) {
       fail("`callbacks` must be a list of callbacks, such as callback_early_stopping() or callback_lambda().")
     }
-    prepare_file(callback$filepath)
+    if (!is.null(callback$filepath)) callback$filepath <- as_path(callback$filepath, "filepath")
     hooks <- vapply(callback, is.function, NA)
     callback[hooks] <- lapply(callback[hooks], as_hook, model)
     callback

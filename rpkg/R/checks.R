@@ -24,7 +24,6 @@ refuse_dots <- function(...) {
   if (...length()) {
     # Not evaluated: `subset = age > 30` would fail first, for want of `age`.
     name <- c(...names(), "")[1]
-    if (is.na(name)) name <- ""
     fail(sprintf("`%s` is not an argument that broodnet supports here.", if (nzchar(name)) name else "..."))
   }
 }

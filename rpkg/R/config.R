@@ -40,7 +40,7 @@ print.broodnet_config <- function(x, ...) {
   print(x$packages, row.names = FALSE, right = FALSE)
   lacking <- x$packages$requirement[!x$packages$met]
   if (any(lacking %in% requirements(tensorflow = TRUE))) {
-    cat("\nTensorFlow is needed only for its engine and for Keras models and files.\n")
+    cat("\nTensorFlow and Keras are needed only for that engine, and for Keras models and files.\n")
   }
   if (length(lacking) && !x$managed) {
     cat("\nTo install what is missing, run:\n ", install_command(x$python, lacking), "\n")

@@ -37,15 +37,14 @@ save_brood <- function(object, path) {
 #' @rdname save_brood
 #' @export
 load_brood <- function(path) {
-  path <- as_path(path)
-  object <- core("modelfile.load_plain", path = path)
+  object <- core("modelfile.load_plain", path = as_path(path))
   if (object$file_kind == "classifier") loaded_classifier(object, path) else as_network(object)
 }
 
 # A file that R wrote has the factor's levels in it.
 loaded_classifier <- function(object, path) {
   model <- as_classifier(object)
-  saved <- core("r.models.saved_labels", path = path)
+  saved <- core("r.models.saved_labels", path = as_path(path))
   if (is.null(saved)) {
     return(model)
   }
@@ -83,10 +82,11 @@ from_keras <- function(object) {
   as_network(core("from_keras", model = object))
 }
 
-as_path <- function(path) {
+as_path <- function(path, name = "path") {
   if (!rlang::is_string(path)) {
-    fail("`path` must be the name of one file.")
+    fail(sprintf("`%s` must be the name of one file.", name))
   }
-  prepare_file(path)
-  path.expand(path)
+  if (grepl("[.](keras|h5|hdf5)$", path, ignore.case = TRUE, useBytes = TRUE)) need_tensorflow()
+  # As the bytes that the system knows: in the C locale, Python could not spell the same name from text.
+  blueprint("r.values.path", list(native = charToRaw(path.expand(enc2native(path)))))
 }

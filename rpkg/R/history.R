@@ -58,5 +58,9 @@ plot.broodnet_history <- function(x, metrics = NULL, ...) {
     ggplot2::scale_colour_manual(values = c(training = blue, validation = orange)) +
     ggplot2::labs(x = "epoch", y = NULL, colour = NULL) +
     ggplot2::theme_minimal() +
-    ggplot2::theme(strip.placement = "outside", strip.text = ggplot2::element_text(size = 11))
+    ggplot2::theme(
+      strip.placement = "outside", strip.text = ggplot2::element_text(size = 11),
+      panel.border = ggplot2::element_rect(fill = NA, colour = "grey70"),
+      panel.spacing = ggplot2::unit(1, "lines")
+    )
 }

@@ -1,10 +1,10 @@
 # Starting Python, and saying what it lacks.
 
-# Those of the Python package. Only TensorFlow's has a platform marker, which R has no use for.
+# Those of the Python package. R has no use for their platform markers, and asks for Keras with TensorFlow.
 requirements <- function(tensorflow) {
   project <- system.file("python", "pyproject.toml", package = "broodnet", mustWork = TRUE)
   all <- sub(";.*", "", RcppTOML::parseTOML(project)$project$dependencies)
-  all[startsWith(all, "tensorflow") == tensorflow]
+  all[grepl("^(tensorflow|keras)>", all) == tensorflow]
 }
 
 install_command <- function(python, wanted) {
@@ -84,16 +84,13 @@ need_tensorflow <- function() {
   bridge()
   reticulate::py_require(wanted)
   config <- broodnet_config()
-  if (!config$packages$met[config$packages$requirement == wanted]) {
-    fail_lacking(config$python, wanted)
+  lacking <- intersect(wanted, config$packages$requirement[!config$packages$met])
+  if (length(lacking)) {
+    fail_lacking(config$python, lacking)
   }
   the$has_tensorflow <- TRUE
 }
 
 prepare_engine <- function(engine) {
   if (identical(engine, "tensorflow")) need_tensorflow()
-}
-
-prepare_file <- function(path) {
-  if (is.character(path) && any(grepl("[.](keras|h5|hdf5)$", path, ignore.case = TRUE))) need_tensorflow()
 }

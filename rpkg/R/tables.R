@@ -6,7 +6,7 @@ is_path <- function(x) {
 
 as_table <- function(x, name) {
   if (is_path(x)) {
-    return(vapply(x, as_path, "", USE.NAMES = FALSE))
+    return(if (length(x) == 1) as_path(x) else lapply(unname(x), as_path))
   }
   if (!is.data.frame(x) && length(dim(x)) < 2) {
     fail(paste0(

@@ -110,12 +110,13 @@ def test_korean_survives_the_c_locale(rscript, tmp_path):
         model <- suppressWarnings(broodnet(rows, names(rows)[2], seed = 1))
         cat(mean(predict(model, rows) == rows[[2]]), evaluate(model, path, names(rows)[2])$accuracy, "")
         cat(nrow(partial_dependence(model, rows, names(rows)[1], rows[1, 1])), "")
-        cat(length(predict(model, rows[0, ])))
+        cat(length(predict(load_brood(save_brood(model, paste0(path, ".brood"))), rows[0, ])), "")
+        cat(tryCatch(load_brood(path), error = class)[1])
         """,
         tmp_path / "표.csv",
         LC_ALL="C",
     )
-    assert printed == "1 1 1 0"
+    assert printed == "1 1 1 0 broodnet_model_file_error"
 
 
 def test_loading_and_predicting_import_nothing_slow(rscript, tmp_path):

@@ -98,6 +98,8 @@ def test_a_python_without_the_dependencies_is_named_with_the_remedy(rscript, tmp
         assert f"'{python}' -m pip install" in text
         assert "'numba>=" in text
     assert "tensorflow" not in error
+    assert "keras" not in error
+    assert "'keras>=" in report
 
 
 def test_another_version_of_the_core_is_passed_over_or_refused(rscript, tmp_path):

@@ -50,7 +50,7 @@ def call(name: str, arguments: Any, receiver: Any, tell: Any, draw_seed: Any) ->
             pass
         except Exception as error:
             answer["error"] = _describe(error)
-    answer["warnings"] = list(dict.fromkeys(str(each.message) for each in caught))
+    answer["warnings"] = list(dict.fromkeys(_plain(str(each.message)) for each in caught))
     return answer
 
 
@@ -86,7 +86,9 @@ def _decode_each(items: Any) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """reticulate makes a list of a dict, but not of a subclass, such as a fit's logs."""
+    """reticulate converts neither a subclass of dict, such as a fit's logs, nor a path's escaped bytes."""
+    if isinstance(value, str):
+        return value.encode(errors="surrogateescape").decode(errors="replace")
     return dict(value) if isinstance(value, dict) else value
 
 
@@ -109,4 +111,4 @@ def _describe(error: Exception) -> dict[str, str]:
             error = InputError(f"`{absent[1]}` is missing, and has no default.")
     kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "internal")
     message = f"{type(error).__name__}: {error}" if kind == "internal" else str(error)
-    return {"kind": kind, "message": message, "traceback": details}
+    return {"kind": kind, "message": _plain(message), "traceback": _plain(details)}

@@ -3,6 +3,7 @@
 Text crosses as codes from 1, with 0 for NA, and its levels. Moments cross as seconds since 1970.
 """
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,6 +52,10 @@ def categorical(codes: np.ndarray, levels: Any) -> Any:
 
 def strings(codes: np.ndarray, levels: Any) -> np.ndarray:
     return np.array([None, *_listed(levels)], dtype=object)[codes]
+
+
+def path(native: bytearray) -> str:
+    return os.fsdecode(bytes(native))
 
 
 def moments(seconds: np.ndarray) -> np.ndarray:
