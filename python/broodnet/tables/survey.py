@@ -32,6 +32,15 @@ def frame_of(columns: list[Any], names: list[str]) -> pd.DataFrame:
     return pa.table(columns, names=names).to_pandas(date_as_object=False)
 
 
+def _replaced(cells: pa.ChunkedArray, old: str, new: str | None) -> pa.ChunkedArray:
+    if not pc.any(found := pc.equal(cells, old)).as_py():
+        return cells
+    # A copy, since Arrow 18's `if_else` garbles a slice of text.
+    return pc.if_else(
+        found.combine_chunks(), pa.scalar(new, cells.type), pa.chunked_array([pa.concat_arrays(cells.chunks)])
+    )
+
+
 def _plain_numbers(cells: Any) -> Any:
     """The cells as floats if Arrow can read them all, which is the fast and usual case."""
     with suppress(pa.ArrowInvalid):
@@ -195,11 +204,11 @@ class Survey:
 
     def convert(self, cells: Any, numbers: Any = None) -> Any:
         if self._verbatim:
-            return pc.if_else(pc.equal(cells, ""), pa.scalar(None, cells.type), cells)
+            return _replaced(cells, "", None)
         if self.kind in ("text", "logical"):
             cells = tidy_text(cells) if self._untidy else cells
             for word, usual in self.respelled.items():
-                cells = pc.if_else(pc.equal(cells, word), usual, cells)
+                cells = _replaced(cells, word, usual)
             return cells if self.kind == "text" else pc.equal(pc.utf8_lower(cells), "true")
         if _is_typed(cells):
             numbers = cells
