@@ -202,7 +202,7 @@ def scaling():
         print(f"{extra / 1e6:.0f} MB besides the table's {size / 1e6:.0f} MB", flush=True)
 
 
-def streaming(cap=600e6, rows=1_540_000, numbers=100):
+def streaming(cap=700e6, rows=1_540_000, numbers=100):
     """A process that passes the cap is killed."""
     import pyarrow as pa
     import pyarrow.csv

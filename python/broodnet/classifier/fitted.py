@@ -53,6 +53,10 @@ class Fitted:
         classes = self.target.classes
         return np.argsort(classes.astype(str) if classes.dtype == object else classes, kind="stable")
 
+    def in_order(self, probabilities: np.ndarray) -> np.ndarray:
+        """With their columns in that `order`, which mostly needs no copy."""
+        return probabilities if (self.order[1:] > self.order[:-1]).all() else probabilities[:, self.order]
+
     @cached_property
     def _one_hot(self) -> OneHot:
         return OneHot.of(self.schema)
@@ -93,7 +97,7 @@ class Fitted:
         positive = None if self.positive is None else rank[self.positive]
         truth, predicted = rank[codes], rank[self.decide(probabilities)]
         value = self.threshold.value if self.threshold else None
-        return Evaluation(truth, probabilities[:, self.order], predicted, classes, positive, rows, value)
+        return Evaluation(truth, self.in_order(probabilities), predicted, classes, positive, rows, value)
 
     def choose_threshold(self, goal: dict[str, Any]) -> None:
         check_two_classes(self.target)

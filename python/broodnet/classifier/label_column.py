@@ -31,6 +31,6 @@ def label_column(table: Table, y: Any, rows: np.ndarray, spared: Collection[Any]
     # Nearly every column differs within a few rows.
     for part in (slice(4), slice(200), slice(None)):
         if places:
-            keys = row_keys(as_column(cells.take(rows[part])))
-            places = [p for p in places if (row_keys(as_column(table.cells[p][part])) == keys).all()]
+            keys, some = row_keys(as_column(cells.take(rows[part]))), table.take(part)
+            places = [p for p in places if (row_keys(some.column(p)) == keys).all()]
     return next((table.names[p] for p in places if loose_name(table.names[p]) not in excluded), None)

@@ -110,8 +110,7 @@ class Model(Attributes):
 
     def predict_proba(self, X: Any, *, reading: Any = None) -> np.ndarray:
         """A column for each of `classes_`. `X` is a table, a file's path or a list of paths."""
-        probabilities, order = self._probabilities(X, reading), self._learned.order
-        return probabilities if (order[1:] > order[:-1]).all() else probabilities[:, order]
+        return self._learned.in_order(self._probabilities(X, reading))
 
     def predict(self, X: Any, *, reading: Any = None) -> np.ndarray:
         """A label for each row. Columns are found by name, and others are ignored."""
@@ -128,7 +127,7 @@ class Model(Attributes):
         fitted, files = self._learned, self._rows(path, options | {"text": text}).files
         assert files
         for frame, found in self._prediction.in_blocks(files):
-            yield frame, fitted.target.classes[fitted.decide(found)], found[:, fitted.order]
+            yield frame, fitted.target.classes[fitted.decide(found)], fitted.in_order(found)
 
     def evaluate(self, X: Any, y: Any = None, *, reading: Any = None) -> Evaluation:
         """Scores on labelled rows. `y` holds the labels or names their column, by default as in `fit`."""
