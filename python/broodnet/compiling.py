@@ -35,11 +35,7 @@ def entry_point(function: Callable[..., Any], signature: Any) -> Any:
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if os.access(folder, os.W_OK):
-        users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher._cache = _Cache(function)
-        finally:
-            numba.config.CACHE_DIR = users_choice
+        dispatcher._cache = _Cache(function)
         note = "Later runs reuse it."
     else:
         note = (
@@ -65,7 +61,33 @@ def _cache_folder(sources: Path) -> Path:
     return Path(root, "kernels", digest.hexdigest()[:16])
 
 
+class _Locator(caching._CacheLocator):
+    """Goes by the sources' content, not their place or age. So R's copy of the core shares Python's cache."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(_cache_folder(Path(file).parent))
+
+    def get_cache_path(self) -> str:
+        return str(self.folder)
+
+    def get_source_stamp(self) -> None:
+        return None
+
+    def get_disambiguator(self) -> str:
+        return "0"
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
 class _Cache(caching.FunctionCache):
+    _impl_class = _Storage
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba's own first imports its whole compiler and SciPy, for the runtime that our kernels do without.
         with contextlib.suppress(OSError):

@@ -1,6 +1,7 @@
 """The numba engine gives the same bits however its work is cut up, and stays inside its buffers."""
 
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -114,11 +115,15 @@ def test_bounds_checks_pass_and_other_products_give_the_same_bits_with_no_cache(
     assert "set BROODNET_CACHE" in notes
 
 
-def test_two_first_runs_at_once_leave_a_cache_that_a_third_uses(digests, tmp_path):
+def test_two_first_runs_at_once_leave_a_cache_that_any_copy_of_the_core_uses(digests, tmp_path):
     runs = [finish(process) for process in [start(DIGESTS, tmp_path) for _ in range(2)]]
     assert [output for output, _ in runs] == [digests, digests]
     assert any("compiling" in notes for _, notes in runs)
-    assert finish(start(DIGESTS, tmp_path)) == (digests, "")
+    copy = shutil.copytree(
+        Path(engine.__file__).parents[2], tmp_path / "copy/broodnet", copy_function=shutil.copy
+    )
+    code = f"{DIGESTS}import broodnet; assert broodnet.__path__ == [{str(copy)!r}]"
+    assert finish(start(code, tmp_path, PYTHONPATH=str(copy.parent))) == (digests, "")
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def item(_: Any, array: Any, at: Any) -> Any:
     """`array[at]` with no test for a negative `at`, which inner loops can't afford."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(address(context, builder, array, *values, span=1))
+        return builder.load(address(context, builder, array, values[0], values[1], span=1))
 
     return array.dtype(array, types.int64), build
 
