@@ -19,8 +19,8 @@ def simulated(rows, columns, classes):
     return x, (x @ rng.standard_normal((columns, classes), np.float32)).argmax(axis=1)
 
 
-def sequential(api, sizes, **options):
-    hidden = [api.layers.Dense(units, activation="relu") for units in sizes[1:-1]]
+def sequential(api, sizes, activation, **options):
+    hidden = [api.layers.Dense(units, activation=activation) for units in sizes[1:-1]]
     net = api.Sequential([api.Input((sizes[0],)), *hidden, api.layers.Dense(sizes[-1], activation="softmax")])
     net.compile(optimizer="adam", loss="sparse_categorical_crossentropy", **options)
     return (
@@ -29,37 +29,38 @@ def sequential(api, sizes, **options):
     )
 
 
-def broodnet(sizes):
+def broodnet(sizes, activation):
     import broodnet
 
-    return sequential(broodnet, sizes)
+    return sequential(broodnet, sizes, activation)
 
 
-def keras(sizes, **options):
+def keras(sizes, activation, **options):
     import keras
 
-    return sequential(keras, sizes, **options)
+    return sequential(keras, sizes, activation, **options)
 
 
-def keras_xla(sizes):
-    return keras(sizes, jit_compile=True, steps_per_execution=64)
+def keras_xla(sizes, activation):
+    return keras(sizes, activation, jit_compile=True, steps_per_execution=64)
 
 
-def sklearn(sizes):
+def sklearn(sizes, activation):
     from sklearn.neural_network import MLPClassifier
 
     warnings.simplefilter("ignore")
-    net = MLPClassifier(sizes[1:-1], alpha=0, n_iter_no_change=10**9, random_state=0)
+    net = MLPClassifier(sizes[1:-1], activation, alpha=0, n_iter_no_change=10**9, random_state=0)
     return (
         lambda x, y, batch, epochs: net.set_params(batch_size=batch, max_iter=epochs).fit(x, y),
         net.predict_proba,
     )
 
 
-def torch(sizes):
+def torch(sizes, activation):
     import torch
 
-    layers = [layer for pair in pairwise(sizes) for layer in (torch.nn.Linear(*pair), torch.nn.ReLU())]
+    curve = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh}[activation]
+    layers = [layer for pair in pairwise(sizes) for layer in (torch.nn.Linear(*pair), curve())]
     net = torch.nn.Sequential(*layers[:-1])
     optimizer = torch.optim.Adam(net.parameters(), fused=True)
 
@@ -79,10 +80,10 @@ def torch(sizes):
 
 
 if __name__ == "__main__":
-    library, sizes, rows, batch, epochs, predicted = json.loads(sys.argv[1])
+    library, sizes, activation, rows, batch, epochs, predicted = json.loads(sys.argv[1])
     x, y = simulated(max(rows, predicted), sizes[0], sizes[-1])
     start = time.perf_counter()
-    fit, predict = globals()[library](sizes)
+    fit, predict = globals()[library](sizes, activation)
     # The first epoch pays for imports and for compiling, with batches of every size that will come.
     fit(x[:rows], y[:rows], batch, 1)
     result = {"cold": time.perf_counter() - start}

@@ -31,13 +31,15 @@ from broodnet.schema import Schema
 HERE = Path(__file__).parent
 PEERS_PYTHON = HERE.parent / ".tools/peers/bin/python"
 PEERS = ("keras", "keras_xla", "sklearn", "torch")
-NETWORKS = [  # sizes, rows, batch, epochs
-    ((3, 8, 3), 150, 16, 20),
-    ((20, 64, 32, 2), 1_000_000, 1024, 1),
-    ((100, 200, 100, 26), 20_000, 64, 1),
-    ((784, 128, 10), 20_000, 32, 1),
-    ((50, 256, 256, 256, 5), 60_000, 256, 1),
-    ((2000, 512, 100), 16_384, 1024, 1),
+NETWORKS = [  # sizes, activation, rows, batch, epochs
+    ((3, 8, 3), "relu", 150, 16, 20),
+    ((20, 64, 32, 2), "relu", 1_000_000, 1024, 1),
+    ((100, 200, 100, 26), "relu", 20_000, 64, 1),
+    ((784, 128, 10), "relu", 20_000, 32, 1),
+    ((50, 256, 256, 256, 5), "relu", 60_000, 256, 1),
+    ((50, 256, 256, 256, 5), "tanh", 60_000, 256, 1),
+    ((120, 400, 300, 12), "relu", 40_000, 128, 1),
+    ((2000, 512, 100), "relu", 16_384, 1024, 1),
 ]
 
 
@@ -76,11 +78,11 @@ def columns_transformer():
     )
 
 
-def race(sizes, rows, batch, epochs, predicted=0):
+def race(sizes, activation, rows, batch, epochs, predicted=0):
     results = {}
     for library in ("broodnet", *PEERS):
         python = PEERS_PYTHON if library == "torch" else sys.executable
-        job = json.dumps([library, sizes, rows, batch, epochs, predicted])
+        job = json.dumps([library, sizes, activation, rows, batch, epochs, predicted])
         results[library] = json.loads(output(python, HERE / "network_fit.py", job).splitlines()[-1])
     for library, result in results.items():
         ratio = result["warm"] / results["broodnet"]["warm"]
@@ -93,10 +95,11 @@ def networks():
     square = np.ones((3000, 3000), np.float32)
     rate = 2 * 3000**3 / median(lambda: square @ square)
     print(f"float32 matrix product on all cores: {rate / 1e9:.0f} GFLOP/s")
-    for sizes, rows, batch, epochs in NETWORKS:
-        print(f"fit {'-'.join(map(str, sizes))}, {rows:,} rows, batch {batch}, {epochs} epochs")
+    for sizes, activation, rows, batch, epochs in NETWORKS:
+        print(f"fit {'-'.join(map(str, sizes))}, {activation}, {rows:,} rows, batch {batch}, {epochs} epochs")
         flops = (6 * sum(a * b for a, b in pairwise(sizes)) - 2 * sizes[0] * sizes[1]) * rows * epochs
-        print(f"  broodnet runs at {flops / race(sizes, rows, batch, epochs) / rate:.0%} of that rate")
+        seconds = race(sizes, activation, rows, batch, epochs)
+        print(f"  broodnet runs at {flops / seconds / rate:.0%} of that rate, skipped zeros included")
     # nnet has one hidden layer and takes every row in each step, so only this small case applies.
     code = (
         "x <- matrix(rnorm(450), 150); y <- nnet::class.ind(max.col(x %*% matrix(rnorm(9), 3)));"
@@ -116,7 +119,7 @@ def predict():
     )
     compare("one row of 20 columns", ours, "scikit-learn pipeline", theirs)
     print("predict 50-128-128-5, 1,000,000 rows")
-    race((50, 128, 128, 5), 1024, 256, 1, 1_000_000)
+    race((50, 128, 128, 5), "relu", 60_000, 256, 1, 1_000_000)
     table, _ = mixed(1_000_000, seed=1)
     ours, theirs = (median(lambda each=each: each.predict_proba(table), 1) for each in (model, pipeline))
     compare("Classifier on 1,000,000 mixed rows", ours, "pipeline with one MLP", theirs)

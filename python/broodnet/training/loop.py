@@ -18,6 +18,8 @@ _BLOCK_WEIGHT_USES = 1_500_000_000
 _BLOCK_CELLS = 8_000_000
 # A loss this many times the first one has exploded, even if float32 still holds it.
 _EXPLOSION = 1e4
+# That first loss, and the last, are taken on this many rows.
+_SAMPLE_ROWS = 64
 
 
 def block_rows(size: int, width: int, batch_size: int = 1) -> int:
@@ -87,7 +89,7 @@ class Run:
         history = self.history = History() if self.history.params else self.history
         history.params = {"epochs": epochs, "initial_epoch": initial_epoch, "steps": steps}
         watched, seed, logs = model or self, int(rng.integers(2**31 - 1)), Logs()
-        sample = examples._replace(rows=examples.rows[:: max(1, count // batch)][:batch])
+        sample = examples._replace(rows=examples.rows[:: count // _SAMPLE_ROWS + 1])
         heaviness = float(examples.weights.mean()) if len(examples.weights) else 1
         ceiling = _EXPLOSION * max(1, heaviness, score(self.trainer, sample, self.size).loss)
         validation_names = [f"val_{name}" for name in accuracy_names]
