@@ -81,7 +81,11 @@ def sparse(values: np.ndarray, rows: np.ndarray, starts: np.ndarray, shape: list
 
 
 def named_matrix(names: Any, matrix: Any) -> Table:
+    """The core takes a table with names to be a list of columns."""
+    n_rows, width = matrix.shape
     if isinstance(matrix, np.ndarray):
         # R stores a matrix by columns, so these are views.
-        return table(names, list(matrix.T), len(matrix))
-    return replace(as_table(matrix), names=tuple(_listed(names)), has_names=True)
+        return table(names, list(matrix.T), n_rows)
+    from pandas.arrays import SparseArray
+
+    return table(names, [SparseArray.from_spmatrix(matrix[:, j : j + 1]) for j in range(width)], n_rows)
