@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from ..errors import InputError
@@ -41,11 +42,11 @@ def is_value(cell: str) -> bool:
 
 
 def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+    return len(row) - row.count("")
 
 
 def _reach(row: Row) -> int:
-    return max((position + 1 for position, cell in enumerate(row) if cell), default=0)
+    return next((length for length in range(len(row), 0, -1) if row[length - 1]), 0)
 
 
 class _Body:
@@ -54,15 +55,15 @@ class _Body:
     def __init__(self, rows: list[Row]) -> None:
         self._measured: list[int] = []
         self._categories: dict[int, Counter[str]] = {}
-        width = len(rows[0]) if rows else 0
+        width, blank, key = len(rows[0]) if rows else 0, cache(is_blank), cache(key_of)
         for position in range(width):
             if _VOTING_COLUMNS / 2 <= position < width - _VOTING_COLUMNS / 2:
                 continue
-            cells = [row[position] for row in rows if not is_blank(row[position])]
+            cells = [row[position] for row in rows if not blank(row[position])]
             probe = cells[-12:]
             if probe and sum(map(is_value, probe)) >= 0.75 * len(probe):
                 self._measured.append(position)
-            elif len(keys := Counter(map(key_of, cells))) <= len(cells) / 2:
+            elif len(keys := Counter(map(key, cells))) <= len(cells) / 2:
                 self._categories[position] = keys
 
     @property
@@ -103,7 +104,8 @@ class _Body:
 
 def find_layout(rows: list[Row], header: bool | None) -> Layout:
     """`rows` are the first of a file; `header` is the user's word on whether names come first."""
-    rows = [[tidy(cell) for cell in row] for row in rows]
+    tidied = cache(tidy)  # Cells repeat, above all in wide tables.
+    rows = [list(map(tidied, row)) for row in rows]
     used = [index for index, row in enumerate(rows) if any(row)]
     if not used:
         raise InputError("It is empty.")

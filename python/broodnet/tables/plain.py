@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Collection, Iterator
 from functools import partial, reduce
+from itertools import filterfalse
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +30,7 @@ def plain_types(source: Delimited, as_text: Collection[int]) -> list[pa.DataType
     body = source.layout.body
     if source.careful or source.path.stat().st_size < FEWEST_BYTES:
         return None
-    if any("," in cell and not math.isnan(parse_number(cell)) for row in body for cell in row):
+    if any("," in cell and not math.isnan(parse_number(cell)) for cell in set().union(*body)):
         return None  # What 1,234 and 1.234 mean depends on how the other columns are written.
     columns = enumerate(zip(*body, strict=True))
     return [_TEXT if position in as_text else _type_of(cells) for position, cells in columns]
@@ -64,9 +65,10 @@ def _has_empty_row(columns: list[pa.ChunkedArray]) -> bool:
 
 def _type_of(cells: tuple[str, ...]) -> pa.DataType:
     present = set(cells) - MISSING
-    if not present or not all(_WHOLE.fullmatch(cell) or _FRACTION.fullmatch(cell) for cell in present):
+    others = list(filterfalse(_WHOLE.fullmatch, present))
+    if not present or not all(map(_FRACTION.fullmatch, others)):
         return _TEXT
-    return pa.int64() if all(map(_WHOLE.fullmatch, present)) else pa.float64()
+    return pa.float64() if others else pa.int64()
 
 
 def _padded_cells(piece: bytearray, separator: str) -> int:

@@ -220,4 +220,5 @@ class Survey:
             distinct = pc.unique(cells)
             parsed = [parse_number(text, self._decimal) for text in distinct.to_pylist()]
             numbers = pa.chunked_array([parsed], pa.float64()).take(pc.index_in(cells, distinct))
-        return numbers.cast(pa.int64() if self.kind == "whole" else pa.float64())
+        wanted = pa.int64() if self.kind == "whole" else pa.float64()
+        return numbers if numbers.type == wanted else numbers.cast(wanted)
