@@ -76,7 +76,8 @@ test_that("each of Matrix's classes gives the model of the plain matrix", {
     expect_same_model(quick(kind, iris$Species), model)
     expect_equal(chances(model, kind[, 4:1]), chances(model, x))
   }
-  expect_same_model(quick(Matrix::Matrix(unname(x), sparse = TRUE), iris$Species), quick(unname(x), iris$Species))
+  unnamed <- Matrix::Matrix(unname(x), sparse = TRUE)
+  expect_same_model(quick(unnamed, iris$Species), quick(unname(x), iris$Species))
   codes <- as.integer(iris$Species)
   expect_warning(quick(cbind(sparse, codes = codes), codes), "'codes' holds the labels")
   expect_same_model(quick(sparse > 1, iris$Species), quick((x > 1) + 0, iris$Species))
