@@ -58,24 +58,30 @@ def _curve(function: int, z: Any, sloped: bool) -> tuple[Any, Any]:
 def activate(op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray, key: int) -> None:
     """Apply a bias, an activation and dropout, in place. In training, keep their slope in `extra`."""
     function, rate, values, slopes, bias = op.variant, op.rate, op.target, op.extra, op.bias
-    boost, stride = 1 / (1 - rate), panel_stride(op.rows)
+    floor, boost = 0.0 if function == Function.relu else -math.inf, 1 / (1 - rate)
+    biases, learns = bias + op.start, slopes != NOWHERE
+    # Three short loops over a panel run faster than one long one.
     for panel in panels(first, last):
-        for row in range(op.start, op.stop):
-            at, shift = (
-                panel * stride + row * LANES,
-                item(state, bias + row) if bias != NOWHERE else np.float32(0),
+        begin = panel * panel_stride(op.rows)
+        places = range(begin + op.start * LANES, begin + op.stop * LANES, LANES)
+        for row, at in enumerate(places):
+            value = load(work, values + at) + (
+                item(state, biases + row) if bias != NOWHERE else np.float32(0)
             )
-            value, slope = load(work, values + at) + shift, splat(1)
-            if function == Function.relu:
-                value, slope = at_least(value, 0), if_above(value, 0, 1)
-            elif function != Function.linear:
-                value, slope = _curve(function, value, slopes != NOWHERE)
-            if rate:
+            store(work, values + at, at_least(value, floor))
+            if learns:
+                store(work, slopes + at, if_above(value, floor, 1))
+        if function > Function.relu:
+            for at in places:
+                value, slope = _curve(function, load(work, values + at), learns)
+                store(work, values + at, value)
+                if learns:
+                    store(work, slopes + at, slope)
+        if rate:
+            for at in places:
                 kept = boost - if_above(rate, uniform(key + slopes + at), boost)
-                value, slope = value * kept, slope * kept
-            store(work, values + at, value)
-            if slopes != NOWHERE:
-                store(work, slopes + at, slope)
+                store(work, values + at, load(work, values + at) * kept)
+                store(work, slopes + at, load(work, slopes + at) * kept)
 
 
 @kernel
