@@ -168,27 +168,33 @@ def transpose_tile(_: Any, array: Any, source: Any, work: Any, target: Any) -> A
                 context, builder, kind, values[place], _offset(builder, values[place + 1], row, LANES)
             )
 
-        def interleave(a: Any, b: Any, run: int, upper: bool, within: int) -> Any:
-            """Take runs from `a` and `b` in turn, out of one half of each group of `within` lanes."""
-            picks = [
-                side + group + upper * within // 2 + start + item
-                for group in range(0, LANES, within)
-                for start in range(0, within // 2, run)
-                for side in (0, LANES)
-                for item in range(run)
-            ]
-            return builder.shuffle_vector(a, b, INTEGERS(picks))
+        def shuffle(a: Any, b: Any, picks: list[int]) -> Any:
+            return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(picks))(picks))
 
-        rows = [builder.load(row_of(array, 0, row), align=4) for row in range(LANES)]
-        # These four rounds are the shuffles that processors have as single instructions.
-        for gap, run, within in ((1, 1, 4), (2, 2, 4), (4, 4, 8), (8, 8, 16)):
-            rows = [
-                interleave(rows[row & ~gap], rows[row | gap], run, bool(row & gap), within)
-                for row in range(LANES)
+        def fours(row: int, column: int) -> Any:
+            """Four columns from every fourth row. Loading them in place spares shuffles across registers."""
+            starts = [
+                builder.bitcast(row_of(array, 0, each), four.as_pointer()) for each in range(row, LANES, 4)
             ]
-        for row, value in enumerate(rows):
-            # The first two rounds leave the middle two of each four rows swapped.
-            place = row ^ 3 if row % 4 in (1, 2) else row
-            builder.store(value, row_of(work, 2, place), align=4)
+            a, b, c, d = (builder.load(builder.gep(each, [_INDEX(column // 4)]), align=4) for each in starts)
+            return shuffle(shuffle(a, b, [*range(8)]), shuffle(c, d, [*range(8)]), [*range(LANES)])
+
+        def mix(a: Any, b: Any, pattern: tuple[int, ...]) -> Any:
+            """The same picks within each four lanes, where 4 to 7 are `b`'s."""
+            return shuffle(
+                a,
+                b,
+                [group + pick % 4 + pick // 4 * LANES for group in range(0, LANES, 4) for pick in pattern],
+            )
+
+        four = ir.VectorType(ir.FloatType(), 4)
+        for column in range(0, LANES, 4):
+            a, b, c, d = (fours(row, column) for row in range(4))
+            for half, pattern in enumerate([(0, 4, 1, 5), (2, 6, 3, 7)]):
+                upper, lower = mix(a, b, pattern), mix(c, d, pattern)
+                for place, pairs in enumerate([(0, 1, 4, 5), (2, 3, 6, 7)]):
+                    builder.store(
+                        mix(upper, lower, pairs), row_of(work, 2, column + 2 * half + place), align=4
+                    )
 
     return types.void(array, types.int64, work, types.int64), build
