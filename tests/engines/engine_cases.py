@@ -140,6 +140,38 @@ def large_case(batch=70):
     return Case((4,), layers, optimizer=Adam(), rows=1500, batch=batch, weighted=True)
 
 
+def random_case(seed, plain=False):
+    """Any layers in any order, for two batches and a third that may be short.
+
+    A `plain` one has no encoding and no dropout, and descends by the gradient alone.
+    """
+    rng = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    def size(*limits):
+        return int(rng.integers(1, pick(*limits) + 1))
+
+    def activation():
+        # ReLU makes the zeros that the sparse products need.
+        return pick("relu", pick(*_ACTIVATIONS))
+
+    def dense(units, name):
+        return Dense(units, name, use_bias=pick(True, True, False), **pick({}, {}, _PENALTY))
+
+    kinds = [lambda: dense(size(20, 300, 300), activation())] * 3
+    kinds += [lambda: Activation(activation()), lambda: BatchNormalization(momentum=0.8)]
+    kinds += [] if plain else [lambda: Dropout(pick(0.0, 0.2, 0.7))] * 2
+    first = [] if plain else pick([], [], [every_term(size(20))])
+    layers = [*first, *(pick(*kinds)() for _ in range(rng.integers(7))), dense(1 + size(5, 299), "linear")]
+    layers += pick([], [], [BatchNormalization()], [Activation("gelu")])
+    optimizer = SGD(0.1) if plain else pick(Adam(), AdamW(), RMSprop(momentum=0.5), SGD(0.01, 0.9))
+    shape, batch = (4 if first else size(20, 300),), size(20, 130, 700)
+    rows = 2 * batch + size(batch)
+    return Case(shape, layers, Sparse(from_logits=True), optimizer, rows, batch, weighted=True)
+
+
 def numba_digest(case, threads=1):
     """A hash of every bit that training, scoring and predicting give."""
     trainer = case.trainer("numba", threads)
@@ -152,4 +184,5 @@ def numba_digest(case, threads=1):
 
 
 def all_digests():
-    return [*map(numba_digest, CASES.values()), *(numba_digest(large_case(batch), 3) for batch in (70, 230))]
+    shared = [large_case(70), large_case(230), *map(random_case, range(12))]
+    return [*map(numba_digest, CASES.values()), *(numba_digest(case, 3) for case in shared)]
