@@ -61,12 +61,13 @@ from .report.page import write_report as write_report
 from .seeds import set_random_seed as set_random_seed
 from .sequential import Sequential as Sequential, clear_session as clear_session, from_keras as from_keras
 from .tables.read import read_table as read_table
-from .training.callbacks import Callback as Callback, LambdaCallback as LambdaCallback
-from .training.history import History as History
-from .training.monitors import (
+from .training.callbacks import (
     EarlyStopping as EarlyStopping,
+    LambdaCallback as LambdaCallback,
     ModelCheckpoint as ModelCheckpoint,
     ReduceLROnPlateau as ReduceLROnPlateau,
 )
+from .training.history import History as History
+from .training.hooks import Callback as Callback
 
 __version__: str

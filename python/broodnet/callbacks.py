@@ -1,9 +1,9 @@
 """What broodnet has of `keras.callbacks`."""
 
 from .names import only
-from .training.callbacks import Callback, LambdaCallback
+from .training.callbacks import EarlyStopping, LambdaCallback, ModelCheckpoint, ReduceLROnPlateau
 from .training.history import History
-from .training.monitors import EarlyStopping, ModelCheckpoint, ReduceLROnPlateau
+from .training.hooks import Callback
 
 __all__ = ["Callback", "EarlyStopping", "History", "LambdaCallback", "ModelCheckpoint", "ReduceLROnPlateau"]
 __getattr__ = only(__name__, __all__, "Write any other as a subclass of `Callback`.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..engines import make_predictor, make_trainer
 from ..engines.protocol import Block
-from ..training.callbacks import Callback
+from ..training.hooks import Callback
 from ..training.loop import Run, block_rows
 from .recipe import Design, schedule
 

@@ -10,8 +10,8 @@ from ..arguments import one_of, whole_number
 from ..errors import InputError
 from .initializers import Shape
 from .layers import Input, Weight
-from .losses import as_loss
-from .optimizers import as_optimizer
+from .losses import Loss, as_loss
+from .optimizers import Optimizer, as_optimizer
 from .weighted import Weighted
 
 MAX_NESTING = 64
@@ -81,6 +81,9 @@ class KerasNetwork(Weighted):
     `loss` and `optimizer` are those that the model was compiled with, if it was.
     """
 
+    loss: Loss | None = None
+    optimizer: Optimizer | None = None
+
     def __init__(
         self,
         configuration: dict[str, Any],
@@ -104,18 +107,20 @@ class KerasNetwork(Weighted):
         shapes = [tuple(whole_number(size, "weight_shapes") for size in shape) for shape in weight_shapes]
         super().__init__([Weight("weight", shape, "zeros") for shape in shapes])
         self.preset = preset or {}
-        self.loss = None if loss is None else as_loss(loss)
-        self.optimizer = None if optimizer is None else as_optimizer(optimizer)
+        if loss is not None:
+            self.loss = as_loss(loss)
+        if optimizer is not None:
+            self.optimizer = as_optimizer(optimizer)
 
     def to_dict(self) -> dict[str, Any]:
+        compiled = {"loss": self.loss, "optimizer": self.optimizer}
         return {
             "configuration": self.configuration,
             "input_shape": self.input_shape,
             "units": self.units,
             "output_activation": self.output_activation,
             "weight_shapes": [weight.shape for weight in self.weights],
-            "loss": self.loss and self.loss.to_dict(),
-            "optimizer": self.optimizer and self.optimizer.to_dict(),
+            **{name: setting.to_dict() for name, setting in compiled.items() if setting},
         }
 
     @classmethod

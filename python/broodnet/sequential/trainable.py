@@ -16,10 +16,10 @@ from ..network.metrics import as_metrics, check_metrics
 from ..network.optimizers import Optimizer, as_optimizer
 from ..preprocessing.splitting import holdout_rows
 from ..seeds import resolve_seed
-from ..training.callbacks import checked_callbacks
 from ..training.examples import as_examples, class_codes, numbers, with_class_weight
 from ..training.forward import thread_count
 from ..training.history import History, Logs
+from ..training.hooks import checked_callbacks
 from ..training.loop import Run, score
 from ..training.progress import EpochProgress, is_verbose, log_line
 from ..training.verdict import check_finite, warn_if_unlearned

@@ -1,32 +1,21 @@
-"""What a callback is, with Keras' hooks."""
+"""The ready-made callbacks, with Keras' names, options and defaults."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from ..arguments import flag, number, one_of, suggestion, whole_number
+from ..engines import tensorflow_engine
 from ..errors import InputError
+from ..files import PathLike, writable_path
+from ..messages import tell
+from ..network.metrics import ACCURACIES
 from ..network.settings import strict
 from .history import Logs
-
-
-class Callback:
-    """Subclass it to act during a fit. Set `self.model.stop_training = True` to end the fit."""
-
-    model: Any = None
-    params: dict[str, int]
-
-    def on_train_begin(self, logs: Logs) -> None: ...
-
-    def on_epoch_begin(self, epoch: int, logs: Logs) -> None: ...
-
-    def on_block_end(self) -> None:
-        """Runs after each call to the engine: once an epoch, or about ten times a second in long ones."""
-
-    def on_epoch_end(self, epoch: int, logs: Logs) -> None: ...
-
-    def on_train_end(self, logs: Logs) -> None: ...
-
-    def close(self) -> None:
-        """Runs last, also after an error or an interrupt."""
+from .hooks import Callback
 
 
 @strict
@@ -44,18 +33,191 @@ class LambdaCallback(Callback):
         vars(self).update(hooks)
 
 
-def checked_callbacks(callbacks: Any) -> list[Callback]:
-    listed = list(callbacks) if isinstance(callbacks, list | tuple) else [callbacks] if callbacks else []
-    for callback in listed:
-        if not isinstance(callback, Callback):
-            raise InputError(f"`callbacks` must hold broodnet's callbacks, not {type(callback).__name__}.")
-        for name in dir(callback):
-            if name.startswith("on_") and name.endswith(("_begin", "_end")) and not hasattr(Callback, name):
-                raise InputError(
-                    f"`callbacks` can't use {name}, since epochs run compiled. Use on_epoch_end."
-                )
-            if name in ("set_model", "set_params"):
-                raise InputError(
-                    f"`callbacks` can't use {name}. Read `self.model` and `self.params` in on_train_begin."
-                )
-    return listed
+class _Monitor(Callback):
+    monitor: str
+    mode: str
+    verbose: int
+    min_delta: float = 0.0
+
+    def on_train_begin(self, logs: Logs) -> None:
+        self.best: float | None = None
+        self.wait = 0
+
+    def __post_init__(self) -> None:
+        one_of(self.mode, "mode", ("auto", "min", "max"))
+        self.min_delta = abs(number(self.min_delta, "min_delta", least=-math.inf))
+        self.check()
+
+    def check(self) -> None: ...
+
+    def _current(self, logs: Logs) -> float:
+        if (value := logs.get(self.monitor)) is None:
+            raise InputError(
+                f"{type(self).__name__} can't `monitor` {self.monitor!r}: the fit has {', '.join(logs)}."
+                + (suggestion(self.monitor, logs) if "val_loss" in logs else "")
+                + " Validation needs `validation_split` or `validation_data`; accuracy needs `metrics`."
+            )
+        return value
+
+    def _beats(self, value: float, other: float | None) -> bool:
+        measure = self.monitor.removeprefix("val_")
+        if self.mode == "auto" and measure not in ("loss", *ACCURACIES):
+            raise InputError(
+                f"{type(self).__name__} can't tell which way {self.monitor!r} improves. "
+                'Set `mode` to "min" or "max".'
+            )
+        rising = self.mode == "max" or (self.mode == "auto" and measure != "loss")
+        return other is None or (value - other if rising else other - value) > self.min_delta
+
+    def _say(self, epoch: int, news: str) -> None:
+        if self.verbose:
+            tell(f"Epoch {epoch + 1}: {news}.")
+
+
+@strict
+@dataclass
+class EarlyStopping(_Monitor):
+    """Ends the fit when `monitor` has not improved for `patience` epochs."""
+
+    monitor: str = "val_loss"
+    min_delta: float = 0.0
+    patience: int = 0
+    verbose: int = 0
+    mode: str = "auto"
+    baseline: float | None = None
+    restore_best_weights: bool = False
+    start_from_epoch: int = 0
+
+    def check(self) -> None:
+        self.patience = whole_number(self.patience, "patience", 0)
+        self.start_from_epoch = whole_number(self.start_from_epoch, "start_from_epoch", 0)
+        self.restore_best_weights = flag(self.restore_best_weights, "restore_best_weights")
+        if self.baseline is not None:
+            self.baseline = number(self.baseline, "baseline")
+
+    def on_train_begin(self, logs: Logs) -> None:
+        super().on_train_begin(logs)
+        self.stopped_epoch = self.best_epoch = 0
+        self.best_weights = None
+
+    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
+        current = self._current(logs)
+        if epoch < self.start_from_epoch:
+            return
+        self.wait += 1
+        if self._beats(current, self.best):
+            self.best, self.best_epoch = current, epoch
+            if self.restore_best_weights:
+                self.best_weights = self.model.get_weights()
+            if self._beats(current, self.baseline):
+                self.wait = 0
+        elif self.wait >= self.patience and epoch > 0:
+            self.stopped_epoch, self.model.stop_training = epoch, True
+            self._say(epoch, "early stopping")
+
+    def on_train_end(self, logs: Logs) -> None:
+        if self.best_weights is not None:
+            self.model.set_weights(self.best_weights)
+
+
+@strict
+@dataclass
+class ReduceLROnPlateau(_Monitor):
+    """Multiplies the learning rate by `factor` when `monitor` has not improved for `patience` epochs."""
+
+    monitor: str = "val_loss"
+    factor: float = 0.1
+    patience: int = 10
+    verbose: int = 0
+    mode: str = "auto"
+    min_delta: float = 1e-4
+    cooldown: int = 0
+    min_lr: float = 0.0
+
+    def check(self) -> None:
+        self.factor, self.min_lr = number(self.factor, "factor", below=1), number(self.min_lr, "min_lr")
+        self.patience = whole_number(self.patience, "patience", 0)
+        self.cooldown = whole_number(self.cooldown, "cooldown", 0)
+
+    def on_train_begin(self, logs: Logs) -> None:
+        super().on_train_begin(logs)
+        self._cooling = 0
+
+    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
+        current, optimizer = self._current(logs), self.model.optimizer
+        logs["learning_rate"] = optimizer.learning_rate
+        if self._cooling:
+            self._cooling, self.wait = self._cooling - 1, 0
+        if self._beats(current, self.best):
+            self.best, self.wait = current, 0
+        elif not self._cooling:
+            self.wait += 1
+            if self.wait >= self.patience and optimizer.learning_rate > self.min_lr:
+                optimizer.learning_rate = max(optimizer.learning_rate * self.factor, self.min_lr)
+                self._cooling, self.wait = self.cooldown, 0
+                self._say(epoch, f"the learning rate falls to {optimizer.learning_rate:.4g}")
+
+
+@strict
+@dataclass
+class ModelCheckpoint(_Monitor):
+    """Saves the model after each epoch, or each best one. `filepath` may hold `{epoch}` or `{val_loss}`.
+
+    Keras' formats are slow to write, so the newest state waits in memory until the fit ends or breaks off.
+    """
+
+    filepath: PathLike
+    monitor: str = "val_loss"
+    verbose: int = 0
+    save_best_only: bool = False
+    save_weights_only: bool = False
+    mode: str = "auto"
+    save_freq: str = "epoch"
+
+    def check(self) -> None:
+        one_of(self.save_freq, "save_freq", ("epoch",))
+        if flag(self.save_weights_only, "save_weights_only"):
+            raise InputError("`save_weights_only` is not supported. Save the whole model, and load that.")
+        self.save_best_only = flag(self.save_best_only, "save_best_only")
+        self.best = None
+        self._waiting: tuple[str, Any] | None = None
+
+    def on_train_begin(self, logs: Logs) -> None:
+        # `best` outlives a fit, so that a second one does not overwrite a better file.
+        # What would stop the save is found now, not after the training.
+        if "{" not in str(self.filepath):
+            _make_room(self.filepath)
+        if self.model.saves_as_keras(self.filepath):
+            tensorflow_engine()
+
+    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
+        if self.save_best_only:
+            if not self._beats(current := self._current(logs), self.best):
+                return
+            self.best = current
+        try:
+            path = str(self.filepath).format_map(Logs(logs, epoch=epoch + 1))
+        except (KeyError, ValueError, IndexError) as error:
+            raise InputError(
+                f"`filepath` can name only epoch, {', '.join(logs)} in braces: {error}."
+            ) from None
+        if self._waiting and self._waiting[0] != path:
+            self.close()
+        _make_room(path)
+        self._say(epoch, f"saving the model to {path}")
+        if self.model.saves_as_keras(path):
+            self._waiting = path, self.model.copy()
+        else:
+            self.model.save(path)
+
+    def close(self) -> None:
+        if self._waiting:
+            (path, model), self._waiting = self._waiting, None
+            model.save(path)
+
+
+def _make_room(path: PathLike) -> None:
+    """Make the folder, as Keras does. If that fails, `writable_path` says what is wrong."""
+    with suppress(OSError):
+        Path(path).expanduser().parent.mkdir(parents=True, exist_ok=True)
+    writable_path(path)

@@ -10,8 +10,8 @@ import numpy as np
 from ..arguments import number
 from ..engines.protocol import Block, Totals, Trainer
 from ..errors import DivergenceError, InputError
-from .callbacks import Callback
 from .history import History, Logs
+from .hooks import Callback
 
 # A block is about a tenth of a second's work, so that Ctrl-C gets through, and at most 32 MB.
 _BLOCK_WEIGHT_USES = 1_500_000_000

@@ -5,8 +5,8 @@ from numbers import Real
 from typing import Any
 
 from ..arguments import whole_number
-from .callbacks import Callback
 from .history import Logs
+from .hooks import Callback
 
 
 def progress_bar(**options: Any) -> Any:
