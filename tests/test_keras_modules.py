@@ -1,6 +1,9 @@
 """The public names, and how they compare with Keras' own."""
 
 import inspect
+import queue
+import sys
+from _thread import start_new_thread
 from importlib import import_module
 
 import pytest
@@ -68,3 +71,11 @@ def test_a_name_that_only_keras_has_comes_with_a_remedy(module, name, remedy):
         exec(f"from {module} import {name}")
     with pytest.raises(AttributeError, match=message):
         getattr(import_module(module), name)
+
+
+def test_a_caller_that_is_not_python_gets_the_same_answer(monkeypatch):
+    # As when R asks through reticulate, no Python frame lies below the module's `__getattr__`.
+    raised = queue.Queue()
+    monkeypatch.setattr(sys, "unraisablehook", lambda event: raised.put(event.exc_type))
+    start_new_thread(getattr, (bn, "Conv2D"))
+    assert raised.get(timeout=30) is AttributeError

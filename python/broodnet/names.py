@@ -12,8 +12,8 @@ IN_KERAS = "For any other, go on in Keras with the model's `to_keras()`."
 def refusal(module: str, name: str, advice: str) -> Exception:
     """The error for a module's `__getattr__` to raise."""
     # `from module import name` swaps an AttributeError's text for its own, while `hasattr` needs that class.
-    asker = sys._getframe(2)
-    importing = asker.f_code.co_code[asker.f_lasti] == opmap["IMPORT_FROM"]
+    asker = sys._getframe(1).f_back  # There is none where R asks.
+    importing = asker and asker.f_code.co_code[asker.f_lasti] == opmap["IMPORT_FROM"]
     return (ImportError if importing else AttributeError)(f"{module} has no {name!r}. {advice}")
 
 
