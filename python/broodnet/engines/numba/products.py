@@ -114,7 +114,8 @@ def sparse_pays(shape: tuple[int, int, int], work: np.ndarray, a: Matrix, transp
     panels = strip_width(columns) // LANES
     # A multiply-add takes four cycles to finish, and each mask costs a mispredicted branch.
     a_row = factors * max(4, panels * _CYCLES_A_PANEL + 0.8) + 38 * ((depth + MASK_BITS - 1) // MASK_BITS)
-    return a_row / (panels * LANES) + 80 * transposes / (rows * columns) < depth * _CYCLES_A_PANEL / LANES
+    sparse = a_row / (panels * LANES) + 60 * transposes / (rows * columns)
+    return sparse < 1.05 * depth * _CYCLES_A_PANEL / LANES
 
 
 @kernel
