@@ -13,6 +13,7 @@ from ..network.initializers import Shape
 from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
 
 NO_WEIGHTS = np.zeros(0, np.float32)
+_BAND_CELLS = 100_000
 
 
 def numbers(values: Any, name: str) -> np.ndarray:
@@ -26,7 +27,7 @@ def numbers(values: Any, name: str) -> np.ndarray:
         if array.dtype.kind in "cmM":
             raise TypeError(f"it holds {array.dtype} values")
         with np.errstate(over="ignore"):
-            array = np.require(np.atleast_1d(array), np.float32, ["C", "A"])
+            array = _in_row_order(np.atleast_1d(array))
     except (TypeError, ValueError) as error:
         raise InputError(
             f"`{name}` must be a rectangle of numbers, but: {error}. Turn labels into numbers with "
@@ -44,6 +45,16 @@ def numbers(values: Any, name: str) -> np.ndarray:
             "Fill or drop it, or use `Classifier`, which takes missing values."
         )
     return array
+
+
+def _in_row_order(array: np.ndarray) -> np.ndarray:
+    if array.flags.c_contiguous:
+        return np.require(array, np.float32, "A")
+    # R and pandas store by columns. Reading many of those at once misses the cache, so a band goes first.
+    rows, band = np.empty(array.shape, np.float32), max(250, _BAND_CELLS // math.prod(array.shape[1:]))
+    for start in range(0, len(array), band):
+        rows[start : start + band] = array[start : start + band].astype(np.float32, order="K")
+    return rows
 
 
 def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
@@ -67,7 +78,9 @@ def checked_labels(y: Any, units: int, loss: Loss, name: str) -> np.ndarray:
             raise InputError(
                 f'`{name}` has {width} columns. For one-hot labels use `loss` "categorical_crossentropy".'
             )
-        _refuse(labels % 1 != 0, labels, name, "Class codes are whole numbers. Was the label scaled?")
+        _refuse(
+            labels != np.floor(labels), labels, name, "Class codes are whole numbers. Was the label scaled?"
+        )
         advice = f"The last layer has {units} units, so codes run from 0 to {units - 1}."
         _refuse((labels < 0) | (labels >= units), labels, name, f"{advice} If they start at 1, subtract 1.")
         return labels
