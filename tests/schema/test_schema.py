@@ -301,3 +301,45 @@ def test_ordinary_folds_raise_no_alarm(data):
         schema = Schema.learn(frame[:-100], Target.learn(y).encode(y)[:-100])
         for size in (1, 10, 25, 100):
             assert len(schema.transform(frame[-size:])) == size
+
+
+@pytest.mark.parametrize("style", ["%Y-%m", "%m/%Y", "%b-%y", "%B %Y", "01/%m/%Y", "%m/01/%Y"])
+def test_months_are_dates_however_they_are_written(style):
+    months = pd.date_range("2019-01-01", periods=40, freq="MS").repeat(2)
+    written, clean = {"month": months.strftime(style)}, {"month": months}
+    schema = learn(written)
+    np.testing.assert_array_equal(schema.transform(written), learn(clean).transform(clean))
+    assert schema.describe()[0][2].endswith("its place in the year.")
+
+
+def test_seasons_are_not_months():
+    seasons = [f"{year}-{year - 1999:02}" for year in range(2000, 2014)] * 5
+    assert roles_of(learn({"season": seasons})) == {"season": "category"}
+
+
+@pytest.mark.parametrize(("style", "mark"), [("{} kg", "."), ("{}cm", "."), ("{} °C", ","), ("{} µg/l", ".")])
+def test_numbers_with_one_unit_are_numbers(style, mark):
+    clean = {"amount": np.random.default_rng(0).normal(20, 30, 200).round(2)}
+    written = {"amount": [style.format(value).replace(".", mark) for value in clean["amount"]]}
+    schema, expected = Schema.from_dict(learn(written).to_dict()), learn(clean).transform(clean)
+    np.testing.assert_array_equal(schema.transform(written), expected)
+    np.testing.assert_array_equal(schema.transform(clean), expected)
+    with pytest.warns(BroodnetWarning, match="'amount' .'5 lb'"):
+        schema.transform({"amount": ["5 lb"]})
+
+
+def test_other_letters_after_numbers_are_no_unit():
+    table = {
+        "seat": [f"{row % 20}{'AB'[row % 2]}" for row in range(80)],
+        "term": ["36 months", "60 months"] * 40,
+        "photo": [f"{row}.jpg" for row in range(80)],
+    }
+    assert roles_of(learn(table)) == {"seat": "category", "term": "category", "photo": "ignore"}
+
+
+def test_descriptions_name_only_what_was_done():
+    schema = learn({"member": [False] * 10 + [True] * 2, "age": [10, 20, 30, 40, 50, None] * 2})
+    assert [text for _, _, text in schema.describe()] == [
+        "A number.",
+        "A number, centred on 30, divided by 20. Missing in 17%, with a flag.",
+    ]

@@ -1,6 +1,7 @@
 """Columns that become numbers: measurements, logicals and dates."""
 
 import math
+import re
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
@@ -10,8 +11,8 @@ from ..errors import InputError
 from ..messages import listed
 from ..tables.cells import LOGICALS, is_blank, key_of
 from ..tables.columns import Coded, Column, as_coded
-from ..tables.dates import parse_dates, seconds_of, two_way_dates
-from ..tables.numerals import parse_numbers
+from ..tables.dates import are_months, parse_dates, seconds_of, two_way_dates
+from ..tables.numerals import parse_numbers, without_unit
 from .findings import Findings
 from .sampling import sample
 from .scaling import Scale
@@ -87,7 +88,8 @@ class Measure:
     def describe(self) -> str:
         if not self.scale:
             return "Has one value or none; only whether it is missing is used."
-        gaps = f" Missing in {self.missing * 100:.3g}% of rows, which is flagged." if self.missing else ""
+        share = min(float(f"{self.missing * 100:.2g}"), 99)
+        gaps = f" Missing in {share:g}%, with a flag." if self.missing else ""
         return self._describe(self.scale) + gaps
 
     def _describe(self, scale: Scale) -> str:
@@ -98,11 +100,15 @@ class Measure:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Measure":
-        scale, cycles, notation = stored["scale"], tuple(texts(stored["cycles"])), stored["notation"]
+        scale, cycles, notation = (
+            stored["scale"],
+            tuple(texts(stored["cycles"])),
+            typed(stored["notation"], str),
+        )
         if scale is not None:
             scale = Scale(*(finite(scale[field]) for field in Scale._fields))
-        notations = (".", ",") if cls is Number else ("day first", "month first", "unknown")
-        if (scale and scale.spread <= 0) or not set(cycles) <= set(_PERIODS) or notation not in notations:
+        known = re.fullmatch(r"[.,]\D{0,12}" if cls is Number else "day first|month first|unknown", notation)
+        if (scale and scale.spread <= 0) or not set(cycles) <= set(_PERIODS) or not known:
             raise ValueError("a column's scale, cycles or notation is not valid")
         if not 0 <= finite(stored["missing"]) < 1:
             raise ValueError("a column's share of missing values is not valid")
@@ -110,13 +116,14 @@ class Measure:
 
 
 class Number(Measure):
-    """Its notation is the decimal mark."""
+    """Its notation is the decimal mark, and then any unit that follows each number."""
 
     role = "number"
 
     def read(self, column: Column, findings: Findings) -> np.ndarray:
         if isinstance(column, Coded):
-            return by_row(self.name, column, numbers_of(column.values, self.notation), findings)
+            cells = without_unit(column.values, self.notation[1:])
+            return by_row(self.name, column, numbers_of(cells, self.notation[0]), findings)
         if column.dtype.kind == "M":
             if not np.isnat(column).all():
                 raise InputError(f"Column {self.name!r} holds dates, but the model expects numbers there.")
@@ -132,7 +139,9 @@ class Number(Measure):
             findings.add("shift", self.name, f"median {middle:.4g}, in training {self.scale.centre:.4g}")
 
     def _describe(self, scale: Scale) -> str:
-        return f"A number, centred on {scale.centre:.4g} and divided by {scale.spread:.4g}."
+        unit = f" of {self.notation[1:]}" if self.notation[1:] else ""
+        centred = f", centred on {scale.centre:.4g}" * (scale.centre != 0)
+        return f"A number{unit}{centred}" + f", divided by {scale.spread:.4g}" * (scale.spread != 1) + "."
 
 
 class Date(Measure):
@@ -145,7 +154,7 @@ class Date(Measure):
         seconds = sample(values, 100_000)
         varies = {
             "year": np.ptp(seconds) > 300 * DAY,  # Over less, the time itself says as much.
-            "week": np.ptp(seconds // DAY % 7) > 0,
+            "week": np.ptp(seconds // DAY % 7) > 0 and not are_months(seconds),
             "day": np.ptp(seconds % DAY) > 3600,  # Summer time moves midnight by an hour.
         }
         return tuple(cycle for cycle in _PERIODS if varies[cycle])
@@ -166,5 +175,5 @@ class Date(Measure):
         return by_row(self.name, coded, parsed, findings)
 
     def _describe(self, scale: Scale) -> str:
-        cycles = f", and its place in the {', '.join(self.cycles)}" if self.cycles else ""
+        cycles = f", and its place in the {' and the '.join(self.cycles)}" if self.cycles else ""
         return f"A date, used as a point in time{cycles}."

@@ -1,5 +1,6 @@
 """Deciding what a training column is."""
 
+import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -9,8 +10,8 @@ from ..errors import InputError
 from ..messages import listed
 from ..tables.cells import LOGICALS, ZERO_PADDED, are_few, is_blank
 from ..tables.columns import Coded, Column, as_coded
-from ..tables.dates import parse_date, parse_dates, seconds_of, two_way_dates
-from ..tables.numerals import decimal_lead, parse_number, parse_numbers
+from ..tables.dates import are_months, parse_date, parse_dates, seconds_of, two_way_dates
+from ..tables.numerals import decimal_lead, parse_number, parse_numbers, shared_unit, without_unit
 from .categories import Category, count_keys
 from .findings import Findings
 from .measures import Date, Measure, Number, by_row, numbers_of, strays
@@ -19,6 +20,7 @@ from .stored import typed
 from .suspects import is_number_identifier, is_text_identifier
 
 ROLES = ("number", "category", "date", "ignore")
+_SEASON = re.compile(r"(19|20)\d\d[-/](1[3-9]|[2-9]\d)")  # Beside 2012-13, 2011-12 is no month either.
 _REASONS = {
     "identifier": "Set aside: it looks like an identifier.",
     "constant": "Set aside: it has only one value.",
@@ -104,8 +106,10 @@ def _as_measure(name: str, column: Column, role: str | None, findings: Findings)
     probe = [coded.values[index] for index in sample(np.arange(len(coded.values)), 50)]
     probe = [cell for cell in probe if not is_blank(cell)]
     reading = None
-    if role == "number" or (role is None and _may_be_numbers(probe)):
-        reading = _as_numbers(name, coded, role is not None, findings)
+    # A few amounts, such as 36 months and 60 months, serve well as categories.
+    unit = shared_unit(probe) if role or len(probe) > 10 else ""
+    if role == "number" or (role is None and (unit or _may_be_numbers(probe))):
+        reading = _as_numbers(name, coded, unit, role is not None, findings)
     if role == "date" or (role is None and reading is None and _may_be_dates(probe)):
         reading = _as_dates(name, coded, role is not None, findings)
     if role and probe and reading and np.isnan(reading.values).all():
@@ -150,8 +154,8 @@ def _stray_share(coded: Coded, parsed: np.ndarray) -> tuple[float, bool]:
     return n_stray / (n_stray + n_understood), few
 
 
-def _as_numbers(name: str, coded: Coded, asked: bool, findings: Findings) -> _Reading | None:
-    cells = coded.values
+def _as_numbers(name: str, coded: Coded, unit: str, asked: bool, findings: Findings) -> _Reading | None:
+    cells = without_unit(coded.values, unit)
     if not asked and _are_codes(cells):
         return None
     commas = any(isinstance(cell, str) and "," in cell for cell in cells)
@@ -163,15 +167,18 @@ def _as_numbers(name: str, coded: Coded, asked: bool, findings: Findings) -> _Re
                 findings.add("mixed", name, listed((cells[index] for index in strays(coded, parsed)), 3))
             return None
         if share == 0:
-            return _Reading(Number, by_row(name, coded, parsed, findings), decimal)
-    return _Reading(Number, by_row(name, coded, numbers_of(cells, decimal), findings), decimal)
+            return _Reading(Number, by_row(name, coded, parsed, findings), decimal + unit)
+    return _Reading(Number, by_row(name, coded, numbers_of(cells, decimal), findings), decimal + unit)
 
 
 def _as_dates(name: str, coded: Coded, asked: bool, findings: Findings) -> _Reading | None:
     by_day, by_month = parse_dates(coded.values, True), parse_dates(coded.values, False)
     lead = np.isnan(by_month).sum() - np.isnan(by_day).sum()
+    if lead == 0 and len(np.unique(by_day[~np.isnan(by_day)])) > 12:
+        lead = are_months(by_day) - are_months(by_month)  # Not the first days of every January.
     parsed, notation = (by_day, "day first") if lead > 0 else (by_month, "month first")
-    if not asked and not _stray_share(coded, parsed)[1]:
+    seasons = any(_SEASON.fullmatch(str(coded.values[at])) for at in strays(coded, parsed))
+    if not asked and (seasons or not _stray_share(coded, parsed)[1]):
         return None
     if lead == 0 and (np.abs(by_day - by_month) > 0).any():
         findings.add("date order", name, listed(two_way_dates(coded.values), 2))

@@ -19,12 +19,22 @@ _DATE = re.compile(
     r"(?:(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([+-])(\d\d):?(\d\d)?)?)?",
     re.ASCII,
 )
+# A month without a day, which stands for its first. Excel writes May-24.
+_MONTH = re.compile(
+    r"((?:19|20)\d\d)[-/](\d\d)|(\d\d?|[a-z]{3,9})[-/ ]((?:19|20)\d\d)|([a-z]{3,9})-(\d\d)", re.ASCII
+)
 _EPOCH = datetime.datetime(1970, 1, 1)
 
 
 def seconds_of(moments: np.ndarray) -> np.ndarray:
     """Seconds for an array of datetime64 in any unit, with NaN for NaT."""
     return (moments.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
+
+
+def are_months(seconds: np.ndarray) -> bool:
+    """Whether every moment is the very start of a month."""
+    moments = seconds[~np.isnan(seconds)].astype("datetime64[s]")
+    return bool((moments == moments.astype("datetime64[M]")).all())
 
 
 @lru_cache(maxsize=2**14)
@@ -48,6 +58,10 @@ def parse_date(cell: Any, day_first: bool) -> float:
     text = key_of(cell)
     if len(text) == 8 and text.isdigit():
         text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    elif match := _MONTH.fullmatch(text):
+        one, other = filter(None, match.groups())
+        text = f"{one}-{other}-1" if match[1] else f"1-{one}-{other}"
+        day_first = True
     if not (match := _DATE.fullmatch(text)):
         return math.nan
     first, second, third, hour, minute, seconds, half, sign, zone_hour, zone_minute = match.groups("0")

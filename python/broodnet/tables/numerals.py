@@ -22,6 +22,7 @@ _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _DIGITS_ONLY = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _CURRENCIES = "$€£¥₩₹ "
 _LONGEST = 400
+_WITH_UNIT = re.compile(r"[-+]?[\d.,' ]{0,30}\d ?((?:[^\W\d_]|°)(?:[^\W\d_]|/){0,11})")
 
 
 def _split(text: str) -> tuple[str, int]:
@@ -61,6 +62,20 @@ def parse_numbers(cells: Sequence[Any], decimal: str = ".") -> np.ndarray:
             if pa.types.is_string(array.type) or pa.types.is_floating(array.type):
                 return array.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     return np.array([parse_number(cell, decimal) for cell in cells], dtype=np.float64)
+
+
+def shared_unit(cells: Iterable[Any]) -> str:
+    """The letters after the number in every cell that has a digit, as in 72 kg, if they agree."""
+    texts = [text for cell in cells if re.search(r"\d", text := tidy(str(cell)))]
+    units = {match[1] if (match := _WITH_UNIT.fullmatch(text)) else "" for text in texts}
+    return units.pop() if len(units) == 1 else ""
+
+
+def without_unit(cells: list[Any], unit: str) -> list[Any]:
+    if not unit:
+        return cells
+    ending = re.compile(rf"(?<=\d)\s*{re.escape(unit)}\s*$")
+    return [ending.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def decimal_lead(cells: Iterable[Any]) -> int:
