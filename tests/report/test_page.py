@@ -133,3 +133,17 @@ def test_awkward_models_get_a_page(case, tmp_path):
     assert f"{model.oof_.accuracy:.1%} of the rows right" in page.text["score"]
     assert "any better than guessing" in page.text["score"] or case != "no usable column"
     assert not re.search(r"\b(nan|None|inf)\b", page.everything)
+
+
+def test_a_stray_repeat_is_not_called_flattery(model, patients, tmp_path):
+    test = patients[10:210].copy()
+    test.loc[test.index[1:], "income"] += 0.003
+    page = Page(bn.write_report(model, tmp_path / "report.html", patients, test))
+    assert "200 test rows" in page.text["test"] and "flatter" not in page.text["test"]
+
+
+def test_importances_are_those_of_the_function(model, patients, tmp_path):
+    page = Page(bn.write_report(model, tmp_path / "report.html", patients, patients[10::5]))
+    expected = bn.permutation_importance(model, patients[10::5])
+    shown = [(row[0], row[-1]) for row in page.rows["importance"][1:]]
+    assert shown == [(row.column, f"{row.importance:.3f}") for row in expected.itertuples()]

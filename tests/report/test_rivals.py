@@ -6,7 +6,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import broodnet as bn
 from broodnet.report import rows
-from broodnet.report.rivals import contests
+from broodnet.report.rivals import Contest, clear_lead, contests
 
 
 def contest_of(model, table, y=None):
@@ -54,3 +54,12 @@ def test_a_long_table_is_sampled_for_all_three_alike(model, patients, monkeypatc
     assert [len(each.truth) for each in contest_of(model, patients)] == [200] * 3
     page = bn.write_report(model, tmp_path / "report.html", patients).read_text("utf-8")
     assert "a sample of 200 of the 490 training rows" in " ".join(page.split())
+
+
+def test_a_sure_but_slight_gap_is_no_lead():
+    truth = np.arange(1000) % 2
+    ours, theirs = (
+        bn.Evaluation(truth, np.array([[p, 1 - p], [1 - p, p]])[truth], truth, np.arange(2), 1, "rows")
+        for p in (0.702, 0.7)
+    )
+    assert clear_lead(ours, theirs) == 1 and Contest(ours, theirs, theirs).lead == 0

@@ -21,6 +21,7 @@ from ..training.forward import thread_count
 from .rows import Rows
 
 _MOST_DENSE_LEVELS = 300
+_SLIGHT_GAP = 0.02  # Enough rows make any gap in log loss sure, but not worth a choice of method.
 
 
 class Contest(NamedTuple):
@@ -33,7 +34,8 @@ class Contest(NamedTuple):
     @property
     def lead(self) -> int:
         """1 if the model's log loss is clearly below the logistic regression's, -1 if above, else 0."""
-        return clear_lead(self.model, self.logistic)
+        slight = math.isclose(self.model.log_loss, self.logistic.log_loss, rel_tol=_SLIGHT_GAP)
+        return 0 if slight else clear_lead(self.model, self.logistic)
 
     @property
     def beats_guessing(self) -> bool:

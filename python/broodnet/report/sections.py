@@ -12,6 +12,7 @@ from ..explain import partial_dependence
 from ..explain.importance import importance_in_matrix
 from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
 from ..preprocessing.labels import label_text
+from ..schema.sampling import some_rows
 from .figures import image_of
 from .folds import fold_broods
 from .rivals import Contest
@@ -20,7 +21,7 @@ from .rows import Rows, cell_texts
 _MOST_IN_GRID = 30
 _MOST_CLASSES = 100
 _MOST_BARS = 15
-_REPEATS = 3
+_REPEATS = 5  # As in `permutation_importance`, so that the two agree.
 # Shuffling gets about this many multiplications, unless that leaves fewer rows than the least.
 _SHUFFLING_WORK = 4e10
 _LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
@@ -105,7 +106,7 @@ def importance(model: Any, rows: Rows, out_of_fold: bool) -> dict[str, Any]:
     weights = sum(network.size for network, _ in brood.members)
     affordable = _SHUFFLING_WORK / max(1, weights * _REPEATS * len(model.schema_.required))
     count = min(len(rows.matrix), int(np.clip(affordable, _LEAST_SHUFFLED, _MOST_SHUFFLED)))
-    chosen = np.random.default_rng(model.seed_).permutation(len(rows.matrix))[:count]
+    chosen = some_rows(len(rows.matrix), count)
     codes = model.fitted_.order[rows.sampled.truth[chosen]]
     judges = fold_broods(model, model.fold_[rows.numbers[rows.sample[chosen]]]) if out_of_fold else None
     frame = importance_in_matrix(model, rows.matrix[chosen], codes, _REPEATS, model.seed_, judges)
