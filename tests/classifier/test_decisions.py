@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 import broodnet as bn
 
@@ -80,3 +81,9 @@ def test_a_file_of_format_1_opens_whole():
     assert (model.positive_class_, model.class_weight, model.target_name_) == ("b", {"b": 2}, "breeds")
     assert model.threshold_.value == pytest.approx(0.531708, abs=1e-6)
     assert model.oof_.accuracy == pytest.approx(225 / 240)
+
+
+def test_a_goal_is_printed_once_and_outlives_a_new_fit(mixed):
+    model = bn.Classifier(random_state=1).fit(*mixed()).choose_threshold(sensitivity=0.9)
+    assert "for a sensitivity of at least 0.9" in str(model) and str(model).count("Specificity") == 1
+    assert clone(model).fit(*mixed()).threshold_ == model.threshold_

@@ -99,11 +99,12 @@ def test_these_are_refused_before_training(run, folder, monkeypatch, options, me
         ("--target breed", "Did you mean 'breeds'"),
         ("--target breed --test test.csv", "Did you mean 'breeds'"),
         ("--target breeds --ignore wing_lenght", "Did you mean 'wing_length'"),
+        ("--target breeds --ignore beak", "--ignore or --role names 'beak'"),
         ("--target breeds --positive d", "--positive must name"),
         ("--target breeds --seed -1", "--seed must"),
         ("--target breeds --learning-rate 0", "--learning-rate must"),
         ("--target breeds --sensitivity 90", "--sensitivity must"),
-        ("--target breeds --sensitivity 0.9", "two classes"),
+        ("--target breeds --sensitivity 0.9", "two classes, not 3. Train on one class against the rest"),
         ("--target breeds --sheet 2", "--sheet does not apply"),
     ],
 )
@@ -115,3 +116,14 @@ def test_messages_speak_of_flags(run, options, message):
 def test_several_tables_are_joined(run):
     done = run("train train.csv test.csv --target breeds --seed 1 --out both.brood --report both.html")
     assert done.code == 0 and len(bn.load("both.brood").fold_) == 300
+
+
+def test_several_tables_are_scored_together(run):
+    expected = bn.load("chicks.brood").evaluate(["test.csv", "train.csv"]).to_dict()
+    assert json.loads(run("evaluate chicks.brood test.csv train.csv --json").out) == expected
+    done = run(f"{TRAIN} --test test.csv --test train.csv --report both.html --json")
+    assert json.loads(done.out)["test"] == expected | {"rows": "test rows"}
+
+
+def test_the_target_keeps_the_tables_spelling(run):
+    assert json.loads(run("train train.csv --target Breeds --seed 1 --json").out)["target"] == "breeds"

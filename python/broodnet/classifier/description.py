@@ -25,8 +25,10 @@ def describe(fitted: Fitted, out_of_fold: Evaluation) -> str:
     width = min(30, max(len(name) for name, _, _ in shown[:_MOST_COLUMNS]))
     for name, role, sentence in shown[:_MOST_COLUMNS]:
         start = f"  {name:<{width}}  {role:<8}  "
-        lines.append(textwrap.fill(sentence, 110, initial_indent=start, subsequent_indent=" " * (width + 14)))
+        lines.append(textwrap.fill(sentence, 80, initial_indent=start, subsequent_indent=" " * (width + 14)))
     if len(columns) > _MOST_COLUMNS:
         lines.append(f"  and {len(columns) - _MOST_COLUMNS:,} more")
-    lines += ["", str(out_of_fold), *(["", str(fitted.threshold)] if fitted.threshold else [])]
+    if fitted.threshold:
+        lines += ["", f"Threshold {fitted.threshold.value:.3g}, for {fitted.threshold.goal}"]
+    lines += ["", str(out_of_fold)]
     return "\n".join(lines)

@@ -23,7 +23,10 @@ _RUN_CELLS = 2_000_000
 
 def check_two_classes(target: Target) -> None:
     if len(target.classes) != 2:
-        raise InputError(f"A `threshold` needs two classes, not {len(target.classes)}. Leave it out.")
+        raise InputError(
+            f"A `threshold` needs two classes, not {len(target.classes)}. "
+            "Train on one class against the rest, or favour rare ones with `class_weight`."
+        )
 
 
 @dataclass

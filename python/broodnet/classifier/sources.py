@@ -54,7 +54,8 @@ class Source:
         if "y" not in self._names and (name := label_column(table, given["y"], self.sample_rows, roles)):
             warn(f"Column {name!r} holds the labels themselves, so it is not used to predict them.")
             self._names["y"] = name
-        self.label_name = name_of(self._names.get("y", given["y"]))
+        place = self._places(table.names).get("y")
+        self.label_name = name_of(given["y"] if place is None else table.names[place])
         self.sample, self.vectors = self._inputs(table), given | vectors
 
     def keep(self, used: np.ndarray) -> None:

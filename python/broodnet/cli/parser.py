@@ -62,7 +62,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are joined. They may exceed memory")
     add("--target", metavar="COLUMN", required=True, help="the column to predict")
     add("--out", metavar="FILE", help="where to save the model (default: a new file named after the table)")
-    add("--test", metavar="TABLE", help="other labelled rows, to score the model on")
+    add("--test", metavar="TABLE", action="append", help="other labelled rows to score on; may be repeated")
     add("--report", metavar="FILE", help="write an HTML page on how good the model is")
     add("--include-data", action="store_true", help="let that page show values from the table")
     add("--seed", metavar="N", type=int, help="makes the result repeatable")
@@ -104,9 +104,9 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    parser.usage = "%(prog)s MODEL TABLE [options]"
+    parser.usage = "%(prog)s MODEL TABLE [TABLE ...] [options]"
     add("model", metavar="MODEL", help="a .brood file")
-    add("table", metavar="TABLE", help=_TABLE)
+    add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are scored together")
     add("--target", metavar="COLUMN", help="the column of labels (default: that of training)")
 
 

@@ -19,21 +19,21 @@ _AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repea
 def run(arguments: Namespace) -> None:
     options, report = reading_options(arguments), arguments.report
     out = arguments.out if arguments.out is not None else _new_name(arguments)
-    check_outputs({"--report": report, "--out": out}, [*arguments.tables, arguments.test])
+    check_outputs({"--report": report, "--out": out}, [*arguments.tables, *(arguments.test or [])])
     check_replaceable("--out", out, (".brood",))
     check_replaceable("--report", report, (".html", ".htm"))
     if arguments.include_data and report is None:
         raise InputError("--include-data is about the report. Give --report too.")
     model = _classifier(arguments)
-    if arguments.test is not None:
-        _check_test(arguments.test, arguments.target, options)
+    for path in arguments.test or []:
+        _check_test(path, arguments.target, options)
 
     model.fit(arguments.tables, arguments.target, arguments.weights, arguments.groups, reading=options)
     model.save(out)
     tell(f"Saved the model as {out}.")
     test = None
     if arguments.test is not None:
-        with naming(arguments.test):
+        with naming(" or ".join(arguments.test)):
             test = model.evaluate(arguments.test, reading=options)
         test.rows = "test rows"
     if report is not None:

@@ -25,6 +25,7 @@ _PHRASES = {
     "set `header` to false": "give --no-header",
     'give it the role "ignore" in `roles`': "leave it out with --ignore",
     "give it a role in `roles`": "give it a role, as in --role COLUMN=category",
+    "`roles` names": "--ignore or --role names",
     "`y` names no column. ": "",
 }
 

@@ -21,7 +21,10 @@ def plot_history(history: Any, ax: Any = None) -> "Figure":
 
     values = getattr(history, "history", history)
     if not hasattr(values, "keys"):
-        raise InputError("`history` must be what `fit` returned, or a dict of each metric's values by epoch.")
+        raise InputError(
+            "`history` must be what a step-by-step network's `fit` returned, or a dict of each metric's "
+            "values by epoch. A table classifier keeps no history."
+        )
     recorded = [name for name in values if name != "learning_rate" and len(values[name])]
     metrics = list(dict.fromkeys(name.removeprefix("val_") for name in recorded))
     if not metrics:
