@@ -28,6 +28,10 @@ def run(*command, cwd, **environment):
     return done.stdout
 
 
+def files_in(folder):
+    return {file.relative_to(folder) for file in folder.rglob("*.*") if "__pycache__" not in file.parts}
+
+
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """A git repository of the packages as they are now, committed or not."""
@@ -123,6 +127,4 @@ def test_r_install_git(links, repository, library, tmp_path):
         run_chicks_in_r(library)
     installed = library / "broodnet/python/broodnet"
     assert (installed.parent / "pyproject.toml").read_text() == (repository / "pyproject.toml").read_text()
-    assert {file.relative_to(installed) for file in installed.rglob("*.py")} >= {
-        file.relative_to(repository / "python/broodnet") for file in (repository / "python").rglob("*.py")
-    }
+    assert files_in(installed) == files_in(repository / "python/broodnet")
