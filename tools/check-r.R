@@ -14,11 +14,11 @@ if (commandArgs(trailingOnly = TRUE) == "demo") {
 }
 
 absent <- packages[!nzchar(vapply(packages, function(name) system.file(package = name), ""))]
-if (!"reticulate" %in% absent && utils::packageVersion("reticulate") < "1.43") {
+if (!"reticulate" %in% absent && utils::packageVersion("reticulate") < "1.41") {
   absent <- c(absent, "reticulate")
 }
 remedies <- c(
-  if (getRversion() < "4.3") "install R 4.3 or later",
+  if (getRversion() < "4.1") "install R 4.1 or later",
   if (length(absent)) sprintf("in R, run install.packages(c(%s))", toString(dQuote(absent, FALSE))),
   sprintf("install the program %s", programs[!nzchar(Sys.which(programs))])
 )

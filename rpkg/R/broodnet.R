@@ -59,7 +59,7 @@
 #' @export
 broodnet <- function(x, ...) {
   # The formula need not come first: it may be named, or follow piped data.
-  second <- match("", if (is.null(...names())) character(...length()) else ...names())
+  second <- match("", dot_names(...))
   has_formula <- "formula" %in% ...names() || (!is.na(second) && rlang::is_formula(...elt(second)))
   UseMethod("broodnet", if (has_formula) ~. else if (!missing(x)) x)
 }
@@ -91,7 +91,7 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
   if (is_path(data)) {
     roles[names[!kept]] <- "ignore"
   } else {
-    data <- list2DF(as.list(data)[kept], nrow(data))
+    data <- new_frame(as.list(data)[kept], nrow(data))
     roles <- roles[!names(roles) %in% names[!kept]]
   }
   model <- broodnet.default(

@@ -4,7 +4,8 @@
 #' Class probabilities, case weights, and grid and random search work. Give `train()` `x`
 #' and `y`: with a formula, caret itself makes dummies and refuses missing values.
 #'
-#' `caret::varImp()` gives the [permutation_importance()] on rows that were not trained on.
+#' `caret::varImp()` gives the [permutation_importance()] on rows that were not trained on,
+#' with 0 for a value below 0.
 #' For that, the final fit also trains a second model without one fold of the rows.
 #'
 #' @param tune What caret searches over, and so the columns of a `tuneGrid`: any of `"units"`
@@ -31,8 +32,8 @@ caret_broodnet <- function(tune = c("units", "dropout")) {
     grid = function(x, y, len = 3, search = "grid") caret_grid(space, len, search),
     fit = caret_fit, varImp = caret_importance,
     # nolint start: object_name_linter. caret passes these by name.
-    predict = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata),
-    prob = function(modelFit, newdata, submodels = NULL) predict(modelFit, newdata, type = "prob"),
+    predict = function(modelFit, newdata, submodels = NULL) caret_predict(modelFit, newdata, "class"),
+    prob = function(modelFit, newdata, submodels = NULL) caret_predict(modelFit, newdata, "prob"),
     # nolint end
     predictors = function(x, ...) x$columns,
     levels = function(x) x$levels,
@@ -62,7 +63,7 @@ caret_grid <- function(space, count, search) {
     points <- ends[1] + diff(ends) * shares
     round(if (axis$log) exp(points) else points, axis$digits)
   })
-  unique(if (search == "grid") expand.grid(values) else list2DF(values))
+  unique(if (search == "grid") expand.grid(values) else new_frame(values))
 }
 
 caret_fit <- function(x, y, wts, param, lev, last, classProbs, ..., # nolint: object_name_linter. caret's.
@@ -77,7 +78,8 @@ caret_fit <- function(x, y, wts, param, lev, last, classProbs, ..., # nolint: ob
       names(options)[anyDuplicated(names(options))]
     ))
   }
-  model <- rlang::inject(broodnet(x, y, weights = wts, !!!options))
+  model <- quietly(rlang::inject(broodnet(x, y, weights = wts, !!!options)), when = !last)
+  model$resampled <- !last
   if (last) {
     # Too few rows for it must not cost the user the model.
     model$importance <- tryCatch(
@@ -88,15 +90,23 @@ caret_fit <- function(x, y, wts, param, lev, last, classProbs, ..., # nolint: ob
   model
 }
 
+caret_predict <- function(model, newdata, type) {
+  quietly(predict(model, newdata, type = type), when = isTRUE(model$resampled))
+}
+
+# What there is to say about the rows, the final fit says once, rather than every resample again.
+quietly <- function(code, when = TRUE) {
+  if (when) suppressMessages(suppressWarnings(code, classes = "broodnet_warning")) else code
+}
+
 held_out_importance <- function(model, x, y, weights, options) {
   held <- as.vector(ask(model, "r.classifier.details")$folds) == 1
   options[c("threshold", "seed")] <- list(NULL, model$seed)
-  # What there is to say about these rows, the first fit has said.
-  suppressMessages(suppressWarnings(classes = "broodnet_warning", {
+  quietly({
     second <- rlang::inject(broodnet(take_rows(x, !held), y[!held], weights = weights[!held], !!!options))
     held <- held & y %in% second$classes
     permutation_importance(second, take_rows(x, held), y[held])
-  }))
+  })
 }
 
 caret_importance <- function(object, ...) {
@@ -107,5 +117,6 @@ caret_importance <- function(object, ...) {
   }
   columns <- union(object$xNames, found$column)
   overall <- replace(numeric(length(columns)), match(found$column, columns), found$importance)
-  data.frame(Overall = overall, row.names = columns)
+  # caret scales the least value to 0, so one below 0 would lend importance to unused columns.
+  data.frame(Overall = pmax(overall, 0), row.names = columns)
 }

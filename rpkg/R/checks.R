@@ -23,9 +23,27 @@ check_choice <- function(value, name, choices) {
 refuse_dots <- function(...) {
   if (...length()) {
     # Not evaluated: `subset = age > 30` would fail first, for want of `age`.
-    name <- c(...names(), "")[1]
-    fail(sprintf("`%s` is not an argument that broodnet supports here.", if (nzchar(name)) name else "..."))
+    name <- dot_names(...)[1]
+    if (!nzchar(name)) name <- "..."
+    refusal <- sprintf("`%s` is not an argument that broodnet supports here.", name)
+    fail(paste(c(refusal, habit_remedies[names(habit_remedies) == name]), collapse = " "))
   }
+}
+
+habit_remedies <- c(
+  na.action = "Missing values are handled, so leave it out.",
+  subset = "Take the rows first, as with subset().",
+  rlang::rep_named(c("main", "xlab", "ylab"), "The plot is a ggplot: add ggplot2::labs() to it.")
+)
+
+# "" for an argument without a name. ...names() gives NULL or NA for it, depending on R's version.
+dot_names <- function(...) {
+  names <- as.character(...names())[seq_len(...length())]
+  replace(names, is.na(names), "")
+}
+
+fail_without_rows <- function(name, wanted) {
+  fail(sprintf("`%s` is missing. A model keeps no rows, so give %s.", name, wanted))
 }
 
 named_list <- function(x, name, example) {

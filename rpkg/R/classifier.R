@@ -38,3 +38,8 @@ as_classes <- function(object, numbers) {
   codes <- c(NA, match(object$classes, object$levels))[as.vector(numbers) + 1L]
   structure(codes, levels = object$levels, class = c(if (object$ordered) "ordered", "factor"))
 }
+
+# Lets the core name and order the classes as R's levels do.
+class_spelling <- function(object) {
+  list(names = object$classes, order = order(match(object$classes, object$levels)) - 1L)
+}

@@ -19,7 +19,8 @@
 #' * `confusion`, as from [confusion_matrix()], and `report`, as from [classification_report()].
 #' * `roc`, `precision_recall` and `calibration`: the curves, as data frames.
 #'
-#' `plot()` gives a ggplot.
+#' `plot()` gives a ggplot. `summary()` adds the confusion table to the report. `as.data.frame()`
+#' gives the scores as one row, so that `rbind()` compares models.
 #' @examples
 #' chicks <- simulate_chicks()
 #' model <- broodnet(breeds ~ ., chicks$train, seed = 1)
@@ -40,26 +41,26 @@ evaluate_classifier <- function(object, newdata, y = NULL, ..., reading = NULL) 
   }
   rows <- if (missing(newdata)) list(X = NULL) else labelled_rows(object, newdata, y)
   fields <- ask(
-    object, "r.classifier.evaluate", !!!rows,
-    reading = as_reading(reading), names = object$classes, progress = shows_progress("auto"),
-    order = order(match(object$classes, object$levels)) - 1L
-  )
-  scores <- c(
-    "accuracy", "balanced_accuracy", "majority_baseline", "log_loss", "brier", "roc_auc", "average_precision",
-    "sensitivity", "specificity", "precision"
+    object, "r.classifier.evaluate", !!!rows, !!!class_spelling(object),
+    reading = as_reading(reading), progress = shows_progress("auto")
   )
   parts <- list(
     rates = as_rates(fields$rates), confusion = as_confusion(fields$confusion),
     report = as_report(fields$report), roc = as_curves(fields$roc),
     precision_recall = as_curves(fields$precision_recall),
-    calibration = list2DF(lapply(fields$calibration[names(fields$calibration) != "label"], as.vector))
+    calibration = new_frame(lapply(fields$calibration[names(fields$calibration) != "label"], as.vector))
   )
   structure(
-    c(fields[c("rows", "n_rows", "positive", "threshold")], lapply(fields[scores], or_na), parts),
+    c(fields[c("rows", "n_rows", "positive", "threshold")], lapply(fields[score_names], or_na), parts),
     text = fields$text,
     class = "broodnet_evaluation"
   )
 }
+
+score_names <- c(
+  "accuracy", "balanced_accuracy", "majority_baseline", "log_loss", "brier", "roc_auc", "average_precision",
+  "sensitivity", "specificity", "precision"
+)
 
 or_na <- function(number) {
   if (is.null(number)) NA_real_ else number
@@ -80,4 +81,15 @@ as_curves <- function(curves) {
 print.broodnet_evaluation <- function(x, ...) {
   writeLines(attr(x, "text"))
   invisible(x)
+}
+
+#' @export
+summary.broodnet_evaluation <- function(object, ...) {
+  refuse_dots(...)
+  structure(list(evaluation = object), text = attr(object, "text"), class = "broodnet_summary")
+}
+
+#' @export
+as.data.frame.broodnet_evaluation <- function(x, ...) {
+  as.data.frame(unclass(x)[c("n_rows", score_names)], ...)
 }

@@ -14,7 +14,8 @@
 #' @param repeats How often each column is shuffled.
 #' @param seed The seed of the shuffles. By default, the model's own.
 #' @param max_rows Of more rows than this, a sample is used.
-#' @param column A column's name; or its number, if the model was trained without names.
+#' @param column A column's name, with or without quotes; or its number, if the model was
+#'   trained without names.
 #' @param values The values to try. By default a category's commonest, or the quantiles of a
 #'   number or a date from 2% to 98%.
 #' @param points The most values to try by default.
@@ -33,6 +34,7 @@
 #' plot(partial_dependence(model, chicks$test, "wing_length"))
 #' @export
 permutation_importance <- function(object, newdata, y = NULL, repeats = 5, seed = NULL, max_rows = 5000) {
+  if (missing(newdata)) fail_without_rows("newdata", "labelled rows that it was not trained on")
   found <- as_frame(ask(
     object, "r.classifier.permutation_importance", !!!labelled_rows(object, newdata, y),
     repeats = repeats, random_state = seed, max_rows = max_rows
@@ -43,7 +45,10 @@ permutation_importance <- function(object, newdata, y = NULL, repeats = 5, seed 
 #' @rdname permutation_importance
 #' @export
 partial_dependence <- function(object, newdata, column, values = NULL, points = 20, max_rows = 2000) {
+  if (missing(newdata)) fail_without_rows("newdata", "the rows to average over")
   rows <- new_rows(object, newdata)
+  if (missing(column)) fail("`column` is missing. Name the column whose effect you want to see.")
+  column <- name_or_value(rlang::enquo(column), c(object$columns, colnames(newdata)))
   if (rlang::is_scalar_integerish(column) && is.null(object$columns)) column <- as.integer(column - 1)
   found <- as_frame(ask(
     object, "r.classifier.partial_dependence",
@@ -55,7 +60,19 @@ partial_dependence <- function(object, newdata, column, values = NULL, points = 
     }
   ))
   found$label <- as_classes(object, found$label)
+  if (is.data.frame(newdata)) found <- typed_like(found, newdata[[found$column[1]]], sort = is.null(values))
   structure(found, class = c("broodnet_dependence", "data.frame"))
+}
+
+# The core answers with 0 and 1 for a logical, and with a factor's commonest level first.
+typed_like <- function(found, cells, sort) {
+  if (is.logical(cells) && is.numeric(found$value) && all(found$value %in% 0:1)) {
+    found$value <- found$value == 1
+  } else if (is.ordered(cells) && sort) {
+    found <- found[order(if (is.character(found$value)) match(found$value, levels(cells)) else found$value), ]
+    rownames(found) <- NULL
+  }
+  found
 }
 
 #' @rdname permutation_importance

@@ -1,7 +1,7 @@
 # Data frames on their way back from the core. The other side is python/broodnet/r/frames.py.
 
 as_frame <- function(fields) {
-  list2DF(stats::setNames(lapply(fields$columns, as_vector), as.character(fields$names)))
+  new_frame(stats::setNames(lapply(fields$columns, as_vector), as.character(fields$names)))
 }
 
 as_vector <- function(column) {
@@ -16,4 +16,10 @@ as_vector <- function(column) {
     character = as.character(column$levels)[values],
     as.vector(values, column$kind)
   )
+}
+
+# R 4.1's list2DF() would strip a column's class, and cut a matrix down to its first column.
+new_frame <- function(columns, n_rows = max(lengths(columns), 0L)) {
+  if (is.null(names(columns))) names(columns) <- character(length(columns))
+  structure(columns, class = "data.frame", row.names = .set_row_names(n_rows))
 }

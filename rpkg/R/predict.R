@@ -45,7 +45,7 @@ predict.broodnet <- function(object, newdata, type = "class", ..., reading = NUL
   }
   if (missing(newdata)) found[is.nan(found)] <- NA
   column <- function(place) if (is.na(place)) ifelse(is.na(found[, 1]), NA_real_, 0) else found[, place]
-  list2DF(stats::setNames(lapply(match(object$levels, object$classes), column), object$levels))
+  new_frame(stats::setNames(lapply(match(object$levels, object$classes), column), object$levels))
 }
 
 #' @rdname predict.broodnet

@@ -41,6 +41,10 @@ to_categorical <- function(y, num_classes = NULL) {
 #' @export
 split_data <- function(x, y = NULL, test_size = NULL, train_size = NULL, stratify = TRUE, shuffle = TRUE,
                        seed = NULL) {
+  stratify <- name_or_value(rlang::enquo(stratify), colnames(x))
+  if (rlang::is_string(y) && y %in% colnames(x)) {
+    fail(sprintf('`y` takes the labels themselves. To split by a column, write `stratify = "%s"`.', y))
+  }
   if (!is.null(y) && NROW(y) != NROW(x)) {
     fail(sprintf("`x` has %d rows and `y` has %d. Give one label for each row.", NROW(x), NROW(y)))
   }

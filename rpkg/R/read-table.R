@@ -32,9 +32,19 @@ read_table <- function(path, text = NULL, header = NULL, separator = NULL, decim
       "`encoding` and `sheet`. For readr's function of this name, write readr::read_table()."
     ))
   }
-  as_frame(core(
+  table <- as_frame(core(
     "r.frames.read_table",
     path = as_path(path), text = as.list(unname(text)), header = header, separator = separator,
     decimal = decimal, encoding = encoding, sheet = sheet
   ))
+  # NumPy has no missing logical, so the core leaves such a column as text.
+  flags <- names(Filter(is_logical_text, table))
+  if (length(flags)) flags <- setdiff(flags, find_columns(as.character(text), names(table)))
+  table[flags] <- lapply(table[flags], function(cells) tolower(cells) == "true")
+  table
+}
+
+is_logical_text <- function(cells) {
+  words <- if (is.character(cells) && anyNA(cells)) setdiff(cells, NA)
+  length(words) > 0 && all(grepl("^(true|false)$", words, ignore.case = TRUE))
 }

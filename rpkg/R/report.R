@@ -23,6 +23,7 @@
 #' @export
 write_report <- function(object, path, train, test = NULL, y = NULL, y_test = NULL, title = NULL,
                          include_data = FALSE, reading = NULL) {
+  if (missing(train)) fail_without_rows("train", "the table that it was trained on")
   if (is.null(y_test) && !is.null(test) && rlang::is_string(y)) y_test <- y
   train <- labelled_rows(object, train, y)
   test <- if (is.null(test)) list(y = y_test) else labelled_rows(object, test, y_test)

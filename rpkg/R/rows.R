@@ -11,7 +11,7 @@ training_rows <- function(x, given) {
     named <- find_each(named, names)
     given[names(named)] <- as.list(x)[match(named, names)]
     if ("y" %in% names(named)) target <- named[["y"]]
-    x <- list2DF(as.list(x)[!names %in% named], nrow(x))
+    x <- new_frame(as.list(x)[!names %in% named], nrow(x))
   }
   c(list(x = without_case_weights(x), target = target), given)
 }
@@ -26,7 +26,7 @@ without_case_weights <- function(x) {
     "Column '%s' holds case weights, so it is not learned from. Only `weights` weighs the rows.",
     names(x)[marked][1]
   ))
-  list2DF(as.list(x)[!marked], nrow(x))
+  new_frame(as.list(x)[!marked], nrow(x))
 }
 
 # Columns that the model has no use for stay in R, whatever they hold.
@@ -40,7 +40,7 @@ new_rows <- function(object, newdata, also = NULL) {
       check_split(c(object$columns, also), names)
       kept <- kept | vapply(newdata, is_plain_column, NA)
     }
-    newdata <- list2DF(as.list(newdata)[kept], nrow(newdata))
+    newdata <- new_frame(as.list(newdata)[kept], nrow(newdata))
   }
   as_table(newdata, "newdata")
 }
@@ -86,4 +86,11 @@ check_split <- function(wanted, names) {
 
 find_each <- function(wanted, names) {
   vapply(wanted, find_columns, "", names)
+}
+
+# A column may be named without quotes, unless a variable has that name.
+name_or_value <- function(given, names) {
+  name <- if (rlang::quo_is_symbol(given)) rlang::as_name(given)
+  variable <- if (!is.null(name)) get0(name, rlang::quo_get_env(given), ifnotfound = identity)
+  if (is.function(variable) && name %in% names) name else rlang::eval_tidy(given)
 }

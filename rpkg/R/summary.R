@@ -21,10 +21,10 @@ summary.broodnet <- function(object, ...) {
   folds <- as.vector(details$folds)
   structure(
     list(
-      columns = list2DF(details$columns), evaluation = evaluate_classifier(object),
+      columns = new_frame(details$columns), evaluation = evaluate_classifier(object),
       threshold = object$threshold, folds = replace(folds, folds == 0, NA)
     ),
-    text = ask(object, "__str__", .method = TRUE),
+    text = description(object),
     class = "broodnet_summary"
   )
 }
@@ -32,7 +32,7 @@ summary.broodnet <- function(object, ...) {
 #' @rdname summary.broodnet
 #' @export
 print.broodnet <- function(x, ...) {
-  writeLines(ask(x, "__str__", .method = TRUE))
+  writeLines(description(x))
   invisible(x)
 }
 
@@ -47,4 +47,8 @@ print.broodnet_summary <- function(x, ...) {
 #' @export
 plot.broodnet <- function(x, ...) {
   plot(evaluate_classifier(x), ...)
+}
+
+description <- function(object) {
+  ask(object, "r.classifier.description", !!!class_spelling(object))
 }

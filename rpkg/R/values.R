@@ -12,7 +12,7 @@ as_numbers <- function(x, name) {
         name, other[1]
       ))
     }
-    x <- as.matrix(list2DF(lapply(x, as_plain_numbers, name), nrow(x)))
+    x <- as.matrix(new_frame(lapply(x, as_plain_numbers, name), nrow(x)))
   }
   x <- if (inherits(x, "Matrix")) as.matrix(x) else as_plain_numbers(x, name)
   if (is.factor(x) || is.character(x)) {

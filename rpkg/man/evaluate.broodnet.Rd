@@ -33,7 +33,8 @@ A list that prints as a short report:
 \item \code{roc}, \code{precision_recall} and \code{calibration}: the curves, as data frames.
 }
 
-\code{plot()} gives a ggplot.
+\code{plot()} gives a ggplot. \code{summary()} adds the confusion table to the report. \code{as.data.frame()}
+gives the scores as one row, so that \code{rbind()} compares models.
 }
 \description{
 \code{evaluate(model, test)} scores labelled rows. \code{evaluate(model)} scores the training

@@ -42,7 +42,8 @@ partial_dependence(
 
 \item{max_rows}{Of more rows than this, a sample is used.}
 
-\item{column}{A column's name; or its number, if the model was trained without names.}
+\item{column}{A column's name, with or without quotes; or its number, if the model was
+trained without names.}
 
 \item{values}{The values to try. By default a category's commonest, or the quantiles of a
 number or a date from 2\% to 98\%.}

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..classifier.description import describe
 from ..classifier.model import Model
 from ..evaluation.scores import Evaluation
 from ..network.keras_network import KerasNetwork
@@ -64,11 +65,10 @@ def predict(model: Model, X: Any, reading: Any, progress: bool, decide: bool) ->
     return numbers * (model.fold_ >= 0) if X is None else numbers
 
 
-def evaluate(model: Model, X: Any, names: Any, order: Any, progress: bool, **rest: Any) -> dict[str, Any]:
+def _as_in_r(found: Evaluation, names: Any, order: Any) -> Evaluation:
     """`names` are R's for the classes, and `order` lists their places as R's levels have them."""
-    found = model.oof_ if X is None else _showing(model, progress).evaluate(X, **rest)
     rank = np.argsort(order)
-    evaluation = Evaluation(
+    return Evaluation(
         rank[found.truth],
         found.probabilities[:, order],
         rank[found.predicted],
@@ -77,6 +77,15 @@ def evaluate(model: Model, X: Any, names: Any, order: Any, progress: bool, **res
         found.rows,
         found.threshold,
     )
+
+
+def description(model: Model, names: Any, order: Any) -> str:
+    return describe(model.fitted_, _as_in_r(model.oof_, names, order))
+
+
+def evaluate(model: Model, X: Any, names: Any, order: Any, progress: bool, **rest: Any) -> dict[str, Any]:
+    found = model.oof_ if X is None else _showing(model, progress).evaluate(X, **rest)
+    evaluation = _as_in_r(found, names, order)
     return evaluation.to_dict() | {
         "text": repr(evaluation),
         "confusion": confusion_fields(evaluation.confusion),
