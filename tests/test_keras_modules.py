@@ -55,6 +55,7 @@ def test_arguments_have_keras_places_and_defaults():
     ("module", "name", "remedy"),
     [
         ("broodnet", "Conv2D", r"Classifier\(network"),
+        ("broodnet", "plot_confusion", "Did you mean 'plot_confusion_matrix'"),
         ("broodnet.layers", "Conv2D", r"It has Activation.*Classifier\(network"),
         ("broodnet.models", "Model", r"Classifier\(network"),
         ("broodnet.callbacks", "CSVLogger", "subclass of `Callback`"),
@@ -65,7 +66,7 @@ def test_arguments_have_keras_places_and_defaults():
         ("broodnet.backend", "epsilon", "from Keras"),
     ],
 )
-def test_a_name_that_only_keras_has_comes_with_a_remedy(module, name, remedy):
+def test_a_name_that_broodnet_lacks_comes_with_a_remedy(module, name, remedy):
     message = f"no '{name}'.*{remedy}"
     with pytest.raises(ImportError, match=message):
         exec(f"from {module} import {name}")

@@ -4,6 +4,7 @@ import ast
 from importlib import import_module
 from pathlib import Path
 
+from .arguments import suggestion
 from .names import OTHER_NETWORKS, refusal
 
 __version__ = "0.1.0"
@@ -21,7 +22,8 @@ __all__ = sorted(_HOMES)
 
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
-        raise refusal(__name__, name, f"`dir(broodnet)` lists what it has. {OTHER_NETWORKS}")
+        advice = suggestion(name, __all__).strip() or f"`dir(broodnet)` lists what it has. {OTHER_NETWORKS}"
+        raise refusal(__name__, name, advice)
     module = import_module(f".{_HOMES[name] or name}", __name__)
     value = globals()[name] = getattr(module, name) if _HOMES[name] else module
     return value
