@@ -80,6 +80,8 @@ def _as_in_r(found: Evaluation, names: Any, order: Any) -> Evaluation:
 
 
 def description(model: Model, names: Any, order: Any) -> str:
+    if model.classes_.dtype.kind in "iuf":
+        names = model.classes_.tolist()  # As text, they would be quoted.
     return describe(model.fitted_, _as_in_r(model.oof_, names, order))
 
 
