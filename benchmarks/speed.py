@@ -12,7 +12,6 @@ import time
 import tracemalloc
 import warnings
 from functools import partial
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 

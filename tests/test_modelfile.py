@@ -98,7 +98,7 @@ def without_weights():
         (b"\x80\x04K\x01.", "not a broodnet model"),
         (b"PK\x03\x04", "from_keras"),
         (CONTENT.replace(b"\r\n", b"\n"), "not a broodnet model"),
-        (assembled({}, version=2), "format version 2.*Upgrade"),
+        (assembled({}, version=99), "format version 99.*Upgrade"),
         (PREFIX.pack(CONTENT[:8], 1, 0, 10, 2**60), "too large"),
         (PREFIX.pack(CONTENT[:8], 1, 0, 2**29, 0), "too large"),
         (CONTENT + b"\n", "damaged"),
@@ -190,6 +190,12 @@ def test_a_full_disk_or_a_kill_leaves_the_old_file(killed, tmp_path):
     else:
         assert "Can't save the model, so m.brood is as it was" in done.stderr
         assert not others
+
+
+def test_the_stored_file_of_format_2_reads_units_and_months():
+    model = bn.load(STORED.with_name("classifier-2.brood"))
+    chances = model.predict_proba({"weight": ["60 kg", "85 kg"], "month": ["2022-11", "2020-10"]})
+    assert_allclose(chances[:, 1], [0.294556, 0.375468], atol=1e-5)
 
 
 def test_a_stored_keras_network_predicts_fits_again_and_is_saved_with_the_same_keys():

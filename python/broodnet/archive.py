@@ -14,7 +14,7 @@ from .errors import InputError, ModelFileError
 from .files import PathLike, replacing
 from .network.encoding import TERM
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 4 * 2**30
 MAX_JSON_BYTES = 256 * 2**20
 

@@ -20,7 +20,11 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Mark a function that other kernels call."""
-    return numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+    dispatcher = numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+    # Numba would compile it again for each constant that it is called with.
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda kinds, named: template([*map(numba.types.unliteral, kinds)], named)
+    return dispatcher
 
 
 def inline_kernel(function: Callable[..., Any]) -> Any:
@@ -101,7 +105,7 @@ class _Announcer(event.Listener):
 
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"] is self.dispatcher:
-            tell(f"broodnet is compiling its engine for this machine (about 10 s). {self.note}")
+            tell(f"broodnet is compiling its engine for this machine (10 to 15 s). {self.note}")
 
     def on_end(self, ended: Any) -> None:
         pass
