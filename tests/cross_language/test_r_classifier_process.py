@@ -71,11 +71,12 @@ def test_a_thousand_fits_do_not_grow_memory(rscript):
           for (i in 1:3) { gc(); python$collect() }
           c(scan("/proc/self/statm", quiet = TRUE)[2] * 4096, reticulate::import("sys")$getallocatedblocks())
         }
-        before <- fits(200)
-        cat(fits(1000) - before)
+        sizes <- replicate(6, fits(200))
+        cat(median(diff(sizes[1, ])), sizes[2, 6] - sizes[2, 1])
     """)
     grown, objects = map(float, printed.split())
-    assert grown < 30e6
+    # A leak grows in every stretch of fits, while the allocator takes a step of tens of MB now and then.
+    assert grown < 4e6
     assert objects < 10_000  # One model holds hundreds.
 
 
