@@ -49,8 +49,8 @@ def check_goal(sensitivity: Any = None, precision: Any = None, costs: Any = None
         raise InputError("Give exactly one goal for the threshold: `sensitivity`, `precision` or `costs`.")
     if costs is None:
         name, least = ("sensitivity", sensitivity) if precision is None else ("precision", precision)
-        if not number(least, name, below=1):
-            raise InputError(f"`{name}` must be above 0.")
+        if not 0 < number(least, name) < 1:
+            raise InputError(f"`{name}` must be above 0 and below 1, such as 0.9 for 90%, not {least:g}.")
         return f"a {name} of at least {least:g}"
     named = dict(costs) if hasattr(costs, "keys") else {}
     if set(named) != set(_COSTS) or not all(number(cost, "costs") for cost in named.values()):

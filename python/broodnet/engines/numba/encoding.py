@@ -1,4 +1,4 @@
-"""Kernels for the `Encoding` layer. An output's ramps begin at `starts[2 * row]`, and its look-ups follow."""
+"""Kernels for the `Encoding` layer."""
 
 from typing import Any
 
@@ -7,6 +7,12 @@ import numpy as np
 from ...compiling import inline_kernel, kernel
 from .instructions import panel_stride, panels
 from .vectors import LANES, at_least, at_most, fma, if_equal, item, load, splat, store, total
+
+
+@inline_kernel
+def _runs(starts: np.ndarray, row: int) -> tuple[int, int, int]:
+    """Where an output's ramps begin, where its look-ups begin, and where they end."""
+    return item(starts, 2 * row), item(starts, 2 * row + 1), item(starts, 2 * row + 2)
 
 
 @inline_kernel
@@ -23,11 +29,7 @@ def encode(
     end = panels(first, last).stop
     for row in range(op.start, op.stop):
         target = op.target + row * LANES
-        ramps, lookups, following = (
-            item(starts, 2 * row),
-            item(starts, 2 * row + 1),
-            item(starts, 2 * row + 2),
-        )
+        ramps, lookups, following = _runs(starts, row)
         # Two panels at a time share the reading of a term.
         for panel in range(first // LANES, end, 2):
             other, sums, others = min(panel + 1, end - 1), splat(0), splat(0)
@@ -40,12 +42,8 @@ def encode(
             store(work, target + other * outward, others)
         for place in range(lookups, following):
             term = terms[place]
-            codes, table, origin, levels = (
-                source + term.source * LANES,
-                weights + term.first,
-                term.origin,
-                term.levels,
-            )
+            codes, table = source + term.source * LANES, weights + term.first
+            origin, levels = term.origin, term.levels
             for panel in panels(first, last):
                 x_at, at = codes + panel * inward, target + panel * outward
                 if levels == 1:
@@ -63,11 +61,7 @@ def encode_back(op: Any, count: int, work: np.ndarray, terms: Any, starts: Any) 
     source, slopes, inward, outward = op.source, op.extra, panel_stride(op.depth), panel_stride(op.rows)
     for row in range(op.start, op.stop):
         target = op.target + row * LANES
-        ramps, lookups, following = (
-            item(starts, 2 * row),
-            item(starts, 2 * row + 1),
-            item(starts, 2 * row + 2),
-        )
+        ramps, lookups, following = _runs(starts, row)
         # Two terms at a time share the reading of a gradient.
         for place in range(ramps, lookups, 2):
             term, other = terms[np.uint64(place)], terms[np.uint64(min(place + 1, lookups - 1))]
@@ -82,12 +76,8 @@ def encode_back(op: Any, count: int, work: np.ndarray, terms: Any, starts: Any) 
             )
         for place in range(lookups, following):
             term, sums = terms[place], splat(0)
-            codes, table, origin, levels = (
-                source + term.source * LANES,
-                slopes + term.first,
-                term.origin,
-                term.levels,
-            )
+            codes, table = source + term.source * LANES, slopes + term.first
+            origin, levels = term.origin, term.levels
             for level in range(levels):
                 work[table + level] = 0
             for panel in panels(0, count):
