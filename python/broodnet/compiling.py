@@ -1,6 +1,7 @@
 """Compiling with Numba: the options that all kernels share, and their cache on disk."""
 
 import contextlib
+import functools
 import hashlib
 import inspect
 import os
@@ -56,6 +57,7 @@ def entry_point(function: Callable[..., Any], signature: Any) -> Any:
     return dispatcher
 
 
+@functools.cache
 def _cache_folder(sources: Path) -> Path:
     """Numba overlooks changed callees in other files, and bounds checks, so the name covers both."""
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())

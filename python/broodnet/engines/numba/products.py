@@ -1,6 +1,6 @@
 """Matrix products, cut into blocks that stay in the cache.
 
-After a ReLU, most values and gradients are zero. The sparse product leaves those out, and adds the other
+After a ReLU, many values and gradients are zero. The sparse product leaves those out, and adds the other
 terms in the same order as the dense one. So either may be chosen at any time, and no result changes.
 """
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compiling import kernel
-from .instructions import panel_stride
+from .instructions import padded, panel_stride
 from .tiles import (
     FEWEST_PANELS,
     MASK_BITS,
@@ -59,7 +59,7 @@ def strip_in(scratch: int) -> Matrix:
 @kernel
 def strip_width(columns: int) -> int:
     """The columns for the next strip, so that the last is not left narrow."""
-    panels = (columns + LANES - 1) // LANES
+    panels = padded(columns) // LANES
     return LANES * (panels if panels <= MOST_PANELS else 3 if panels == 6 else 4)
 
 
@@ -130,7 +130,7 @@ def multiply_sparse(
 ) -> None:
     """The scratch strip = A.T @ B, or A.T @ B.T. B lies in `array`."""
     rows, depth, columns = shape
-    panels, out = (columns + LANES - 1) // LANES, strip_in(scratch)
+    panels, out = padded(columns) // LANES, strip_in(scratch)
     for k in range(0, depth, MASK_BITS):
         deep, source, block = min(MASK_BITS, depth - k), array, corner(b, k, 0)
         if transposed:
