@@ -10,7 +10,7 @@ from urllib.request import urlopen
 import numpy as np
 import platformdirs
 
-from broodnet.files import replacing
+from broodnet.writing import replacing
 
 SOURCES = {
     row["file"]: row

@@ -27,6 +27,20 @@ from .explain import (
     partial_dependence as partial_dependence,
     permutation_importance as permutation_importance,
 )
+from .keras_api.callbacks import (
+    EarlyStopping as EarlyStopping,
+    LambdaCallback as LambdaCallback,
+    ModelCheckpoint as ModelCheckpoint,
+    ReduceLROnPlateau as ReduceLROnPlateau,
+)
+from .keras_api.one_hot import to_categorical as to_categorical
+from .keras_api.scaler import RangeScaler as RangeScaler
+from .keras_api.sequential import (
+    Sequential as Sequential,
+    clear_session as clear_session,
+    from_keras as from_keras,
+)
+from .keras_api.train_test import split_data as split_data
 from .modelfile import load as load, load_model as load_model
 from .network.layers import (
     Activation as Activation,
@@ -54,19 +68,9 @@ from .plots import (
     plot_precision_recall as plot_precision_recall,
     plot_roc as plot_roc,
 )
-from .preprocessing.one_hot import to_categorical as to_categorical
-from .preprocessing.scaler import RangeScaler as RangeScaler
-from .preprocessing.train_test import split_data as split_data
 from .report.page import write_report as write_report
 from .seeds import set_random_seed as set_random_seed
-from .sequential import Sequential as Sequential, clear_session as clear_session, from_keras as from_keras
 from .tables.read import read_table as read_table
-from .training.callbacks import (
-    EarlyStopping as EarlyStopping,
-    LambdaCallback as LambdaCallback,
-    ModelCheckpoint as ModelCheckpoint,
-    ReduceLROnPlateau as ReduceLROnPlateau,
-)
 from .training.history import History as History
 from .training.hooks import Callback as Callback
 

@@ -1,7 +1,7 @@
 """What broodnet has of `keras.callbacks`."""
 
+from .keras_api.callbacks import EarlyStopping, LambdaCallback, ModelCheckpoint, ReduceLROnPlateau
 from .names import only
-from .training.callbacks import EarlyStopping, LambdaCallback, ModelCheckpoint, ReduceLROnPlateau
 from .training.history import History
 from .training.hooks import Callback
 

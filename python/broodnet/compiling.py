@@ -13,7 +13,7 @@ import numba
 import platformdirs
 from numba.core import caching, event
 
-from .messages import tell
+from .messages import note
 
 # Without Numba's runtime (`_nrt`) a kernel can't allocate, and counts no references to its arrays.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -41,12 +41,12 @@ def entry_point(function: Callable[..., Any], signature: Any) -> Any:
         folder.mkdir(parents=True, exist_ok=True)
     if os.access(folder, os.W_OK):
         dispatcher._cache = _Cache(function)
-        note = "Later runs reuse it."
+        remark = "Later runs reuse it."
     else:
-        note = (
+        remark = (
             f"Later runs can't reuse it: set BROODNET_CACHE to a folder that, unlike {folder}, is writable."
         )
-    with event.install_listener("numba:compile", _Announcer(dispatcher, note)):
+    with event.install_listener("numba:compile", _Announcer(dispatcher, remark)):
         try:
             dispatcher.compile(signature)
         except OSError:
@@ -102,12 +102,12 @@ class _Cache(caching.FunctionCache):
 
 
 class _Announcer(event.Listener):
-    def __init__(self, dispatcher: Any, note: str) -> None:
-        self.dispatcher, self.note = dispatcher, note
+    def __init__(self, dispatcher: Any, remark: str) -> None:
+        self.dispatcher, self.remark = dispatcher, remark
 
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"] is self.dispatcher:
-            tell(f"broodnet is compiling its engine for this machine (10 to 15 s). {self.note}")
+            note(f"broodnet is compiling its engine for this machine (10 to 15 s). {self.remark}")
 
     def on_end(self, ended: Any) -> None:
         pass

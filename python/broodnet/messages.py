@@ -10,7 +10,7 @@ from typing import Any
 _listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
 
 
-def tell(message: str) -> None:
+def note(message: str) -> None:
     """Write one note to standard error, or hand it to whoever listens."""
     listener = _listener.get()
     if listener is None:

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from . import archive
+from .aliases import PathLike
 from .errors import InputError, ModelFileError, SetupError
-from .files import PathLike
+from .storage import container
 
 
 def dumps(model: Any) -> bytes:
-    return archive.pack(model.file_kind, model.to_dict())
+    return container.pack(model.file_kind, model.to_dict())
 
 
 def loads(content: bytes, source: str = "The model", *, plain: bool = False) -> Any:
     """`plain` gives a classifier as a `Model`, which spares the slow import of scikit-learn."""
     try:
-        kind, state = archive.unpack(bytes(content), source)
+        kind, state = container.unpack(bytes(content), source)
         if kind == "classifier" and plain:
             from .classifier.model import Model
 
@@ -24,7 +24,7 @@ def loads(content: bytes, source: str = "The model", *, plain: bool = False) -> 
 
             return Classifier.from_dict(state)
         if kind == "sequential":
-            from .sequential import Sequential
+            from .keras_api.sequential import Sequential
 
             return Sequential.from_dict(state)
         raise ValueError(f"it holds an unknown kind of model, {kind!r}")
@@ -45,7 +45,7 @@ def load_plain(path: PathLike) -> Any:
 
 
 def _load(path: PathLike, plain: bool) -> Any:
-    model = loads(archive.read(path), str(path), plain=plain)
+    model = loads(container.read(path), str(path), plain=plain)
     if model.file_kind == "sequential":
         try:
             model.check_whole()
@@ -56,6 +56,6 @@ def _load(path: PathLike, plain: bool) -> Any:
 
 def load_model(path: PathLike) -> Any:
     """Open whatever `Sequential.save` or `ModelCheckpoint` wrote."""
-    from .sequential import Sequential, from_keras
+    from .keras_api.sequential import Sequential, from_keras
 
     return from_keras(path) if Sequential.saves_as_keras(path) else load(path)

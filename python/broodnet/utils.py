@@ -1,7 +1,7 @@
 """What broodnet has of `keras.utils`."""
 
+from .keras_api.one_hot import to_categorical
 from .names import only
-from .preprocessing.one_hot import to_categorical
 from .seeds import set_random_seed
 
 __all__ = ["set_random_seed", "to_categorical"]

@@ -66,7 +66,7 @@ find_columns <- function(wanted, names) {
     return(wanted)
   }
   check_split(wanted, names)
-  names[core("tables.names.find_columns", wanted = as.list(wanted), names = as.list(names)) + 1]
+  names[core("data.names.find_columns", wanted = as.list(wanted), names = as.list(names)) + 1]
 }
 
 # readr's read_table() masks ours when it is attached later, and takes a line of a CSV file for one cell.

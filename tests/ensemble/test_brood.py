@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from broodnet import archive
 from broodnet.ensemble import Brood, Effort
+from broodnet.storage import container as archive
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..messages import listed
+from ..progress import progress_bar
 from ..tables.options import Options
-from ..training.progress import progress_bar
 
 _BAR_DELAY = 1  # Seconds. Quick work needs no bar.
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..data.names import find_columns
 from ..errors import InputError
-from ..messages import tell
+from ..messages import note
 from ..schema import Table, as_table
-from ..tables.names import find_columns
 
 
 def is_grid(X: Any) -> bool:
@@ -40,5 +40,5 @@ def labelled(codes: np.ndarray) -> np.ndarray:
     if (lacking := np.count_nonzero(codes < 0)) == len(codes):
         raise InputError("No row has a label, so there is nothing to measure.")
     if lacking:
-        tell(f"Left out {lacking:,} of {len(codes):,} rows, which have no label.")
+        note(f"Left out {lacking:,} of {len(codes):,} rows, which have no label.")
     return codes >= 0

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..data.cells import as_column, row_keys
+from ..data.names import loose_name
 from ..schema import Table
 from ..schema.target import label_cells
-from ..tables.columns import as_column, row_keys
-from ..tables.names import loose_name
 
 _FEWEST_ROWS = 20  # In fewer, a column may equal the labels by chance.
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ..arguments import number, one_of
+from ..data.cells import as_coded, as_column, cells_of
+from ..data.values.keys import key_of
 from ..ensemble import Effort, fit_brood
 from ..errors import InputError
 from ..messages import listed
+from ..progress import progress_bar
 from ..schema import Schema, Target
-from ..tables.cells import key_of
-from ..tables.columns import as_coded, as_column, cells_of
 from ..tables.options import Options
 from ..training.examples import checked_weights
-from ..training.progress import progress_bar
 from .fitted import Fitted, check_two_classes
 from .inputs import is_grid, labelled, one_a_row
 from .own_network import Expanded, OneHot, as_design

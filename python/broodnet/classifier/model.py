@@ -7,20 +7,21 @@ from typing import Any, Self
 
 import numpy as np
 
-from .. import archive
+from ..aliases import PathLike
 from ..arguments import one_of
+from ..data.labels import check_same_order
 from ..engines import ENGINES, tensorflow_engine
 from ..ensemble import Effort
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import check_goal
-from ..files import PathLike, writable_path
-from ..preprocessing.labels import check_same_order
+from ..keras_api.sequential import Sequential
+from ..progress import is_verbose
 from ..seeds import resolve_seed
-from ..sequential import Sequential
+from ..storage import container
+from ..threads import thread_count
 from ..training.examples import checked_weights
-from ..training.forward import thread_count
-from ..training.progress import is_verbose
+from ..writing import writable_path
 from .attributes import Attributes
 from .description import describe
 from .files import paths_in, reading_of
@@ -167,7 +168,7 @@ class Model(Attributes):
         if Sequential.saves_as_keras(path):
             tensorflow_engine().save_keras(self.to_keras(), path)
         else:
-            archive.write(path, archive.pack(self.file_kind, self.to_dict()))
+            container.write(path, container.pack(self.file_kind, self.to_dict()))
 
     def to_dict(self) -> dict[str, Any]:
         options = {option.name: getattr(self, option.name) for option in fields(self)}

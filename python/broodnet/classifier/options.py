@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ..keras_api.sequential import Sequential
 from ..network.keras_network import KerasNetwork
-from ..sequential import Sequential
 from .fitted import Fitted
 
 

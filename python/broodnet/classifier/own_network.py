@@ -10,12 +10,12 @@ import numpy as np
 from ..engines import tensorflow_engine
 from ..engines.protocol import Objective
 from ..errors import InputError
+from ..keras_api.sequential import Sequential
 from ..network.dense import DenseNetwork
 from ..network.keras_network import KerasNetwork
 from ..network.losses import BinaryCrossentropy, SparseCategoricalCrossentropy
 from ..network.optimizers import Adam
 from ..schema import Schema
-from ..sequential import Sequential
 
 _MOST_LEVELS = 100
 _AS_IT_IS, _ZERO = -1, -2

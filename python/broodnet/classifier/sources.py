@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import check_same_order
 from ..errors import InputError, warn
-from ..preprocessing.labels import check_same_order
 from ..schema import Schema, Table, as_table
 from ..tables.options import Options
 from .files import Files, paths_in, rows_among

@@ -12,12 +12,12 @@ import pandas as pd
 import pyarrow as pa
 
 from ..classifier.files import naming
+from ..data.labels import label_text
+from ..data.names import find_columns, loose_name
 from ..errors import InputError
-from ..files import replacing
-from ..preprocessing.labels import label_text
-from ..tables.names import find_columns, loose_name
 from ..tables.read import read_blocks, read_table
 from ..tables.write import csv_text
+from ..writing import replacing
 from .paths import check_outputs
 from .shared import load_classifier, reading_options
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from ..classifier.files import Files, naming
 from ..classifier.model import Model
+from ..data.names import find_columns
 from ..errors import InputError
-from ..messages import tell
-from ..tables.names import find_columns
+from ..messages import note
 from ..tables.options import Options
 from .paths import check_outputs, check_replaceable, unused_name
 from .shared import print_json, reading_options, verbosity
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
 
     model.fit(arguments.tables, arguments.target, arguments.weights, arguments.groups, reading=options)
     model.save(out)
-    tell(f"Saved the model as {out}.")
+    note(f"Saved the model as {out}.")
     test = None
     if arguments.test is not None:
         with naming(" or ".join(arguments.test)):
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> None:
         write_report(
             model, report, arguments.tables, arguments.test, include_data=arguments.include_data, **options
         )
-        tell(f"Wrote the report to {report}.")
+        note(f"Wrote the report to {report}.")
     if arguments.json:
         print_json({"model": out, "report": report, **_summary(model), "test": test and test.to_dict()})
     else:

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..engines.protocol import Block, Objective
 from ..network.losses import SparseCategoricalCrossentropy
-from ..preprocessing.splitting import fold_numbers
 from ..schema import Input
 from ..training.examples import NO_WEIGHTS
+from ..validation.folds import fold_numbers
 from .brood import Brood
 from .calibration import calibration_rows, class_logits, fit_blend, softmax
 from .effort import Effort

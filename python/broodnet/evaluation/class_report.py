@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..arguments import flag, whole_number
+from ..data.labels import label_text, sorted_levels
 from ..errors import InputError
-from ..preprocessing.labels import label_text, sorted_levels
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .r_format import pad_left, width
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..arguments import one_of, suggestion
+from ..data.labels import label_text, python_value
 from ..errors import InputError
 from ..messages import listed
-from ..preprocessing.labels import label_text, plain
 from .confusion_text import HIDDEN, confusion_text
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .statistics import class_statistics, overall_statistics
@@ -60,7 +60,7 @@ class ConfusionMatrix:
         return plot_confusion_matrix(self, ax)
 
     def _place(self, label: Any, name: str) -> int:
-        if np.ndim(label) or plain(label) not in self.labels:
+        if np.ndim(label) or python_value(label) not in self.labels:
             raise InputError(
                 f"`{name}` has {label!r}, which is not among the classes {listed(self.labels)}."
                 + suggestion(label, self.labels)
@@ -76,7 +76,7 @@ class ConfusionMatrix:
             named = prevalence.items() if hasattr(prevalence, "items") else []
             by_place = {self._place(label, "prevalence"): share for label, share in named}
             values = [by_place.get(place) for place in range(len(self.labels))]
-        if not all(type(plain(value)) in (int, float) and 0 <= value <= 1 for value in values):
+        if not all(type(python_value(value)) in (int, float) and 0 <= value <= 1 for value in values):
             raise InputError(f"`prevalence` must be {wanted}, not {prevalence!r}.")
         return np.array(values, dtype=float)
 

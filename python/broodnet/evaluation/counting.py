@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, InputTypeError, warn
-from ..messages import listed
-from ..preprocessing.labels import (
+from ..data.labels import (
     encode_labels,
     is_categorical,
     is_missing,
-    plain,
+    python_value,
     recode,
     single_column,
     sorted_levels,
 )
+from ..errors import InputError, InputTypeError, warn
+from ..messages import listed
 
 MOST_CLASSES = 5000
 
@@ -32,7 +32,7 @@ def distinct_labels(labels: Any) -> list[Any]:
     """The `labels` argument as a list of plain values."""
     if np.ndim(labels) != 1:
         raise InputTypeError(f"`labels` must be a list of the classes, not {labels!r}.")
-    listed = [plain(label) for label in labels]
+    listed = [python_value(label) for label in labels]
     if any(map(is_missing, listed)):
         raise InputError("`labels` has a missing value. List the classes only.")
     if len(set(listed)) < len(listed):

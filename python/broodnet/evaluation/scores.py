@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import label_text, python_value
 from ..errors import InputError
-from ..preprocessing.labels import label_text, plain
 from . import curves
 from .class_report import ClassificationReport, report_on
 from .confusion import ConfusionMatrix
@@ -69,7 +69,7 @@ class Evaluation:
 
     @property
     def positive_class(self) -> Any:
-        return None if self.positive is None else plain(self.classes[self.positive])
+        return None if self.positive is None else python_value(self.classes[self.positive])
 
     @cached_property
     def rates(self) -> dict[str, Rate]:
@@ -220,7 +220,10 @@ class Evaluation:
 
     def _curves(self, draw: Any) -> list[dict[str, Any]]:
         return [
-            {"label": plain(self.classes[code]), **draw(self.truth == code, self.probabilities[:, code])}
+            {
+                "label": python_value(self.classes[code]),
+                **draw(self.truth == code, self.probabilities[:, code]),
+            }
             for code in (range(len(self.classes)) if self.positive is None else [self.positive])
             if 0 < self._actual[code] < len(self.truth)
         ]
@@ -235,6 +238,6 @@ def _score_text(score: float) -> str:
 
 
 def _json_label(label: Any) -> Any:
-    label = plain(label)
+    label = python_value(label)
     is_number = isinstance(label, int | float) and math.isfinite(label)
     return label if label is None or is_number else str(label)

@@ -7,13 +7,13 @@ import pandas as pd
 
 from ..arguments import whole_number
 from ..classifier.new_rows import NewRows
+from ..data.cells import as_coded, as_column, cells_of
+from ..data.names import find_columns
+from ..data.values.keys import key_of
 from ..errors import InputError, InputTypeError
 from ..schema import Table
 from ..schema.findings import Findings
 from ..schema.sampling import some_rows
-from ..tables.cells import key_of
-from ..tables.columns import as_coded, as_column, cells_of
-from ..tables.names import find_columns
 from .variations import check_fitted, inputs_by_column, probabilities_with
 
 _MOST_POINTS = 1000

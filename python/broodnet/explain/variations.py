@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputTypeError
-from ..training.forward import thread_count
+from ..threads import thread_count
 
 Judges = list[tuple[Any, Any]]  # Ensembles, each with the rows that it predicts.
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..data.labels import label_text
 from ..errors import InputError
-from ..preprocessing.labels import label_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arguments import whole_number
+from ..data.labels import encode_labels
 from ..errors import InputError
-from ..preprocessing.labels import encode_labels
 from .canvas import COLOURS, axes, figure_of, literal, panels, shortened, tidy
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from ..aliases import PathLike
 from ..errors import InputError, InputTypeError, SetupError
-from ..files import PathLike, replacing
+from ..writing import replacing
 
 # Before NumPy and pandas: conda's R can't load once they have brought in the system's older libstdc++.
 try:
@@ -23,8 +24,8 @@ import numpy as np
 import pandas as pd
 
 from .. import modelfile
+from ..data.labels import label_text
 from ..evaluation.confusion import confusion_matrix
-from ..preprocessing.labels import label_text
 from .frames import frame_fields
 from .values import moments
 

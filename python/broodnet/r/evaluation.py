@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import label_text
 from ..evaluation.class_report import ClassificationReport, classification_report
 from ..evaluation.confusion import ConfusionMatrix, confusion_matrix
-from ..preprocessing.labels import label_text
 
 
 def confusion_of_labels(positive: str | None, prevalence: Any, mode: str, **labels: Any) -> dict[str, Any]:

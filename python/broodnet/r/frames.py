@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..tables.dates import seconds_of
+from ..data.values.dates import seconds_of
 
 
 def frame_fields(frame: Any) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from .. import archive, modelfile
-from ..sequential import Sequential
+from .. import modelfile
+from ..keras_api.sequential import Sequential
+from ..storage import container
 
 
 def to_bytes(model: Any) -> bytearray:
@@ -20,8 +21,8 @@ def save_classifier(model: Any, path: str, labels: dict[str, Any]) -> None:
     if Sequential.saves_as_keras(path):
         model.save(path)
     else:
-        archive.write(path, archive.pack(model.file_kind, model.to_dict() | {"r_labels": labels}))
+        container.write(path, container.pack(model.file_kind, model.to_dict() | {"r_labels": labels}))
 
 
 def saved_labels(path: str) -> Any:
-    return archive.unpack(archive.read(path), path)[1].get("r_labels")
+    return container.unpack(container.read(path), path)[1].get("r_labels")

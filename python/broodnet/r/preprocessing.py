@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..preprocessing.one_hot import one_hot
-from ..preprocessing.scaler import RangeScaler
-from ..preprocessing.train_test import split_data
+from ..keras_api.one_hot import one_hot
+from ..keras_api.scaler import RangeScaler
+from ..keras_api.train_test import split_data
 
 
 def fit_scaler(x: Any, range_bounds: Any) -> dict[str, Any]:

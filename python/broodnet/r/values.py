@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..tables.table import Table, as_table
+from ..data.table import Table, as_table
 
 
 @dataclass(frozen=True, eq=False)

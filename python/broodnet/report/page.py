@@ -9,13 +9,14 @@ import jinja2
 import numpy as np
 
 from .. import __version__
+from ..aliases import PathLike
 from ..arguments import flag
 from ..classifier.files import paths_in
+from ..data.labels import label_text
 from ..errors import InputError
 from ..explain.variations import check_fitted
-from ..files import PathLike, replacing, writable_path
-from ..preprocessing.labels import label_text
 from ..tables.options import Options
+from ..writing import replacing, writable_path
 from . import sections
 from .rivals import contests
 from .rows import held_out_rows, repeats_of, training_rows

@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import choose_threshold
 from ..schema import Input
-from ..training.forward import thread_count
+from ..threads import thread_count
 from .rows import Rows
 
 _MOST_DENSE_LEVELS = 300

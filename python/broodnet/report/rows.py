@@ -8,14 +8,14 @@ import numpy as np
 from ..classifier.inputs import labelled
 from ..classifier.new_rows import NewRows
 from ..classifier.prediction import Prediction
+from ..data.cells import as_coded
+from ..data.labels import is_missing, label_text
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..preprocessing.labels import is_missing, label_text
 from ..schema import Table
 from ..schema.sampling import some_rows
-from ..tables.columns import as_coded
 from ..tables.options import Options
-from ..training.forward import thread_count
+from ..threads import thread_count
 from .folds import are_other_rows
 
 _MOST_ROWS, _LEAST_ROWS = 100_000, 5000

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import label_text
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..explain import partial_dependence
 from ..explain.importance import importance_in_matrix
 from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
-from ..preprocessing.labels import label_text
 from ..schema.sampling import some_rows
 from .figures import image_of
 from .folds import fold_broods

@@ -1,6 +1,6 @@
 """What is learned about a table's columns and labels in training, and replayed at prediction."""
 
-from ..tables.table import Table, as_table
+from ..data.table import Table, as_table
 from .schema import Input, Schema
 from .target import Target
 

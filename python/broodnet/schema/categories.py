@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..data.cells import Coded, Column, as_coded
+from ..data.values.keys import key_of
 from ..messages import listed
-from ..tables.cells import key_of
-from ..tables.columns import Coded, Column, as_coded
 from .findings import Findings
 from .levels import Levels
 from .stored import finite, texts, typed

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..data.values.keys import ZERO_PADDED, key_of
 from ..errors import InputError
 from ..messages import listed
-from ..tables.cells import ZERO_PADDED, key_of
 
 _LETTERS = {"f": "0", "t": "1"}
 

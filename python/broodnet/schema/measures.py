@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ..data.cells import Coded, Column, as_coded
+from ..data.values.dates import are_months, parse_dates, seconds_of, two_way_dates
+from ..data.values.keys import LOGICALS, is_blank, key_of
+from ..data.values.numbers import parse_numbers, without_unit
 from ..errors import InputError
 from ..messages import listed
-from ..tables.cells import LOGICALS, is_blank, key_of
-from ..tables.columns import Coded, Column, as_coded
-from ..tables.dates import are_months, parse_dates, seconds_of, two_way_dates
-from ..tables.numerals import parse_numbers, without_unit
 from .findings import Findings
 from .sampling import sample
 from .scaling import Scale

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..data.cells import Coded, Column, as_coded
+from ..data.values.dates import are_months, parse_date, parse_dates, seconds_of, two_way_dates
+from ..data.values.keys import LOGICALS, ZERO_PADDED, are_few, is_blank
+from ..data.values.numbers import decimal_lead, parse_number, parse_numbers, shared_unit, without_unit
 from ..errors import InputError
 from ..messages import listed
-from ..tables.cells import LOGICALS, ZERO_PADDED, are_few, is_blank
-from ..tables.columns import Coded, Column, as_coded
-from ..tables.dates import are_months, parse_date, parse_dates, seconds_of, two_way_dates
-from ..tables.numerals import decimal_lead, parse_number, parse_numbers, shared_unit, without_unit
 from .categories import Category, count_keys
 from .findings import Findings
 from .measures import Date, Measure, Number, by_row, numbers_of, strays

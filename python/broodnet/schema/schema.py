@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..arguments import one_of, suggestion
+from ..data.names import find_columns, loose_name, name_order
+from ..data.table import Table, as_table
 from ..errors import InputError, InputTypeError
-from ..messages import listed, tell
-from ..tables.names import find_columns, loose_name, name_order
-from ..tables.table import Table, as_table
+from ..messages import listed, note
 from .categories import Category
 from .findings import Findings
 from .measures import Date, Measure, Number
@@ -73,7 +73,7 @@ class Schema:
                 findings.add("leak", name)
             plans.append(plan)
         if found := [plan.name for plan in plans if isinstance(plan, Unused) and plan.reason == "identifier"]:
-            tell(f"Set aside as identifiers: {listed(found, 10)}. To use one, give it a role in `roles`.")
+            note(f"Set aside as identifiers: {listed(found, 10)}. To use one, give it a role in `roles`.")
         findings.warn()
         return cls(plans, table.has_names)
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..arguments import suggestion
+from ..data.cells import as_coded, as_column, cells_of
+from ..data.table import as_table
+from ..data.values.keys import key_of, tidy
+from ..data.values.numbers import parse_number
 from ..errors import InputError, warn
 from ..messages import listed
-from ..tables.cells import key_of, tidy
-from ..tables.columns import as_coded, as_column, cells_of
-from ..tables.numerals import parse_number
-from ..tables.table import as_table
 from .levels import Levels
 from .stored import typed
 

@@ -14,10 +14,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 
+from ..data.values.keys import MISSING
+from ..data.values.numbers import parse_number
 from ..errors import InputError
-from .cells import MISSING
 from .layout import HEAD_ROWS, Row, find_layout, is_value
-from .numerals import parse_number
 from .pieces import LONGEST_LINE, Irregular, has_line_breaks, in_order, whole_lines
 from .rows import table_of
 from .streams import check_size, unpacked

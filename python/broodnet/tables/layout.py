@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
+from ..data.values.dates import parse_date
+from ..data.values.keys import is_blank, key_of, tidy
+from ..data.values.numbers import parse_number
 from ..errors import InputError
 from ..messages import listed
-from .cells import is_blank, key_of, tidy
-from .dates import parse_date
-from .numerals import parse_number
 
 HEAD_ROWS = 200
 MOST_COLUMNS = 100_000

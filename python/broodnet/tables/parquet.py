@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from .names import find_columns
+from ..data.names import find_columns
 from .streams import check_size
 from .survey import frame_of, tidy_text
 

@@ -13,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import MISSING
+from ..data.values.keys import MISSING
+from ..data.values.numbers import parse_number
 from .delimited import Delimited
-from .numerals import parse_number
 from .pieces import Irregular
 from .rows import refusing_footers
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..aliases import PathLike
 from ..arguments import suggestion, whole_number
 from ..errors import InputError, InputTypeError
-from ..files import PathLike
 from .options import Options
 from .parquet import Parquet
 from .pieces import Irregular

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import is_blank, tidy
+from ..data.values.keys import is_blank, tidy
 from .layout import Layout, Row, is_value
 from .pieces import Irregular
 

@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import MISSING, are_few, is_blank, key_of
-from .numerals import decimal_lead, parse_number
+from ..data.values.keys import MISSING, are_few, is_blank, key_of
+from ..data.values.numbers import decimal_lead, parse_number
 
 _MISSING = pa.array(sorted(MISSING))
 _MOST_KEPT = 200  # Different words remembered for each column.

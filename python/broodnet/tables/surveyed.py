@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from ..data.names import find_columns
 from ..errors import InputError, warn
-from ..messages import listed, tell
+from ..messages import listed, note
 from .delimited import Delimited
-from .names import find_columns
 from .options import Options
 from .pieces import Irregular
 from .plain import plain_batches, plain_types
@@ -52,7 +52,7 @@ class Surveyed:
         for position in self._used:
             self._surveys[position].settle(self._decimal(position, options.decimal))
         notes = self._notes(file.name, options, dropped)
-        self.remarks = [(tell, note) for note in notes] + [(warn, text) for text in self._warnings(file.name)]
+        self.remarks = [(note, text) for text in notes] + [(warn, text) for text in self._warnings(file.name)]
 
     def _batches(self, dropped: list[str]) -> Iterator[pa.Table]:
         if self._types:

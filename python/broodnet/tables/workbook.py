@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSuppo
 
 from ..arguments import one_of, whole_number
 from ..errors import InputError
-from ..messages import listed, tell
+from ..messages import listed, note
 from .layout import HEAD_ROWS, Row, find_layout
 from .rows import table_of
 from .streams import check_size, unpacked
@@ -60,7 +60,7 @@ def _choose(book: Any, wanted: str | int | None) -> Any:
     # A cover sheet has a few lines in one column.
     chosen = next((s for s in map(load, visible) if s.height > 1 and s.width > 1), None) or load(visible[0])
     if others := [name for name in visible if name != chosen.name]:
-        tell(f"Read the sheet {chosen.name!r}. To read {listed(others)} instead, name it as `sheet`.")
+        note(f"Read the sheet {chosen.name!r}. To read {listed(others)} instead, name it as `sheet`.")
     return chosen
 
 

@@ -1,26 +1,11 @@
 """Running a prediction over many rows."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
-from ..arguments import whole_number
 from .loop import block_rows
-
-
-def thread_count(n_jobs: Any = None) -> int:
-    """None is every core that this process may use. Negative numbers count as in scikit-learn."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if n_jobs is None:
-        # joblib and cluster schedulers cap their workers' threads through this variable.
-        cap = os.environ.get("OMP_NUM_THREADS", "")
-        return min(cores, int(cap)) if cap.isdecimal() and int(cap) else cores
-    if (count := whole_number(n_jobs, "n_jobs", -1024, 1024)) < 0:
-        return max(1, cores + 1 + count)
-    return whole_number(count, "n_jobs")
 
 
 def in_pieces(

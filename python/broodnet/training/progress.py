@@ -1,25 +1,11 @@
-"""The one progress bar."""
+"""The progress of a step-by-step fit."""
 
-import sys
 from numbers import Real
 from typing import Any
 
-from ..arguments import whole_number
+from ..progress import progress_bar
 from .history import Logs
 from .hooks import Callback
-
-
-def progress_bar(**options: Any) -> Any:
-    from tqdm import tqdm
-
-    # A log file keeps every redraw, so it gets few.
-    return tqdm(file=sys.stderr, mininterval=0.1 if sys.stderr.isatty() else 2, **options)
-
-
-def is_verbose(verbose: Any) -> bool:
-    if isinstance(verbose, bool) or verbose is None:
-        return bool(verbose)
-    return verbose == "auto" or whole_number(verbose, "verbose", 0) > 0
 
 
 def log_line(logs: dict[str, Any]) -> str:

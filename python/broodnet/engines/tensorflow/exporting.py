@@ -7,10 +7,11 @@ from typing import Any
 import keras
 import numpy as np
 
+from ...aliases import PathLike
 from ...errors import InputError
-from ...files import PathLike, replacing
 from ...network.losses import Loss
 from ...network.optimizers import Optimizer, RMSprop
+from ...writing import replacing
 from .models import Network, build_model
 from .settings import keras_loss, keras_optimizer
 

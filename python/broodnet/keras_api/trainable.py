@@ -9,20 +9,21 @@ from ..arguments import flag, number, whole_number
 from ..engines import make_trainer
 from ..engines.protocol import Block, Moments, Objective, Trainer
 from ..errors import DivergenceError, InputError, InputTypeError
-from ..messages import tell
+from ..messages import note
 from ..network.dense import DenseNetwork
 from ..network.losses import Loss, as_loss
 from ..network.metrics import as_metrics, check_metrics
 from ..network.optimizers import Optimizer, as_optimizer
-from ..preprocessing.splitting import holdout_rows
+from ..progress import is_verbose
 from ..seeds import resolve_seed
+from ..threads import thread_count
+from ..training.diagnosis import check_finite, warn_if_unlearned
 from ..training.examples import as_examples, class_codes, numbers, with_class_weight
-from ..training.forward import thread_count
 from ..training.history import History, Logs
 from ..training.hooks import checked_callbacks
 from ..training.loop import Run, score
-from ..training.progress import EpochProgress, is_verbose, log_line
-from ..training.verdict import check_finite, warn_if_unlearned
+from ..training.progress import EpochProgress, log_line
+from ..validation.folds import holdout_rows
 from .stack import Stack
 
 
@@ -128,7 +129,7 @@ class TrainableStack(Stack):
             raise InputError("`x` overflows the network. Scale it as the training rows were scaled.")
         values = Logs(loss=loss, **dict.fromkeys(self.metrics, accuracy))
         if is_verbose(verbose):
-            tell(log_line(values))
+            note(log_line(values))
         if return_dict:
             return values
         return list(values.values()) if self.metrics else loss

@@ -13,8 +13,9 @@ from ..network.dense import DenseNetwork
 from ..network.layers import Input, Layer
 from ..network.summary import summary_lines
 from ..seeds import resolve_seed
+from ..threads import thread_count
 from ..training.examples import flat_rows, numbers
-from ..training.forward import in_pieces, thread_count
+from ..training.forward import in_pieces
 
 
 class Stack:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .cells import PLAIN_FORMS, tidy
+from .keys import PLAIN_FORMS, tidy
 
 
 def _pattern(mark: str, thousands: str) -> re.Pattern[str]:

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from broodnet import InputError
-from broodnet.tables.dates import parse_date, parse_dates
-from broodnet.tables.numerals import parse_number
-from broodnet.tables.table import as_table
+from broodnet.data.table import as_table
+from broodnet.data.values.dates import parse_date, parse_dates
+from broodnet.data.values.numbers import parse_number
 
 
 @pytest.mark.parametrize(

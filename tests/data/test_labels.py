@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from broodnet import InputError
-from broodnet.preprocessing.labels import encode_labels
+from broodnet.data.labels import encode_labels
 
 CONTAINERS = {
     "list": list,

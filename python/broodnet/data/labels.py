@@ -22,7 +22,7 @@ def is_categorical(values: Any) -> bool:
     return type(getattr(values, "dtype", None)).__name__ in ("CategoricalDtype", "Enum")
 
 
-def plain(value: Any) -> Any:
+def python_value(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -63,7 +63,7 @@ def encode_labels(values: Any, name: str) -> tuple[np.ndarray, list[Any]]:
     values = single_column(values)
     try:
         codes, found = _factorize(values, name)
-        found = [plain(level) for level in found]
+        found = [python_value(level) for level in found]
         if is_categorical(values):
             levels = values.dtype.categories.to_list()
         else:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..arguments import whole_number
+from ..data.labels import encode_labels, is_categorical, is_missing, label_text, single_column
 from ..errors import InputError
 from ..messages import listed
-from .labels import encode_labels, is_categorical, is_missing, label_text, single_column
 
 MOST_CLASSES = 100_000
 MOST_CELLS = 1_000_000_000

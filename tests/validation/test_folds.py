@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from broodnet import InputError
-from broodnet.preprocessing.splitting import fold_numbers, holdout_rows
+from broodnet.validation.folds import fold_numbers, holdout_rows
 
 
 def random_codes(rng, rows):

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .aliases import PathLike
 from .errors import InputError
-
-PathLike = str | os.PathLike[str]
 
 
 def writable_path(path: PathLike) -> Path:

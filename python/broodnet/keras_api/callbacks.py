@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..aliases import PathLike
 from ..arguments import flag, number, one_of, suggestion, whole_number
 from ..engines import tensorflow_engine
 from ..errors import InputError
-from ..files import PathLike, writable_path
-from ..messages import tell
+from ..messages import note
 from ..network.metrics import ACCURACIES
 from ..network.settings import strict
-from .history import Logs
-from .hooks import Callback
+from ..training.history import Logs
+from ..training.hooks import Callback
+from ..writing import writable_path
 
 
 @strict
@@ -71,7 +72,7 @@ class _Monitor(Callback):
 
     def _say(self, epoch: int, news: str) -> None:
         if self.verbose:
-            tell(f"Epoch {epoch + 1}: {news}.")
+            note(f"Epoch {epoch + 1}: {news}.")
 
 
 @strict

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from . import __version__
-from .errors import InputError, ModelFileError
-from .files import PathLike, replacing
-from .network.encoding import TERM
+from .. import __version__
+from ..aliases import PathLike
+from ..errors import InputError, ModelFileError
+from ..network.encoding import TERM
+from ..writing import replacing
 
 FORMAT_VERSION = 2
 MAX_BYTES = 4 * 2**30

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .cells import key_of
+from .keys import key_of
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: month for month, name in enumerate(_NAMES.split(), 1) for n in (3, 4, 9)}

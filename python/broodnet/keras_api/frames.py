@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..data.labels import is_categorical, is_missing, python_value
 from ..errors import InputError
-from .labels import is_categorical, is_missing, plain
 
 
 def as_table(x: Any) -> Any:
@@ -36,7 +36,7 @@ def as_table(x: Any) -> Any:
 def column_names(table: Any) -> list[Any] | None:
     if isinstance(table, np.ndarray):
         return None
-    names = [plain(name) for name in getattr(table, "columns", table)]
+    names = [python_value(name) for name in getattr(table, "columns", table)]
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
         raise InputError(f"`x` has several columns named {repeated!r}. Give each a name of its own.")

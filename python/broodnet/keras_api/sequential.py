@@ -2,15 +2,16 @@
 
 from typing import Any, Self
 
-from .. import archive
+from ..aliases import PathLike
 from ..arguments import whole_number
 from ..engines import tensorflow_engine
 from ..engines.protocol import Moments
 from ..errors import InputError
-from ..files import PathLike, writable_path
 from ..network.dense import DenseNetwork, layer_from_dict
 from ..network.encoding import Encoding
 from ..network.layers import Input
+from ..storage import container
+from ..writing import writable_path
 from .trainable import TrainableStack, learned_by
 
 
@@ -37,7 +38,7 @@ class Sequential(TrainableStack):
             tensorflow_engine().save_keras(self.to_keras(), path)
         else:
             self._drawn()
-            archive.write(path, archive.pack(self.file_kind, self.to_dict()))
+            container.write(path, container.pack(self.file_kind, self.to_dict()))
 
     def check_whole(self) -> None:
         """A file holds every weight. Only a copy in memory may have some still to draw."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import InputError, InputTypeError
 from ..messages import listed
-from .columns import Column, array_of, as_column, cells_of
+from .cells import Column, array_of, as_column, cells_of
 
 _DENSE_CELLS = 2**22  # How much of a sparse matrix is made dense at a time.
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from ..arguments import suggestion
 from ..errors import InputError
 from ..messages import listed
-from .cells import tidy
+from .values.keys import tidy
 
 
 def loose_name(name: str) -> str:

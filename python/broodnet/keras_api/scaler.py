@@ -8,7 +8,7 @@ import numpy as np
 from ..arguments import suggestion
 from ..errors import InputError, warn
 from ..messages import listed
-from .columns import as_table, column_names, numbers_in, with_columns
+from .frames import as_table, column_names, numbers_in, with_columns
 
 
 class RangeScaler:

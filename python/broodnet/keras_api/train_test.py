@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..arguments import flag, number, suggestion, whole_number
+from ..data.labels import check_same_order, encode_labels
 from ..errors import InputError, InputTypeError
 from ..seeds import resolve_seed
-from .labels import check_same_order, encode_labels
-from .splitting import holdout_mask
+from ..validation.folds import holdout_mask
 
 _OR_UNSTRATIFIED = "or set `stratify` to false for a plain shuffle."
 

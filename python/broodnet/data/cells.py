@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from .cells import key_of
+from .values.keys import key_of
 
 _FEW_ROWS = 8  # Up to here, looking for repeated values costs more than it saves.
 

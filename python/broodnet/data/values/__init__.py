@@ -1,0 +1,1 @@
+"""Single cells: missing values, numbers and dates."""

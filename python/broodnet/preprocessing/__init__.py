@@ -1,1 +1,0 @@
-"""Scaling, label encoding and splitting."""

@@ -1,0 +1,1 @@
+"""Which rows are learned from, and which are held out to be scored."""
