@@ -7,7 +7,7 @@ import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numba
 import platformdirs
@@ -15,11 +15,17 @@ from numba.core import caching, event
 
 from .messages import note
 
+if TYPE_CHECKING:
+    from numba.core.base import BaseContext
+    from numba.core.compiler import CompileResult
+    from numba.core.dispatcher import Dispatcher
+    from numba.core.typing import Signature
+
 # Without Numba's runtime (`_nrt`) a kernel can't allocate, and counts no references to its arrays.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., object]) -> "Dispatcher":
     """Mark a function that other kernels call."""
     dispatcher = numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
     # Numba would compile it again for each constant that it is called with.
@@ -28,12 +34,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
-def inline_kernel(function: Callable[..., Any]) -> Any:
+def inline_kernel(function: Callable[..., object]) -> "Dispatcher":
     """Mark a function that inner loops call."""
     return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
-def entry_point(function: Callable[..., Any], signature: Any) -> Any:
+def entry_point(function: Callable[..., object], signature: "Signature") -> "Dispatcher":
     """Compile a function for Python to call, or load it from the cache."""
     dispatcher = numba.njit(function, **_OPTIONS)
     folder = _cache_folder(Path(inspect.getfile(function)).parent)
@@ -74,7 +80,7 @@ class _Locator(caching._CacheLocator):
         self.folder = folder
 
     @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
+    def from_function(cls, function: Callable[..., object], file: str) -> "_Locator":
         return cls(_cache_folder(Path(file).parent))
 
     def get_cache_path(self) -> str:
@@ -94,7 +100,7 @@ class _Storage(caching.CompileResultCacheImpl):
 class _Cache(caching.FunctionCache):
     _impl_class = _Storage
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: "Signature", context: "BaseContext") -> "CompileResult | None":
         # Numba's own first imports its whole compiler and SciPy, for the runtime that our kernels do without.
         with contextlib.suppress(OSError):
             return self._load_overload(signature, context)
@@ -102,12 +108,13 @@ class _Cache(caching.FunctionCache):
 
 
 class _Announcer(event.Listener):
-    def __init__(self, dispatcher: Any, remark: str) -> None:
-        self.dispatcher, self.remark = dispatcher, remark
+    def __init__(self, dispatcher: "Dispatcher", remark: str) -> None:
+        self.dispatcher = dispatcher
+        self.remark = remark
 
-    def on_start(self, started: Any) -> None:
+    def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"] is self.dispatcher:
             note(f"broodnet is compiling its engine for this machine (10 to 15 s). {self.remark}")
 
-    def on_end(self, ended: Any) -> None:
+    def on_end(self, ended: event.Event) -> None:
         pass

@@ -8,6 +8,8 @@ from .seeds import resolve_seed
 _COLUMNS = ["wing_length", "tail_length", "comb_height"]
 _MEANS = {"a": (245, 65, 32), "b": (220, 68, 36), "c": (240, 72, 34)}
 _DEVIATIONS = (9, 2, 2)
+_TRAIN_PER_BREED = 80
+_TEST_PER_BREED = 20
 
 
 def simulate_chicks(seed: int | None = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -27,4 +29,4 @@ def simulate_chicks(seed: int | None = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
         table = pd.DataFrame(lengths.round().astype(np.int64), columns=_COLUMNS)
         return table.assign(breeds=np.repeat(list(_MEANS), per_breed))
 
-    return flock(80), flock(20)
+    return flock(_TRAIN_PER_BREED), flock(_TEST_PER_BREED)

@@ -38,7 +38,9 @@ def warn(message: str) -> None:
     """Issue a BroodnetWarning that points at the user's own line."""
     import inspect
 
-    level, frame = 1, inspect.currentframe()
+    level = 1
+    frame = inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith(("broodnet.", "sklearn.")):
-        level, frame = level + 1, frame.f_back
+        level += 1
+        frame = frame.f_back
     warnings.warn(message, BroodnetWarning, stacklevel=level)

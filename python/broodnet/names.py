@@ -14,7 +14,8 @@ def refusal(module: str, name: str, advice: str) -> Exception:
     # `from module import name` swaps an AttributeError's text for its own, while `hasattr` needs that class.
     asker = sys._getframe(1).f_back  # There is none where R asks.
     importing = asker and asker.f_code.co_code[asker.f_lasti] == opmap["IMPORT_FROM"]
-    return (ImportError if importing else AttributeError)(f"{module} has no {name!r}. {advice}")
+    error = ImportError if importing else AttributeError
+    return error(f"{module} has no {name!r}. {advice}")
 
 
 def only(module: str, names: list[str], remedy: str = IN_KERAS) -> Callable[[str], NoReturn]:

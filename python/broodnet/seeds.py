@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 import numpy as np
 
 from .arguments import whole_number
+
+MAX_SEED = 2**32 - 1
+# A seed that broodnet draws lies below this, so that it fits R's integers.
+DRAWN_SEEDS = 2**31 - 1
 
 _source: np.random.Generator | None = None
 _host: ContextVar[Callable[[], int | None] | None] = ContextVar("host", default=None)
@@ -21,22 +24,23 @@ def set_random_seed(seed: int) -> None:
     import random
 
     global _source
-    seed = whole_number(seed, "seed", 0, 2**32 - 1)
+    seed = whole_number(seed, "seed", 0, MAX_SEED)
     _source = np.random.default_rng(seed)
     random.seed(seed)
     np.random.seed(seed)
 
 
-def resolve_seed(seed: Any = None, name: str = "random_state") -> int:
+def resolve_seed(seed: object = None, name: str = "random_state") -> int:
     """The seed given, or else a new one: from `set_random_seed` if it was called, else from NumPy's own."""
     if isinstance(seed, np.random.RandomState):
-        return int(seed.randint(2**31 - 1))
+        return int(seed.randint(DRAWN_SEEDS))
     if seed is not None:
-        return whole_number(seed, name, 0, 2**32 - 1)
+        return whole_number(seed, name, 0, MAX_SEED)
     host = _host.get()
-    if host is not None and (drawn := host()) is not None:
+    drawn = None if host is None else host()
+    if drawn is not None:
         return drawn
-    return int(np.random.randint(2**31 - 1) if _source is None else _source.integers(2**31 - 1))
+    return int(np.random.randint(DRAWN_SEEDS) if _source is None else _source.integers(DRAWN_SEEDS))
 
 
 @contextmanager

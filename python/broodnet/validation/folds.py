@@ -30,10 +30,13 @@ def holdout_mask(codes: np.ndarray, size: int, rng: np.random.Generator) -> np.n
     size = min(size, len(codes) - len(counts))
     due = counts * size / max(len(codes), 1)
     taken = np.minimum(due.astype(np.intp), counts - 1)
-    while short := size - taken.sum():
+    short = size - taken.sum()
+    while short:
         # Largest remainders first. Chance breaks ties, so the numbering of the classes plays no part.
         queue = np.lexsort((places[starts], taken - due))
-        taken[queue[taken[queue] < counts[queue] - 1][:short]] += 1
+        can_spare = queue[taken[queue] < counts[queue] - 1]
+        taken[can_spare[:short]] += 1
+        short = size - taken.sum()
     held = np.empty(len(codes), dtype=bool)
     held[shuffled] = np.arange(len(codes)) < (starts + taken).repeat(counts)
     return held
@@ -46,7 +49,8 @@ def fold_numbers(
     if groups is not None:
         return _fold_groups(codes, folds, rng, groups)
     numbers = np.empty(len(codes), dtype=np.intp)
-    numbers[_shuffle_within_classes(codes, rng)[0]] = np.arange(len(codes)) % folds
+    shuffled, _ = _shuffle_within_classes(codes, rng)
+    numbers[shuffled] = np.arange(len(codes)) % folds
     return numbers
 
 
@@ -77,7 +81,8 @@ def _fold_groups(codes: np.ndarray, folds: int, rng: np.random.Generator, groups
     bounds = np.searchsorted(group, np.arange(n_groups + 1))
 
     fold_of_group = np.full(n_groups, -1, dtype=np.intp)
-    load, sizes = np.zeros((folds, len(totals))), np.zeros(folds)
+    load = np.zeros((folds, len(totals)))
+    sizes = np.zeros(folds)
     weight = np.bincount(group, share**2)
     for large in np.argsort(-weight, kind="stable")[: max(_LARGE_GROUPS, folds)]:
         own = slice(bounds[large], bounds[large + 1])
