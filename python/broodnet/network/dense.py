@@ -3,22 +3,22 @@
 import copy
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from ..aliases import State
 from ..errors import InputError
 from .encoding import Encoding
 from .initializers import INITIALIZERS, Shape
-from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer
+from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer, as_shape
 from .settings import rebuild
 from .weighted import Weighted
 
 MAX_LAYERS = 1000
 
 
-def layer_from_dict(plain: dict[str, Any]) -> Layer:
-    return rebuild(plain, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input)
+def layer_from_dict(state: State) -> Layer:
+    return rebuild(state, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input)
 
 
 class DenseNetwork(Weighted):
@@ -27,7 +27,7 @@ class DenseNetwork(Weighted):
     def __init__(self, input_shape: Shape, layers: Sequence[Layer]) -> None:
         if len(layers) > MAX_LAYERS:
             raise InputError(f"The network has {len(layers):,} layers; the limit is {MAX_LAYERS:,}.")
-        self.input_shape = Input(input_shape).shape
+        self.input_shape = as_shape(input_shape, "shape")
         self.layers = [copy.copy(layer) for layer in layers if not isinstance(layer, Input)]
         if any(isinstance(layer, Encoding) for layer in self.layers[1:]):
             raise InputError("An Encoding layer must come first.")
@@ -57,9 +57,9 @@ class DenseNetwork(Weighted):
     def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:
         return [INITIALIZERS[weight.initializer](weight.shape, rng) for weight in self.weights]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         return {"input_shape": self.input_shape, "layers": [layer.to_dict() for layer in self.layers]}
 
     @classmethod
-    def from_dict(cls, plain: dict[str, Any]) -> "DenseNetwork":
-        return cls(plain["input_shape"], [layer_from_dict(layer) for layer in plain["layers"]])
+    def from_dict(cls, state: State) -> "DenseNetwork":
+        return cls(state["input_shape"], [layer_from_dict(layer) for layer in state["layers"]])

@@ -1,14 +1,13 @@
 """The first layer of `Classifier`'s networks, which turns numbers and codes into learned features."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from .initializers import Shape
 from .layers import Layer, Weight
-from .regularizers import as_regularizer
+from .regularizers import L1L2, as_regularizer
 
 TERM = np.dtype(
     [
@@ -34,11 +33,12 @@ class Encoding(Layer):
     storing the expanded table. `terms` is sorted by `target`, and the weights follow its order.
     """
 
-    terms: Any
-    regularizer: Any = None
+    terms: np.ndarray
+    regularizer: L1L2 | None = None
 
     def check(self) -> None:
-        terms, self.regularizer = self.terms, as_regularizer(self.regularizer, "regularizer")
+        self.regularizer = as_regularizer(self.regularizer, "regularizer")
+        terms = self.terms
         valid = isinstance(terms, np.ndarray) and terms.dtype == TERM and terms.ndim == 1 and len(terms) > 0
         if not (
             valid

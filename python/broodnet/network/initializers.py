@@ -10,6 +10,8 @@ Initializer = Callable[[Shape, np.random.Generator], np.ndarray]
 
 # The standard deviation of a unit normal that is cut off at two.
 _TRUNCATED_SPREAD = 0.87962566103423978
+# Keras' scale for the initializers that ignore the layer's size.
+_FIXED_SPREAD = 0.05
 
 
 def _truncated_normal(shape: Shape, rng: np.random.Generator) -> np.ndarray:
@@ -45,10 +47,11 @@ INITIALIZERS: dict[str, Initializer] = {
         for author, variance in _VARIANCES.items()
         for form in ("uniform", "normal")
     },
-    "random_uniform": lambda shape, rng: 0.05 * _uniform(shape, rng),
-    "random_normal": lambda shape, rng: 0.05 * rng.standard_normal(shape, np.float32),
-    "truncated_normal": lambda shape, rng: 0.05 * _truncated_normal(shape, rng),
+    "random_uniform": lambda shape, rng: _FIXED_SPREAD * _uniform(shape, rng),
+    "random_normal": lambda shape, rng: _FIXED_SPREAD * rng.standard_normal(shape, np.float32),
+    "truncated_normal": lambda shape, rng: _FIXED_SPREAD * _truncated_normal(shape, rng),
     "zeros": lambda shape, _: np.zeros(shape, np.float32),
     "ones": lambda shape, _: np.ones(shape, np.float32),
 }
-INITIALIZERS |= {"uniform": INITIALIZERS["random_uniform"], "normal": INITIALIZERS["random_normal"]}
+INITIALIZERS["uniform"] = INITIALIZERS["random_uniform"]
+INITIALIZERS["normal"] = INITIALIZERS["random_normal"]

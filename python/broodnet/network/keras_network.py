@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from ..aliases import State
 from ..arguments import one_of, whole_number
 from ..errors import InputError
 from .initializers import Shape
-from .layers import Input, Weight
+from .layers import Weight, as_shape
 from .losses import Loss, as_loss
 from .optimizers import Optimizer, as_optimizer
 from .weighted import Weighted
@@ -48,7 +48,7 @@ _ALLOWED = {
 }
 
 
-def check_configuration(part: Any, depth: int = 0) -> None:
+def check_configuration(part: object, depth: int = 0) -> None:
     """Refuse whatever only code or another file could restore."""
     if depth > MAX_NESTING:
         raise InputError(f"The Keras `network` is nested more than {MAX_NESTING} deep. Flatten it.")
@@ -61,11 +61,13 @@ def check_configuration(part: Any, depth: int = 0) -> None:
             check_configuration(each, depth + 1)
 
 
-def _check_object(part: dict[str, Any]) -> None:
-    kind, module, options = str(part["class_name"]), part.get("module"), part.get("config")
+def _check_object(part: State) -> None:
+    kind = str(part["class_name"])
+    module = part.get("module")
     built_in = isinstance(module, str | None) and kind in _ALLOWED.get(module, ())
     if built_in and part.get("registered_name") in (None, kind):
         return
+    options = part.get("config")
     name = options.get("name") if isinstance(options, dict) else options
     which = f"{kind} {name!r:.80}" if isinstance(name, str) else kind
     raise InputError(
@@ -86,14 +88,14 @@ class KerasNetwork(Weighted):
 
     def __init__(
         self,
-        configuration: dict[str, Any],
+        configuration: State,
         input_shape: Shape,
         units: int,
         output_activation: str,
         weight_shapes: Sequence[Shape],
         preset: dict[int, np.ndarray] | None = None,
-        loss: Any = None,
-        optimizer: Any = None,
+        loss: Loss | State | str | None = None,
+        optimizer: Optimizer | State | str | None = None,
     ) -> None:
         if not isinstance(configuration, dict) or "class_name" not in configuration:
             raise InputError("`configuration` does not describe a Keras model.")
@@ -101,7 +103,7 @@ class KerasNetwork(Weighted):
         one_of(configuration["class_name"], "class_name", ("Sequential", "Functional"))
         # The form that it has after a save and a load.
         self.configuration = json.loads(json.dumps(configuration))
-        self.input_shape = Input(input_shape).shape
+        self.input_shape = as_shape(input_shape, "shape")
         self.units = whole_number(units, "units")
         self.output_activation = one_of(output_activation, "activation", ("linear", "sigmoid", "softmax"))
         shapes = [tuple(whole_number(size, "weight_shapes") for size in shape) for shape in weight_shapes]
@@ -112,7 +114,7 @@ class KerasNetwork(Weighted):
         if optimizer is not None:
             self.optimizer = as_optimizer(optimizer)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         compiled = {"loss": self.loss, "optimizer": self.optimizer}
         return {
             "configuration": self.configuration,
@@ -124,7 +126,7 @@ class KerasNetwork(Weighted):
         }
 
     @classmethod
-    def from_dict(cls, plain: dict[str, Any]) -> "KerasNetwork":
+    def from_dict(cls, state: State) -> "KerasNetwork":
         names = "configuration", "input_shape", "units", "output_activation", "weight_shapes"
-        options = {name: plain[name] for name in names}
-        return cls(**options, loss=plain.get("loss"), optimizer=plain.get("optimizer"))
+        options = {name: state[name] for name in names}
+        return cls(**options, loss=state.get("loss"), optimizer=state.get("optimizer"))

@@ -1,8 +1,9 @@
 """The layers of a dense network, with Keras' names, options and defaults."""
 
 import math
+from collections.abc import Callable, Collection
 from dataclasses import KW_ONLY, InitVar, dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from ..arguments import flag, number, one_of, whole_number
 from ..errors import InputError
@@ -11,6 +12,7 @@ from .regularizers import L1L2, as_regularizer
 from .settings import Setting, strict
 
 ACTIVATIONS = ("linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu", "softmax")
+_MOST_AXES = 8
 
 
 class Weight(NamedTuple):
@@ -23,14 +25,15 @@ class Weight(NamedTuple):
     trainable: bool = True
 
 
-def _as_shape(value: Any, name: str) -> Shape:
-    sizes = value if hasattr(value, "__len__") and not isinstance(value, str) else [value]
-    if not 1 <= len(sizes) <= 8:
+def as_shape(value: object, name: str) -> Shape:
+    is_sequence = hasattr(value, "__len__") and not isinstance(value, str)
+    sizes = cast(Collection[object], value) if is_sequence else [value]
+    if not 1 <= len(sizes) <= _MOST_AXES:
         raise InputError(f"`{name}` must hold the sizes of one row, such as (3,), not {value!r}.")
     return tuple(whole_number(size, name) for size in sizes)
 
 
-def _as_activation(value: Any) -> str:
+def _as_activation(value: object) -> str:
     # Scripts also pass functions, such as tf.nn.relu.
     if getattr(value, "__module__", "").startswith(("keras.", "tensorflow.")):
         value = getattr(value, "__name__", value)
@@ -42,7 +45,7 @@ class Layer(Setting):
     """The first layer may give `input_shape` or `input_dim`; else the first data decides."""
 
     _: KW_ONLY
-    input_shape: Any = None
+    input_shape: Shape | None = None
     input_dim: InitVar[int | None] = None
     name: str | None = None
 
@@ -52,13 +55,13 @@ class Layer(Setting):
         if input_dim is not None:
             self.input_shape = (whole_number(input_dim, "input_dim"),)
         elif self.input_shape is not None:
-            self.input_shape = _as_shape(self.input_shape, "input_shape")
+            self.input_shape = as_shape(self.input_shape, "input_shape")
         if not isinstance(self.name, str | None):
             raise InputError(f"`name` must be text, not {self.name!r}.")
         self.check()
         vars(self)["_finished"] = True
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         # A network is laid out from its layers once, and would not notice.
         if "_finished" in vars(self):
             raise InputError(
@@ -68,7 +71,7 @@ class Layer(Setting):
         super().__setattr__(name, value)
 
     def check(self) -> None:
-        """Check this kind of layer's own options, and bring them to their plain form."""
+        """Check this kind of layer's own options, and bring them to their standard form."""
 
     def output_shape(self, shape: Shape) -> Shape:
         return shape
@@ -90,11 +93,11 @@ class Layer(Setting):
 class Input(Layer):
     """Declares the shape of one row."""
 
-    shape: Any = None
+    shape: Shape | None = None
 
     def check(self) -> None:
         given = self.input_shape if self.shape is None else self.shape
-        self.shape = self.input_shape = _as_shape(given, "shape")
+        self.shape = self.input_shape = as_shape(given, "shape")
 
 
 @strict
@@ -103,12 +106,12 @@ class Dense(Layer):
     """A fully connected layer: `activation(x @ kernel + bias)`."""
 
     units: int
-    activation: Any = None
+    activation: str | Callable[..., object] | None = None
     use_bias: bool = True
     kernel_initializer: str = "glorot_uniform"
     bias_initializer: str = "zeros"
-    kernel_regularizer: Any = None
-    bias_regularizer: Any = None
+    kernel_regularizer: L1L2 | str | None = None
+    bias_regularizer: L1L2 | str | None = None
 
     def check(self) -> None:
         self.units = whole_number(self.units, "units")
@@ -124,6 +127,8 @@ class Dense(Layer):
 
     def weights(self, shape: Shape) -> list[Weight]:
         size = (self._width(shape), self.units)
+        # `check` has turned any name into its penalty.
+        assert not isinstance(self.kernel_regularizer, str) and not isinstance(self.bias_regularizer, str)
         kernel = Weight("kernel", size, self.kernel_initializer, self.kernel_regularizer)
         bias = Weight("bias", (self.units,), self.bias_initializer, self.bias_regularizer)
         return [kernel, bias] if self.use_bias else [kernel]
@@ -134,7 +139,7 @@ class Dense(Layer):
 class Activation(Layer):
     """An activation on its own, as after `BatchNormalization`."""
 
-    activation: Any
+    activation: str | Callable[..., object] | None
 
     def check(self) -> None:
         self.activation = _as_activation(self.activation)

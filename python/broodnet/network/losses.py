@@ -1,7 +1,7 @@
 """The three cross-entropy losses. As in Keras, each is computed from the last layer's logits."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ..arguments import flag, number, one_of
 from ..errors import InputError
@@ -60,12 +60,12 @@ class BinaryCrossentropy(Loss):
     name = "binary_crossentropy"
 
 
-_BY_NAME = {
+_BY_NAME: dict[str, type[Loss]] = {
     cls.name: cls for cls in (CategoricalCrossentropy, SparseCategoricalCrossentropy, BinaryCrossentropy)
 }
 
 
-def as_loss(value: Any) -> Loss:
+def as_loss(value: object) -> Loss:
     if isinstance(value, Loss):
         return value
     if isinstance(value, dict):

@@ -1,11 +1,12 @@
 """Optimisers, with Keras' names, options and defaults."""
 
 from dataclasses import KW_ONLY, InitVar, dataclass
-from typing import Any
 
 from ..arguments import flag, number, one_of
 from ..errors import InputError
 from .settings import Setting, rebuild, strict
+
+_LEAST_EPSILON = 1e-30  # It guards a division, so it must stay above zero in float32.
 
 
 @dataclass
@@ -29,8 +30,10 @@ class Optimizer(Setting):
                 setattr(self, name, flag(value, name))
             elif name in ("beta_1", "beta_2", "momentum", "rho"):
                 setattr(self, name, number(value, name, below=1))
+            elif name == "epsilon":
+                setattr(self, name, number(value, name, least=_LEAST_EPSILON))
             else:
-                setattr(self, name, number(value, name, least=1e-30 if name == "epsilon" else 0))
+                setattr(self, name, number(value, name))
 
 
 # Callbacks read and set `optimizer.lr`. As a class member it would be taken for the option's default.
@@ -77,12 +80,13 @@ class RMSprop(Optimizer):
     epsilon: float = 1e-7
 
 
-_BY_NAME = {cls.__name__.lower(): cls for cls in (Adam, AdamW, SGD, RMSprop)}
+_BY_NAME: dict[str, type[Optimizer]] = {cls.__name__.lower(): cls for cls in (Adam, AdamW, SGD, RMSprop)}
 
 
-def as_optimizer(value: Any) -> Optimizer:
+def as_optimizer(value: object) -> Optimizer:
     if isinstance(value, Optimizer):
         return value
     if isinstance(value, dict):
         return rebuild(value, *_BY_NAME.values())
-    return _BY_NAME[one_of(value.lower() if isinstance(value, str) else value, "optimizer", _BY_NAME)]()
+    name = value.lower() if isinstance(value, str) else value
+    return _BY_NAME[one_of(name, "optimizer", _BY_NAME)]()

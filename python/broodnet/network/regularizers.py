@@ -1,7 +1,6 @@
 """L1 and L2 penalties on weights."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from ..arguments import number, one_of
 from .settings import Setting, rebuild, strict
@@ -16,7 +15,8 @@ class L1L2(Setting):
     l2: float = 0.0
 
     def __post_init__(self) -> None:
-        self.l1, self.l2 = number(self.l1, "l1"), number(self.l2, "l2")
+        self.l1 = number(self.l1, "l1")
+        self.l2 = number(self.l2, "l2")
 
 
 l1_l2 = L1L2
@@ -32,10 +32,11 @@ def l2(l2: float = 0.01) -> L1L2:
     return L1L2(l2=l2)
 
 
-L1, L2 = l1, l2
+L1 = l1
+L2 = l2
 
 
-def as_regularizer(value: Any, name: str) -> L1L2 | None:
+def as_regularizer(value: object, name: str) -> L1L2 | None:
     if value is None or isinstance(value, L1L2):
         return value
     if isinstance(value, dict):

@@ -2,14 +2,16 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from ..aliases import State
 from ..arguments import one_of
 from ..errors import InputTypeError
 
 Class = TypeVar("Class", bound=type)
+Kind = TypeVar("Kind", bound="Setting")
 
 
 def strict(cls: Class) -> Class:
@@ -18,7 +20,7 @@ def strict(cls: Class) -> Class:
     known = list(inspect.signature(build).parameters)[1:]
 
     @functools.wraps(build)
-    def checked(self: Any, *values: Any, **options: Any) -> None:
+    def checked(self: object, *values: object, **options: object) -> None:
         for name in options:
             if name not in known:
                 has = ", ".join(f"`{each}`" for each in known)
@@ -33,22 +35,23 @@ def strict(cls: Class) -> Class:
 class Setting:
     """A dataclass whose fields have the names of Keras' options."""
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         if name not in self.__dataclass_fields__:
             raise InputTypeError(f"{type(self).__name__} does not support `{name}`, so it can't be set.")
         super().__setattr__(name, value)
 
-    def options(self) -> dict[str, Any]:
+    def options(self) -> State:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         options = self.options()
-        plain = {name: value.to_dict() for name, value in options.items() if isinstance(value, Setting)}
-        return {"class": type(self).__name__, **options, **plain}
+        nested = {name: value.to_dict() for name, value in options.items() if isinstance(value, Setting)}
+        return {"class": type(self).__name__, **options, **nested}
 
 
-def rebuild(plain: Mapping[str, Any], *classes: type) -> Any:
+def rebuild(state: State, *classes: type[Kind]) -> Kind:
     """The inverse of `Setting.to_dict`, for one of `classes` and nothing else."""
     by_name = {cls.__name__: cls for cls in classes}
-    options = dict(plain)
-    return by_name[one_of(options.pop("class", None), "class", by_name)](**options)
+    options = dict(state)
+    name = one_of(options.pop("class", None), "class", by_name)
+    return by_name[name](**options)

@@ -8,7 +8,8 @@ from .dense import DenseNetwork
 
 
 def summary_lines(network: DenseNetwork, name: str) -> list[str]:
-    rows, seen = [("Layer (type)", "Output Shape", "Param #")], Counter[str]()
+    rows = [("Layer (type)", "Output Shape", "Param #")]
+    seen = Counter[str]()
     for layer, weights, shape in zip(network.layers, network.layer_weights, network.shapes[1:], strict=True):
         kind = type(layer).__name__
         stem = re.sub(r"(?<!^)(?=[A-Z])", "_", kind).lower()

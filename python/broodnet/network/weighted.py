@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import InputError
 from .layers import Weight
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 MAX_PARAMETERS = 250_000_000
 
@@ -22,7 +25,7 @@ class Weighted:
                 "Use fewer `units`."
             )
 
-    def checked_weights(self, arrays: Sequence[Any], partial: bool = False) -> list[np.ndarray]:
+    def checked_weights(self, arrays: "Sequence[ArrayLike]", partial: bool = False) -> list[np.ndarray]:
         """Float32 copies of `arrays`, if they fit this network; with `partial`, its first layers."""
         if len(arrays) > len(self.weights) or (len(arrays) < len(self.weights) and not partial):
             raise InputError(f"`weights` has {len(arrays)} arrays, but the network has {len(self.weights)}.")

@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from ...network.encoding import Encoding
+from ...network.encoding import TERM, Encoding
 
 
 def encode(x: Any, encoding: Encoding, weights: Any) -> Any:
@@ -19,7 +19,7 @@ def encode(x: Any, encoding: Encoding, weights: Any) -> Any:
     sums = None
     for chosen, values_of in ((levels == 0, _ramps), (levels == 1, _flags), (levels > 1, _look_ups)):
         if chosen.any():
-            terms = {name: encoding.terms[name][chosen, None] for name in encoding.terms.dtype.names}
+            terms = {name: encoding.terms[name][chosen, None] for name in TERM.names or ()}
             inputs = ops.take(columns, terms["source"][:, 0], axis=0)
             values = values_of(inputs, terms, weights, starts[chosen, None])
             part = ops.segment_sum(values, terms["target"][:, 0], num_segments=width)
