@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,11 +12,17 @@ from ..errors import InputError
 from ..network.initializers import Shape
 from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
 
+if TYPE_CHECKING:
+    from ..network.kinds import Network
+
 NO_WEIGHTS = np.zeros(0, np.float32)
+ROW_SUM_TOLERANCE = 0.01  # how far from 1 a row of one-hot labels may sum
 _BAND_CELLS = 100_000
+_LEAST_BAND_ROWS = 250
+_CLASS_WEIGHT_LIMIT = 1e30  # well within float32
 
 
-def numbers(values: Any, name: str) -> np.ndarray:
+def numbers(values: object, name: str) -> np.ndarray:
     """A C-ordered float32 array with rows, and only finite values."""
     try:
         if values is None:
@@ -51,7 +57,8 @@ def _in_row_order(array: np.ndarray) -> np.ndarray:
     if array.flags.c_contiguous:
         return np.require(array, np.float32, "A")
     # R and pandas store by columns. Reading many of those at once misses the cache, so a band goes first.
-    rows, band = np.empty(array.shape, np.float32), max(250, _BAND_CELLS // math.prod(array.shape[1:]))
+    rows = np.empty(array.shape, np.float32)
+    band = max(_LEAST_BAND_ROWS, _BAND_CELLS // math.prod(array.shape[1:]))
     for start in range(0, len(array), band):
         rows[start : start + band] = array[start : start + band].astype(np.float32, order="K")
     return rows
@@ -67,7 +74,7 @@ def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
     return x.reshape(len(x), -1)
 
 
-def checked_labels(y: Any, units: int, loss: Loss, name: str) -> np.ndarray:
+def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
     labels = numbers(y, name)
     if labels.ndim > 2:
         raise InputError(f"`{name}` must have a row for each example, not shape {labels.shape}.")
@@ -86,8 +93,8 @@ def checked_labels(y: Any, units: int, loss: Loss, name: str) -> np.ndarray:
         return labels
     if width != units:
         raise InputError(
-            f"`{name}` has {width} column{'s' * (width != 1)}, but the last layer has {units} "
-            f"unit{'s' * (units != 1)}. {_width_cause(labels, units)}"
+            f"`{name}` has {_counted(width, 'column')}, but the last layer has {_counted(units, 'unit')}. "
+            + _width_cause(labels, units)
         )
     _refuse(
         (labels < 0) | (labels > 1),
@@ -97,8 +104,17 @@ def checked_labels(y: Any, units: int, loss: Loss, name: str) -> np.ndarray:
     )
     if not isinstance(loss, BinaryCrossentropy):
         sums = labels.sum(axis=1, keepdims=True)
-        _refuse(abs(sums - 1) > 0.01, sums, name, "That is the row's sum, which must be 1: one class a row.")
+        _refuse(
+            abs(sums - 1) > ROW_SUM_TOLERANCE,
+            sums,
+            name,
+            "That is the row's sum, which must be 1: one class a row.",
+        )
     return labels
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _width_cause(labels: np.ndarray, units: int) -> str:
@@ -122,7 +138,7 @@ def _refuse(wrong: np.ndarray, values: np.ndarray, name: str, advice: str) -> No
         raise InputError(f"`{name}` has {values[row, column]:g} in row {row + 1} (counting from 1). {advice}")
 
 
-def checked_weights(sample_weight: Any, count: int) -> np.ndarray:
+def checked_weights(sample_weight: object, count: int) -> np.ndarray:
     if sample_weight is None:
         return NO_WEIGHTS
     weights = numbers(sample_weight, "sample_weight")
@@ -137,11 +153,18 @@ def checked_weights(sample_weight: Any, count: int) -> np.ndarray:
 
 
 def as_examples(
-    x: np.ndarray, y: Any, sample_weight: Any, network: Any, loss: Loss, names: tuple[str, str] = ("x", "y")
+    x: np.ndarray,
+    y: object,
+    sample_weight: object,
+    network: "Network",
+    loss: Loss,
+    names: tuple[str, str] = ("x", "y"),
 ) -> Block:
-    x, labels = flat_rows(x, network.input_shape, names[0]), checked_labels(y, network.units, loss, names[1])
+    x_name, y_name = names
+    x = flat_rows(x, network.input_shape, x_name)
+    labels = checked_labels(y, network.units, loss, y_name)
     if len(x) != len(labels):
-        raise InputError(f"`{names[0]}` has {len(x)} rows but {len(labels)} labels. Give one for each row.")
+        raise InputError(f"`{x_name}` has {len(x)} rows but {len(labels)} labels. Give one for each row.")
     return Block(x, labels, checked_weights(sample_weight, len(x)), np.arange(len(x)))
 
 
@@ -149,14 +172,16 @@ def class_codes(labels: np.ndarray) -> np.ndarray:
     return labels.argmax(axis=1) if labels.shape[1] > 1 else np.rint(labels[:, 0]).astype(np.intp)
 
 
-def with_class_weight(examples: Block, class_weight: Any, classes: int) -> Block:
+def with_class_weight(examples: Block, class_weight: object, classes: int) -> Block:
     if not isinstance(class_weight, Mapping):
         raise InputError("`class_weight` must map class codes to weights.")
-    factors, by_name = np.ones(classes, np.float32), {str(code): code for code in range(classes)}
+    factors = np.ones(classes, np.float32)
+    by_name = {str(code): code for code in range(classes)}
     for code, weight in class_weight.items():
-        if (key := str(code).removesuffix(".0")) not in by_name:
+        key = str(code).removesuffix(".0")
+        if key not in by_name:
             raise InputError(f"`class_weight` names class {code!r}, but codes run from 0 to {classes - 1}.")
-        factors[by_name[key]] = number(weight, "class_weight", below=1e30)
+        factors[by_name[key]] = number(weight, "class_weight", below=_CLASS_WEIGHT_LIMIT)
     weights = factors[class_codes(examples.labels)]
     if len(examples.weights):
         weights *= examples.weights

@@ -5,14 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from .loop import block_rows
+from .loop import SCORING_BATCH, block_rows
+
+# A piece takes less work and memory than a training block, since several run at once.
+_WORK_DIVISOR = 4
+_MEMORY_DIVISOR = 8
 
 
 def in_pieces(
     predict: Callable[[np.ndarray], np.ndarray], x: np.ndarray, size: int, threads: int
 ) -> np.ndarray:
     """`predict(x)` in bounded extra memory, on several threads. `size` is the number of weights."""
-    length = block_rows(4 * size, 8 * x.shape[1], 64)
+    length = block_rows(_WORK_DIVISOR * size, _MEMORY_DIVISOR * x.shape[1], SCORING_BATCH)
     first = predict(x[:length])
     if len(x) <= length:
         return first

@@ -1,22 +1,29 @@
 """The record of a fit."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Old scripts say `acc`.
 _OLD_NAMES = {"acc": "accuracy", "val_acc": "val_accuracy"}
 
+Value = TypeVar("Value")
 
-class Logs(dict[str, Any]):
+
+class Logs(dict[str, Value]):
     """A dict that answers to both spellings of accuracy."""
 
-    def __missing__(self, key: str) -> Any:
+    def __missing__(self, key: str) -> Value:
         if key in self:
             return self[_OLD_NAMES[key]]
         raise KeyError(key)
 
-    def __contains__(self, key: Any) -> bool:
-        return super().__contains__(key) or super().__contains__(_OLD_NAMES.get(key))
+    def __contains__(self, key: object) -> bool:
+        if super().__contains__(key):
+            return True
+        return key in _OLD_NAMES and super().__contains__(_OLD_NAMES[str(key)])
 
     def get(self, key: str, default: Any = None) -> Any:
         try:
@@ -29,16 +36,16 @@ class Logs(dict[str, Any]):
 class History:
     """`history` maps each measure to its value after each of the epochs in `epoch`."""
 
-    history: Logs = field(default_factory=Logs)
+    history: Logs[list[float]] = field(default_factory=Logs)
     epoch: list[int] = field(default_factory=list)
     params: dict[str, int] = field(default_factory=dict)
 
-    def record(self, epoch: int, logs: Logs) -> None:
+    def record(self, epoch: int, logs: Logs[float]) -> None:
         self.epoch.append(epoch)
         for name, value in logs.items():
             self.history.setdefault(name, []).append(value)
 
-    def plot(self) -> Any:
+    def plot(self) -> "Figure":
         """Draw each measure for training and validation, and return the matplotlib figure."""
         from ..plots import plot_history
 

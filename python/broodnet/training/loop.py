@@ -3,15 +3,20 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import TYPE_CHECKING, Protocol, cast
 
 import numpy as np
 
 from ..arguments import number
 from ..engines.protocol import Block, Totals, Trainer
 from ..errors import DivergenceError, InputError
+from ..network.optimizers import Optimizer
+from ..seeds import DRAWN_SEEDS
 from .history import History, Logs
 from .hooks import Callback
+
+if TYPE_CHECKING:
+    from ..keras_api.sequential import Sequential
 
 # A block is about a tenth of a second's work, so that Ctrl-C gets through, and at most 32 MB.
 _BLOCK_WEIGHT_USES = 1_500_000_000
@@ -20,13 +25,23 @@ _BLOCK_CELLS = 8_000_000
 _EXPLOSION = 1e4
 # That first loss, and the last, are taken on this many rows.
 _SAMPLE_ROWS = 64
+# Besides its own work, a step costs about as much as this many rows, and a row as this many weights.
+_STEP_OVERHEAD_ROWS = 32
+_ROW_OVERHEAD_WEIGHTS = 1000
+# Rows on disk are shuffled in runs of neighbours, about this many to a block.
+_RUNS_PER_BLOCK = 4
+# Rows that are only scored or predicted go in multiples of this.
+SCORING_BATCH = 64
+
+Schedule = Callable[[np.ndarray], np.ndarray]
 
 
 def block_rows(size: int, width: int, batch_size: int = 1) -> int:
     """How many rows make a block for a network of `size` weights: a whole number of batches."""
-    # A step costs about as much as 32 rows besides its own.
-    by_time = _BLOCK_WEIGHT_USES * batch_size // ((size + 1000) * (batch_size + 32))
-    return max(1, min(by_time, _BLOCK_CELLS // max(width, 1)) // batch_size) * batch_size
+    step_cost = (size + _ROW_OVERHEAD_WEIGHTS) * (batch_size + _STEP_OVERHEAD_ROWS)
+    by_time = _BLOCK_WEIGHT_USES * batch_size // step_cost
+    by_memory = _BLOCK_CELLS // max(width, 1)
+    return max(1, min(by_time, by_memory) // batch_size) * batch_size
 
 
 def blocks(examples: Block, rows: np.ndarray, length: int) -> Iterator[Block]:
@@ -48,24 +63,35 @@ def score(trainer: Trainer, examples: Block, size: int) -> Totals:
 
 
 def _scored(examples: Block, size: int) -> Iterator[Block]:
-    return blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], 64))
+    return blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], SCORING_BATCH))
 
 
 def _mean(trainer: Trainer, parts: Iterable[Block], examples: Block) -> Totals:
     loss = correct = 0.0
     for block in parts:
         totals = trainer.score(block)
-        loss, correct = loss + totals.loss, correct + totals.correct
+        loss += totals.loss
+        correct += totals.correct
     return Totals(loss / len(examples.rows), correct / len(examples.rows))
+
+
+class Steerable(Protocol):
+    """What callbacks may change on a model, and the loop reads back between epochs."""
+
+    optimizer: Optimizer | None
+    stop_training: bool
 
 
 class Run:
     """Trains one network. Callbacks see it as their `model`, unless `fit` is given another."""
 
     def __init__(self, trainer: Trainer, batch_size: int, learning_rate: float, size: int) -> None:
-        self.trainer, self.batch_size = trainer, batch_size
-        self.learning_rate, self.size = learning_rate, size
-        self.get_weights, self.set_weights = trainer.get_weights, trainer.set_weights
+        self.trainer = trainer
+        self.batch_size = batch_size
+        self.learning_rate = learning_rate
+        self.size = size
+        self.get_weights = trainer.get_weights
+        self.set_weights = trainer.set_weights
         self.stop_training = False
         self.history = History()
 
@@ -76,99 +102,159 @@ class Run:
         epochs: int,
         rng: np.random.Generator,
         callbacks: Sequence[Callback] = (),
-        schedule: Callable[[np.ndarray], np.ndarray] | None = None,
+        schedule: Schedule | None = None,
         *,
         shuffle: bool = True,
         initial_epoch: int = 0,
         accuracy_names: Sequence[str] = ("accuracy",),
-        model: Any = None,
+        model: Steerable | None = None,
     ) -> History:
         """`schedule` maps the share of all steps done, in (0, 1], to a factor on the learning rate."""
-        count, batch = len(examples.rows), self.batch_size
-        steps, length = math.ceil(count / batch), block_rows(self.size, examples.x.shape[1], batch)
-        history = self.history = History() if self.history.params else self.history
-        history.params = {"epochs": epochs, "initial_epoch": initial_epoch, "steps": steps}
-        watched, seed, logs = model or self, int(rng.integers(2**31 - 1)), Logs()
-        sample = examples._replace(rows=examples.rows[:: count // _SAMPLE_ROWS + 1])
-        heaviness = float(examples.weights.mean()) if len(examples.weights) else 1
-        ceiling = _EXPLOSION * max(1, heaviness, score(self.trainer, sample, self.size).loss)
-        validation_names = [f"val_{name}" for name in accuracy_names]
-        # Small networks take microseconds an epoch, so whatever can be is prepared once.
-        held_blocks = None
-        if validation is not None and isinstance(validation.x, np.ndarray):
-            held_blocks = list(_scored(validation, self.size))
-        orders, rate = _row_orders(examples, length, rng, epochs - initial_epoch, shuffle), None
+        seed = int(rng.integers(DRAWN_SEEDS))
+        training = _Training(self, examples, epochs, seed, schedule, callbacks, accuracy_names)
+        validating = None if validation is None else _Validation(self, validation, accuracy_names)
+        orders = _row_orders(examples, training.block_length, rng, epochs - initial_epoch, shuffle)
+        if self.history.params:
+            self.history = History()
+        history = self.history
+        history.params = {"epochs": epochs, "initial_epoch": initial_epoch, "steps": training.steps}
+        watched = model or self
         watched.stop_training = False
+        logs: Logs[float] = Logs()
         with ExitStack() as closing:
             for callback in callbacks:
-                callback.model, callback.params = watched, history.params
+                # Users' callbacks only ever see a Sequential.
+                callback.model = cast("Sequential", watched)
+                callback.params = history.params
                 closing.callback(callback.close)
                 callback.on_train_begin(logs)
             for epoch, order in enumerate(orders, initial_epoch):
                 for callback in callbacks:
                     callback.on_epoch_begin(epoch, Logs())
-                if (wanted := model.optimizer.learning_rate if model else self.learning_rate) is not rate:
-                    rate = wanted
-                    level = np.full(min(steps, length // batch), number(rate, "learning_rate"), np.float32)
-                loss, correct, step = 0.0, 0.0, epoch * steps
-                for block in blocks(examples, order, length):
-                    rates = level[: -(-len(block.rows) // batch)]
-                    if schedule:
-                        done = (step + np.arange(1, len(rates) + 1)) / (epochs * steps)
-                        rates = (rates * schedule(done)).astype(np.float32)
-                    totals = self.trainer.train(block, rates, seed)
-                    loss, correct, step = loss + totals.loss, correct + totals.correct, step + len(rates)
-                    if not loss / count < ceiling:
-                        raise _diverged(epoch, loss / count, rate)
-                    for callback in callbacks:
-                        callback.on_block_end()
-                logs = Logs()
-                for name in accuracy_names:
-                    logs[name] = correct / count
-                logs["loss"] = loss / count
-                if validation is not None:
-                    held = _mean(self.trainer, held_blocks or _scored(validation, self.size), validation)
-                    if not math.isfinite(held.loss):
-                        self._check_last_step(sample, ceiling, epoch, rate)
-                        raise InputError(
-                            "The validation rows overflow the network. Scale them like the rest."
-                        )
-                    for name in validation_names:
-                        logs[name] = held.correct
-                    logs["val_loss"] = held.loss
+                rate = model.optimizer.learning_rate if model and model.optimizer else self.learning_rate
+                logs = training.run_epoch(epoch, order, rate)
+                if validating and not math.isfinite(validating.add_scores(logs)):
+                    training.check_last_step(epoch)
+                    raise InputError("The validation rows overflow the network. Scale them like the rest.")
                 for callback in callbacks:
                     callback.on_epoch_end(epoch, logs)
                 history.record(epoch, logs)
                 if watched.stop_training:
                     break
             if history.epoch:
-                self._check_last_step(sample, ceiling, history.epoch[-1], rate)
+                training.check_last_step(history.epoch[-1])
             for callback in callbacks:
                 callback.on_train_end(logs)
         return history
 
-    def _check_last_step(self, sample: Block, ceiling: float, epoch: int, rate: Any) -> None:
+
+class _Training:
+    """The training rows of one fit. An epoch can take microseconds, so whatever can be is prepared once."""
+
+    def __init__(
+        self,
+        run: Run,
+        examples: Block,
+        epochs: int,
+        seed: int,
+        schedule: Schedule | None,
+        callbacks: Sequence[Callback],
+        accuracy_names: Sequence[str],
+    ) -> None:
+        self.trainer = run.trainer
+        self.size = run.size
+        self.batch_size = run.batch_size
+        self.examples = examples
+        self.seed = seed
+        self.schedule = schedule
+        self.callbacks = callbacks
+        self.accuracy_names = accuracy_names
+        self.count = len(examples.rows)
+        self.steps = math.ceil(self.count / run.batch_size)
+        self.all_steps = epochs * self.steps
+        self.block_length = block_rows(run.size, examples.x.shape[1], run.batch_size)
+        # The learning rate, and a copy of it for each step of a block. The first epoch sets both.
+        self.rate = float("nan")
+        self.block_rates = np.empty(min(self.steps, self.block_length // run.batch_size), np.float32)
+        self.sample = examples._replace(rows=examples.rows[:: self.count // _SAMPLE_ROWS + 1])
+        mean_weight = float(examples.weights.mean()) if len(examples.weights) else 1
+        self.loss_ceiling = _EXPLOSION * max(1, mean_weight, self._sample_loss())
+
+    def run_epoch(self, epoch: int, order: np.ndarray, rate: float) -> Logs[float]:
+        """Train on the rows in this order, and return their mean loss and accuracy."""
+        if rate is not self.rate:
+            self.rate = rate
+            self.block_rates.fill(number(rate, "learning_rate"))
+        count = self.count
+        loss = correct = 0.0
+        step = epoch * self.steps
+        for block in blocks(self.examples, order, self.block_length):
+            block_steps = -(-len(block.rows) // self.batch_size)  # rounded up
+            rates = self.block_rates[:block_steps]
+            if self.schedule:
+                done = (step + np.arange(1, block_steps + 1)) / self.all_steps
+                rates = (rates * self.schedule(done)).astype(np.float32)
+            totals = self.trainer.train(block, rates, self.seed)
+            loss += totals.loss
+            correct += totals.correct
+            step += block_steps
+            if not loss / count < self.loss_ceiling:
+                raise _diverged(epoch, loss / count, rate)
+            for callback in self.callbacks:
+                callback.on_block_end()
+        logs: Logs[float] = Logs()
+        for name in self.accuracy_names:
+            logs[name] = correct / count
+        logs["loss"] = loss / count
+        return logs
+
+    def check_last_step(self, epoch: int) -> None:
         """No training loss has seen the weights after an epoch's last step."""
-        if not (loss := score(self.trainer, sample, self.size).loss) < ceiling:
-            raise _diverged(epoch, loss, rate)
+        loss = self._sample_loss()
+        if not loss < self.loss_ceiling:
+            raise _diverged(epoch, loss, self.rate)
+
+    def _sample_loss(self) -> float:
+        return score(self.trainer, self.sample, self.size).loss
+
+
+class _Validation:
+    """The validation rows of one fit. Those in memory are cut into blocks only once."""
+
+    def __init__(self, run: Run, examples: Block, accuracy_names: Sequence[str]) -> None:
+        self.trainer = run.trainer
+        self.size = run.size
+        self.examples = examples
+        self.accuracy_names = [f"val_{name}" for name in accuracy_names]
+        self.blocks = list(_scored(examples, run.size)) if isinstance(examples.x, np.ndarray) else None
+
+    def add_scores(self, logs: Logs[float]) -> float:
+        """Put the accuracy and the loss into `logs`, and return the loss."""
+        loss, accuracy = _mean(self.trainer, self.blocks or _scored(self.examples, self.size), self.examples)
+        for name in self.accuracy_names:
+            logs[name] = accuracy
+        logs["val_loss"] = loss
+        return loss
 
 
 def _row_orders(
     examples: Block, block_length: int, rng: np.random.Generator, epochs: int, shuffle: bool
 ) -> Iterator[np.ndarray]:
-    rows, on_disk, run = examples.rows, getattr(examples.x, "on_disk", False), block_length // 4 + 1
+    rows = examples.rows
+    on_disk = getattr(examples.x, "on_disk", False)
+    run_length = block_length // _RUNS_PER_BLOCK + 1
     for _ in range(epochs):
         order = rows.copy()
         if shuffle and on_disk:
             # Rows on disk already lie in random order, so neighbours, which read fast, stay together.
-            runs = np.split(rows, range(run, len(rows), run))
+            runs = np.split(rows, range(run_length, len(rows), run_length))
             order = np.concatenate([rng.permutation(runs[place]) for place in rng.permutation(len(runs))])
         elif shuffle:
             rng.shuffle(order)
         yield order
 
 
-def _diverged(epoch: int, loss: float, rate: Any) -> DivergenceError:
+def _diverged(epoch: int, loss: float, rate: float) -> DivergenceError:
     return DivergenceError(
         f"Training diverged in epoch {epoch + 1}: the loss reached {loss:.3g}. "
         f"Scale the inputs, for example with `RangeScaler`, or lower `learning_rate` from {rate:g}."
