@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..aliases import PathLike
 from ..arguments import flag, number, one_of, suggestion, whole_number
@@ -18,6 +18,11 @@ from ..training.history import Logs
 from ..training.hooks import Callback
 from ..writing import writable_path
 
+if TYPE_CHECKING:
+    import numpy as np
+
+    from .sequential import Sequential
+
 
 @strict
 class LambdaCallback(Callback):
@@ -25,13 +30,20 @@ class LambdaCallback(Callback):
 
     def __init__(
         self,
-        on_epoch_begin: Callable[..., Any] | None = None,
-        on_epoch_end: Callable[..., Any] | None = None,
-        on_train_begin: Callable[..., Any] | None = None,
-        on_train_end: Callable[..., Any] | None = None,
+        on_epoch_begin: Callable[..., object] | None = None,
+        on_epoch_end: Callable[..., object] | None = None,
+        on_train_begin: Callable[..., object] | None = None,
+        on_train_end: Callable[..., object] | None = None,
     ) -> None:
-        hooks = {name: hook for name, hook in locals().items() if name != "self" and hook is not None}
-        vars(self).update(hooks)
+        hooks = {
+            "on_epoch_begin": on_epoch_begin,
+            "on_epoch_end": on_epoch_end,
+            "on_train_begin": on_train_begin,
+            "on_train_end": on_train_end,
+        }
+        for name, hook in hooks.items():
+            if hook is not None:
+                setattr(self, name, hook)
 
 
 class _Monitor(Callback):
@@ -40,7 +52,7 @@ class _Monitor(Callback):
     verbose: int
     min_delta: float = 0.0
 
-    def on_train_begin(self, logs: Logs) -> None:
+    def on_train_begin(self, logs: Logs[float]) -> None:
         self.best: float | None = None
         self.wait = 0
 
@@ -51,8 +63,9 @@ class _Monitor(Callback):
 
     def check(self) -> None: ...
 
-    def _current(self, logs: Logs) -> float:
-        if (value := logs.get(self.monitor)) is None:
+    def _current(self, logs: Logs[float]) -> float:
+        value = logs.get(self.monitor)
+        if value is None:
             raise InputError(
                 f"{type(self).__name__} can't `monitor` {self.monitor!r}: the fit has {', '.join(logs)}."
                 + (suggestion(self.monitor, logs) if "val_loss" in logs else "")
@@ -67,8 +80,11 @@ class _Monitor(Callback):
                 f"{type(self).__name__} can't tell which way {self.monitor!r} improves. "
                 'Set `mode` to "min" or "max".'
             )
+        if other is None:
+            return True
         rising = self.mode == "max" or (self.mode == "auto" and measure != "loss")
-        return other is None or (value - other if rising else other - value) > self.min_delta
+        gain = value - other if rising else other - value
+        return gain > self.min_delta
 
     def _say(self, epoch: int, news: str) -> None:
         if self.verbose:
@@ -96,27 +112,29 @@ class EarlyStopping(_Monitor):
         if self.baseline is not None:
             self.baseline = number(self.baseline, "baseline")
 
-    def on_train_begin(self, logs: Logs) -> None:
+    def on_train_begin(self, logs: Logs[float]) -> None:
         super().on_train_begin(logs)
         self.stopped_epoch = self.best_epoch = 0
-        self.best_weights = None
+        self.best_weights: list[np.ndarray] | None = None
 
-    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
+    def on_epoch_end(self, epoch: int, logs: Logs[float]) -> None:
         current = self._current(logs)
         if epoch < self.start_from_epoch:
             return
         self.wait += 1
         if self._beats(current, self.best):
-            self.best, self.best_epoch = current, epoch
+            self.best = current
+            self.best_epoch = epoch
             if self.restore_best_weights:
                 self.best_weights = self.model.get_weights()
             if self._beats(current, self.baseline):
                 self.wait = 0
         elif self.wait >= self.patience and epoch > 0:
-            self.stopped_epoch, self.model.stop_training = epoch, True
+            self.stopped_epoch = epoch
+            self.model.stop_training = True
             self._say(epoch, "early stopping")
 
-    def on_train_end(self, logs: Logs) -> None:
+    def on_train_end(self, logs: Logs[float]) -> None:
         if self.best_weights is not None:
             self.model.set_weights(self.best_weights)
 
@@ -136,26 +154,32 @@ class ReduceLROnPlateau(_Monitor):
     min_lr: float = 0.0
 
     def check(self) -> None:
-        self.factor, self.min_lr = number(self.factor, "factor", below=1), number(self.min_lr, "min_lr")
+        self.factor = number(self.factor, "factor", below=1)
+        self.min_lr = number(self.min_lr, "min_lr")
         self.patience = whole_number(self.patience, "patience", 0)
         self.cooldown = whole_number(self.cooldown, "cooldown", 0)
 
-    def on_train_begin(self, logs: Logs) -> None:
+    def on_train_begin(self, logs: Logs[float]) -> None:
         super().on_train_begin(logs)
         self._cooling = 0
 
-    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
-        current, optimizer = self._current(logs), self.model.optimizer
+    def on_epoch_end(self, epoch: int, logs: Logs[float]) -> None:
+        current = self._current(logs)
+        optimizer = self.model.optimizer
+        assert optimizer is not None  # Only a compiled model trains.
         logs["learning_rate"] = optimizer.learning_rate
         if self._cooling:
-            self._cooling, self.wait = self._cooling - 1, 0
+            self._cooling -= 1
+            self.wait = 0
         if self._beats(current, self.best):
-            self.best, self.wait = current, 0
+            self.best = current
+            self.wait = 0
         elif not self._cooling:
             self.wait += 1
             if self.wait >= self.patience and optimizer.learning_rate > self.min_lr:
                 optimizer.learning_rate = max(optimizer.learning_rate * self.factor, self.min_lr)
-                self._cooling, self.wait = self.cooldown, 0
+                self._cooling = self.cooldown
+                self.wait = 0
                 self._say(epoch, f"the learning rate falls to {optimizer.learning_rate:.4g}")
 
 
@@ -181,9 +205,9 @@ class ModelCheckpoint(_Monitor):
             raise InputError("`save_weights_only` is not supported. Save the whole model, and load that.")
         self.save_best_only = flag(self.save_best_only, "save_best_only")
         self.best = None
-        self._waiting: tuple[str, Any] | None = None
+        self._waiting: tuple[str, Sequential] | None = None
 
-    def on_train_begin(self, logs: Logs) -> None:
+    def on_train_begin(self, logs: Logs[float]) -> None:
         # `best` outlives a fit, so that a second one does not overwrite a better file.
         # What would stop the save is found now, not after the training.
         if "{" not in str(self.filepath):
@@ -191,9 +215,10 @@ class ModelCheckpoint(_Monitor):
         if self.model.saves_as_keras(self.filepath):
             tensorflow_engine()
 
-    def on_epoch_end(self, epoch: int, logs: Logs) -> None:
+    def on_epoch_end(self, epoch: int, logs: Logs[float]) -> None:
         if self.save_best_only:
-            if not self._beats(current := self._current(logs), self.best):
+            current = self._current(logs)
+            if not self._beats(current, self.best):
                 return
             self.best = current
         try:
@@ -213,7 +238,8 @@ class ModelCheckpoint(_Monitor):
 
     def close(self) -> None:
         if self._waiting:
-            (path, model), self._waiting = self._waiting, None
+            path, model = self._waiting
+            self._waiting = None
             model.save(path)
 
 

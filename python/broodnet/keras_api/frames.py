@@ -3,18 +3,28 @@
 from collections import Counter
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
 from ..data.labels import is_categorical, is_missing, python_value
 from ..errors import InputError
 
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
 
-def as_table(x: Any) -> Any:
+
+# A column's name or position.
+Key: TypeAlias = str | int
+# What the scaler reads, and gives back in the same kind.
+Columns: TypeAlias = "np.ndarray | pd.DataFrame | pl.DataFrame | dict[Key, Any]"
+
+
+def as_columns(x: object) -> Columns:
     """A data frame or dict as it is; anything else as an array of rows and columns."""
     if hasattr(x, "columns") or isinstance(x, dict):
-        return x
+        return cast(Columns, x)
     if hasattr(x, "tocsr"):
         raise InputError("`x` is sparse, and scaling would fill in its zeros. Make it dense first.")
     if isinstance(x, np.ndarray) and hasattr(x, "mask") and x.dtype.kind in "iuf":
@@ -33,9 +43,10 @@ def as_table(x: Any) -> Any:
     return array
 
 
-def column_names(table: Any) -> list[Any] | None:
+def column_keys(table: Columns) -> list[Key]:
+    """What picks out each column: its name, or in an array its position."""
     if isinstance(table, np.ndarray):
-        return None
+        return list(range(table.shape[1]))
     names = [python_value(name) for name in getattr(table, "columns", table)]
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
@@ -43,9 +54,15 @@ def column_names(table: Any) -> list[Any] | None:
     return names
 
 
-def numbers_in(table: Any, key: Any) -> np.ndarray | None:
+def row_count(table: Columns) -> int:
+    if isinstance(table, dict):
+        return len(next(iter(table.values())))
+    return len(table)
+
+
+def numbers_in(table: Columns, key: Key) -> np.ndarray | None:
     """A column as floats, with NaN for missing; None if it holds text, logicals, dates or categories."""
-    column = table[:, key] if isinstance(table, np.ndarray) else table[key]
+    column = table[:, int(key)] if isinstance(table, np.ndarray) else table[key]
     if is_categorical(column):
         return None
     cells = np.asarray(column)
@@ -56,16 +73,16 @@ def numbers_in(table: Any, key: Any) -> np.ndarray | None:
     return None
 
 
-def _is_number(cell: Any) -> bool:
+def _is_number(cell: object) -> bool:
     return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
 
 
-def with_columns(table: Any, changed: dict[Any, np.ndarray], order: list[Any]) -> Any:
+def with_columns(table: Columns, changed: dict[Key, np.ndarray], order: list[Key]) -> Columns:
     """A copy of `table` with new values in some columns, and its named columns in this order."""
     if isinstance(table, np.ndarray):
         copy = table.astype(object)
         for position, values in changed.items():
-            copy[:, position] = values
+            copy[:, int(position)] = values
         return copy
     columns = {name: changed[name] if name in changed else table[name] for name in order}
     if isinstance(table, dict):
@@ -73,5 +90,5 @@ def with_columns(table: Any, changed: dict[Any, np.ndarray], order: list[Any]) -
     if hasattr(table, "iloc"):
         import pandas as pd
 
-        return pd.DataFrame(columns, index=table.index)
+        return pd.DataFrame(columns, index=cast(pd.DataFrame, table).index)
     return type(table)(columns, nan_to_null=True)  # polars

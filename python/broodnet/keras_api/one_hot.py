@@ -1,20 +1,26 @@
 """Labels as one column for each class."""
 
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..aliases import Label
 from ..arguments import whole_number
 from ..data.labels import encode_labels, is_categorical, is_missing, label_text, single_column
 from ..errors import InputError
 from ..messages import listed
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..aliases import Frame, Vector
+
 MOST_CLASSES = 100_000
 MOST_CELLS = 1_000_000_000
 
 
-def to_categorical(x: Any, num_classes: int | None = None) -> Any:
+def to_categorical(x: "Vector | Frame", num_classes: int | None = None) -> "np.ndarray | pd.DataFrame":
     """One-hot encode class labels.
 
     Codes 0, 1, 2, ... give a float32 array with one more axis, as in Keras. Text and categoricals give
@@ -34,7 +40,7 @@ def to_categorical(x: Any, num_classes: int | None = None) -> Any:
     return pd.DataFrame(matrix, index=index, columns=levels, copy=False)
 
 
-def one_hot(x: Any, num_classes: int | None = None) -> tuple[np.ndarray, list[Any] | None]:
+def one_hot(x: "Vector | Frame", num_classes: int | None = None) -> tuple[np.ndarray, list[Label] | None]:
     """The matrix of `to_categorical`, and its columns' levels unless `x` holds codes."""
     if num_classes is not None:
         num_classes = whole_number(num_classes, "num_classes", most=MOST_CLASSES)
@@ -96,5 +102,6 @@ def _from_codes(codes: np.ndarray, num_classes: int | None) -> np.ndarray:
 def _refuse(bad: np.ndarray, codes: np.ndarray, problem: str) -> None:
     if bad.any():
         first = int(bad.argmax())
-        at, code = f"{first + 1} of {codes.size}", label_text(codes.flat[first].item())
+        at = f"{first + 1} of {codes.size}"
+        code = label_text(codes.flat[first].item())
         raise InputError("`x` " + problem.format(at=at, code=code))

@@ -1,14 +1,19 @@
 """Range scaling, with the behaviour of caret's preProcess(method = "range")."""
 
 import math
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self, TypeGuard
 
 import numpy as np
 
+from ..aliases import State, TableLike
 from ..arguments import suggestion
 from ..errors import InputError, warn
 from ..messages import listed
-from .frames import as_table, column_names, numbers_in, with_columns
+from .frames import Columns, Key, as_columns, column_keys, numbers_in, row_count, with_columns
+
+if TYPE_CHECKING:
+    from sklearn.utils import Tags
 
 
 class RangeScaler:
@@ -28,41 +33,44 @@ class RangeScaler:
     def __init__(self, range_bounds: tuple[float, float] = (0, 1)) -> None:
         self.range_bounds = range_bounds
 
-    def fit(self, x: Any, y: Any = None) -> Self:
+    def fit(self, x: TableLike, y: object = None) -> Self:
         """Learn each column's range. `y` is there for scikit-learn's pipelines."""
         self._bounds()
-        table = as_table(x)
-        names = column_names(table)
-        keys = list(range(table.shape[1])) if names is None else names
-        if not keys or not len(table if names is None else table[names[0]]):
+        table = as_columns(x)
+        keys = column_keys(table)
+        if not keys or not row_count(table):
             raise InputError("`x` is empty, so it has no ranges to learn.")
         low, high, numeric = _ranges(table, keys)
         if not numeric.any():
             raise InputError("`x` has no numeric column to scale. Convert numbers stored as text first.")
-        shown = np.fromiter(range(1, len(keys) + 1) if names is None else names, dtype=object)
-        if (infinite := np.isinf(low) | np.isinf(high)).any():
+        infinite = np.flatnonzero(np.isinf(low) | np.isinf(high))
+        if len(infinite):
             raise InputError(
-                f"Column {shown[infinite][0]!r} of `x` has an infinite value, so it has no range. "
-                "Replace that value, or mark it as missing."
+                f"Column {_shown(table, keys[infinite[0]])!r} of `x` has an infinite value, so it has no "
+                "range. Replace that value, or mark it as missing."
             )
-        if (flat := numeric & ~(low < high)).any():
-            warn(f"No variation in column {listed(list(shown[flat]))} of `x`: left unscaled.")
-            low[flat] = high[flat] = np.nan
-        self.columns_, self.data_min_, self.data_max_ = names, low, high
+        constant = np.flatnonzero(numeric & ~(low < high))
+        if len(constant):
+            shown = [_shown(table, keys[position]) for position in constant]
+            warn(f"No variation in column {listed(shown)} of `x`: left unscaled.")
+            low[constant] = high[constant] = np.nan
+        self.columns_ = None if isinstance(table, np.ndarray) else keys
+        self.data_min_ = low
+        self.data_max_ = high
         return self
 
-    def transform(self, x: Any) -> Any:
+    def transform(self, x: TableLike) -> Columns:
         """A scaled copy of `x`."""
         return self._apply(x, inverse=False)
 
-    def fit_transform(self, x: Any, y: Any = None) -> Any:
+    def fit_transform(self, x: TableLike, y: object = None) -> Columns:
         return self.fit(x).transform(x)
 
-    def inverse_transform(self, x: Any) -> Any:
+    def inverse_transform(self, x: TableLike) -> Columns:
         """A copy of scaled `x` in the original units."""
         return self._apply(x, inverse=True)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         """What was learned, as data that JSON can hold. A column that is not scaled has None."""
         self._require_fit()
         return {
@@ -73,18 +81,18 @@ class RangeScaler:
         }
 
     @classmethod
-    def from_dict(cls, state: dict[str, Any]) -> Self:
+    def from_dict(cls, state: State) -> Self:
         scaler = cls(tuple(state["range_bounds"]))
         scaler.columns_ = None if state["columns"] is None else list(state["columns"])
         scaler.data_min_ = np.array(state["minimum"], dtype=float, ndmin=1)
         scaler.data_max_ = np.array(state["maximum"], dtype=float, ndmin=1)
         return scaler
 
-    def _apply(self, x: Any, inverse: bool) -> Any:
+    def _apply(self, x: TableLike, inverse: bool) -> Columns:
         self._require_fit()
-        table = as_table(x)
-        names = column_names(table)
-        keys = self._match(table, names)
+        table = as_columns(x)
+        given = column_keys(table)
+        keys = self._match(table, given)
         lower, upper = self._bounds()
         scaled = ~np.isnan(self.data_min_)
         # A row for the start of each column's range and a row for its width.
@@ -99,26 +107,27 @@ class RangeScaler:
             values = numbers_in(table, key)
             if values is None:
                 raise InputError(
-                    f"Column {key + 1 if names is None else key!r} of `x` held numbers when the scaler "
+                    f"Column {_shown(table, key)!r} of `x` held numbers when the scaler "
                     "was fitted, but now holds something else. Convert it to numbers."
                 )
             changed[key] = _rescale(values, source[:, position], target[:, position])
         place = {key: position for position, key in enumerate(keys)}
-        return with_columns(table, changed, sorted(names or [], key=lambda name: place.get(name, len(keys))))
+        training_first = sorted(given, key=lambda key: place.get(key, len(keys)))
+        return with_columns(table, changed, training_first)
 
-    def _match(self, table: Any, names: list[Any] | None) -> list[Any]:
+    def _match(self, table: Columns, keys: list[Key]) -> list[Key]:
         """The name or position in `table` of each training column."""
-        if names is None or self.columns_ is None:
-            keys = list(range(table.shape[1])) if names is None else names
+        if isinstance(table, np.ndarray) or self.columns_ is None:
             if len(keys) != self.n_features_in_:
                 raise InputError(
                     f"`x` has {len(keys)} columns, but the scaler was fitted on {self.n_features_in_}. "
                     "Give the same columns in the same order, or use data frames both times."
                 )
             return keys
-        present = set(names)
+        present = set(keys)
         ranges = zip(self.columns_, self.data_min_, strict=True)
-        if absent := [name for name, low in ranges if name not in present and not math.isnan(low)]:
+        absent = [name for name, low in ranges if name not in present and not math.isnan(low)]
+        if absent:
             raise InputError(
                 f"`x` lacks column {listed(absent)}, which the scaler was fitted on."
                 + suggestion(absent[0], present.difference(self.columns_))
@@ -149,33 +158,41 @@ class RangeScaler:
     def n_features_in_(self) -> int:
         return len(self.data_min_)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         self._require_fit()
         named = self.columns_ is not None and all(isinstance(name, str) for name in self.columns_)
         # Named columns come back in training order, whatever order they are given in.
         names = self.columns_ if named or input_features is None else input_features
-        return np.array([f"x{i}" for i in range(self.n_features_in_)] if names is None else names, object)
+        if names is None:
+            names = [f"x{position}" for position in range(self.n_features_in_)]
+        return np.array(names, object)
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
+    def get_params(self, deep: bool = True) -> State:
         return {"range_bounds": self.range_bounds}
 
-    def set_params(self, **params: Any) -> Self:
-        if unknown := params.keys() - {"range_bounds"}:
+    def set_params(self, **params: object) -> Self:
+        unknown = params.keys() - {"range_bounds"}
+        if unknown:
             raise InputError(f"RangeScaler has no option `{min(unknown)}`, only `range_bounds`.")
         vars(self).update(params)
         return self
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> "Tags":
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
 
         return Tags(None, TargetTags(False), TransformerTags(), input_tags=InputTags(allow_nan=True))
 
 
-def _is_number_array(table: Any) -> bool:
+def _shown(table: Columns, key: Key) -> Key:
+    """A column as messages give it: by name, or by position from 1."""
+    return int(key) + 1 if isinstance(table, np.ndarray) else key
+
+
+def _is_number_array(table: Columns) -> TypeGuard[np.ndarray]:
     return isinstance(table, np.ndarray) and table.dtype.kind in "iuf"
 
 
-def _ranges(table: Any, keys: list[Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _ranges(table: Columns, keys: list[Key]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's least and greatest number, and whether it is numeric at all."""
     if _is_number_array(table):
         low, high = np.fmin.reduce(table), np.fmax.reduce(table)
@@ -183,7 +200,8 @@ def _ranges(table: Any, keys: list[Any]) -> tuple[np.ndarray, np.ndarray, np.nda
     low, high = np.full((2, len(keys)), np.nan)
     numeric = np.zeros(len(keys), dtype=bool)
     for position, key in enumerate(keys):
-        if (values := numbers_in(table, key)) is not None:
+        values = numbers_in(table, key)
+        if values is not None:
             low[position], high[position] = np.fmin.reduce(values), np.fmax.reduce(values)
             numeric[position] = True
     return low, high, numeric

@@ -1,8 +1,8 @@
 """The step-by-step model, and its ways into files, copies and Keras."""
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from ..aliases import PathLike
+from ..aliases import PathLike, State
 from ..arguments import whole_number
 from ..engines import tensorflow_engine
 from ..engines.protocol import Moments
@@ -10,9 +10,15 @@ from ..errors import InputError
 from ..network.dense import DenseNetwork, layer_from_dict
 from ..network.encoding import Encoding
 from ..network.layers import Input
+from ..seeds import MAX_SEED
 from ..storage import container
 from ..writing import writable_path
 from .trainable import TrainableStack, learned_by
+
+if TYPE_CHECKING:
+    import keras
+
+_MOST_STEPS = 2**53  # the whole numbers that a double holds exactly
 
 
 class Sequential(TrainableStack):
@@ -20,7 +26,7 @@ class Sequential(TrainableStack):
 
     file_kind = "sequential"
 
-    def to_keras(self) -> Any:
+    def to_keras(self) -> "keras.Model":
         """A Keras model with the same predictions."""
         return tensorflow_engine().to_keras(
             self._built(), self._drawn(), self.loss, self.optimizer, self.metrics
@@ -53,7 +59,7 @@ class Sequential(TrainableStack):
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_dict, (self.to_dict(),)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         weights, moments = learned_by(self._trainer) if self._trainer else (self._weights, self._moments)
         compiled = None
         if self.loss and self.optimizer:
@@ -73,27 +79,28 @@ class Sequential(TrainableStack):
         }
 
     @classmethod
-    def from_dict(cls, state: dict[str, Any]) -> Self:
+    def from_dict(cls, state: State) -> Self:
         model = cls(name=state["name"])
         model._layers = [layer_from_dict(layer) for layer in state["layers"]]
         if any(isinstance(layer, Encoding | Input) for layer in model.layers):
             raise InputError("`layers` holds a layer that a Sequential can't have.")
         if state["split_seed"] is not None:
-            model._split_seed = whole_number(state["split_seed"], "split_seed", 0, 2**32 - 1)
+            model._split_seed = whole_number(state["split_seed"], "split_seed", 0, MAX_SEED)
         if state["compiled"]:
             model.compile(**state["compiled"])
         if state["input_shape"]:
-            model.network = network = DenseNetwork(state["input_shape"], model.layers)
+            network = DenseNetwork(state["input_shape"], model.layers)
+            model.network = network
             model._weights = network.checked_weights(state["weights"], partial=True)
             if state["moments"]:
                 steps, *means = state["moments"]
                 model._moments = Moments(
-                    whole_number(steps, "steps", 0, 2**53), *map(network.checked_weights, means)
+                    whole_number(steps, "steps", 0, _MOST_STEPS), *map(network.checked_weights, means)
                 )
         return model
 
 
-def from_keras(model: Any) -> Sequential:
+def from_keras(model: "keras.Model | PathLike") -> Sequential:
     """Take over a dense Keras model, or a `.keras` or `.h5` file of one."""
     network, weights, loss, optimizer, metrics = tensorflow_engine().from_keras(model)
     taken = Sequential([Input(network.input_shape), *network.layers])

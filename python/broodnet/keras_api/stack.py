@@ -1,21 +1,25 @@
 """Layers and their weights: all of a step-by-step model that predicting needs."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..aliases import TableLike
 from ..arguments import one_of
 from ..engines import ENGINES, make_predictor
 from ..engines.protocol import Moments, Predictor, Trainer
 from ..errors import InputError
 from ..network.dense import DenseNetwork
-from ..network.layers import Input, Layer
+from ..network.layers import Input, Layer, as_shape
 from ..network.summary import summary_lines
 from ..seeds import resolve_seed
 from ..threads import thread_count
 from ..training.examples import flat_rows, numbers
 from ..training.forward import in_pieces
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class Stack:
@@ -55,14 +59,20 @@ class Stack:
             )
         if isinstance(layer, Input) and (self._layers or self.network):
             raise InputError("`Input` must come first, and only once.")
-        shape = self.network.input_shape if self.network else None if self._layers else layer.input_shape
+        shape = None
+        if self.network:
+            shape = self.network.input_shape
+        elif not self._layers:
+            shape = layer.input_shape
         layers = self._layers if isinstance(layer, Input) else [*self._layers, layer]
         self.network = DenseNetwork(shape, layers) if shape else None
-        self._layers, self._moments, self._predictors = layers, None, {}
+        self._layers = layers
+        self._moments = None
+        self._predictors = {}
 
     def build(self, input_shape: Sequence[int | None]) -> None:
         """Fix the input's shape, given with its leading `None` for the rows."""
-        shape = Input(tuple(input_shape[1:])).shape
+        shape = as_shape(tuple(input_shape[1:]), "shape")
         self.network = self.network or DenseNetwork(shape, self._layers)
         if shape != self.network.input_shape:
             raise InputError(
@@ -71,7 +81,12 @@ class Stack:
             )
 
     def predict(
-        self, x: Any, batch_size: int | None = None, verbose: int | str = "auto", *, engine: str = "auto"
+        self,
+        x: TableLike,
+        batch_size: int | None = None,
+        verbose: int | str = "auto",
+        *,
+        engine: str = "auto",
     ) -> np.ndarray:
         """The last layer's outputs. `batch_size` and `verbose` change nothing: it is quick and silent."""
         if not (type(x) is np.ndarray and x.dtype.kind in "fiub" and x.ndim and x.size):
@@ -79,7 +94,8 @@ class Stack:
         network = self._ready(x)
         if self._trainer or one_of(engine, "engine", ENGINES) not in self._predictors:
             self._predictors[engine] = make_predictor(engine, network, self._drawn())
-        predictor, rows = self._predictors[engine], flat_rows(x, network.input_shape, "x")
+        predictor = self._predictors[engine]
+        rows = flat_rows(x, network.input_shape, "x")
         try:
             # Converting and checking piece by piece spares a copy of all the rows.
             outputs = in_pieces(
@@ -96,25 +112,32 @@ class Stack:
         return outputs
 
     def predict_classes(
-        self, x: Any, batch_size: int | None = None, verbose: int | str = "auto", *, engine: str = "auto"
+        self,
+        x: TableLike,
+        batch_size: int | None = None,
+        verbose: int | str = "auto",
+        *,
+        engine: str = "auto",
     ) -> np.ndarray:
         """Each row's most probable class code, from 0."""
         outputs = self.predict(x, engine=engine)
         if outputs.shape[1] > 1:
             return outputs.argmax(axis=1)
-        return (outputs[:, 0] > (0.5 if self._built().output_activation == "sigmoid" else 0)).astype(np.intp)
+        even_odds = 0.5 if self._built().output_activation == "sigmoid" else 0
+        return (outputs[:, 0] > even_odds).astype(np.intp)
 
     def get_weights(self) -> list[np.ndarray]:
         """Copies of the weights, in Keras' order and shapes."""
         return [array.copy() for array in self._drawn()]
 
-    def set_weights(self, weights: Sequence[Any]) -> None:
+    def set_weights(self, weights: "Sequence[ArrayLike]") -> None:
         """Take arrays like those of `get_weights`."""
         checked = self._built().checked_weights(weights)
         if self._trainer:
             self._trainer.set_weights(checked)
         else:
-            self._weights, self._predictors = checked, {}
+            self._weights = checked
+            self._predictors = {}
 
     def count_params(self) -> int:
         return self._built().size

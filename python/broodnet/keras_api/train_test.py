@@ -1,27 +1,33 @@
 """Splitting a user's arrays or data frames into training and test rows."""
 
 import math
+from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..aliases import Seed, TableLike
 from ..arguments import flag, number, suggestion, whole_number
 from ..data.labels import check_same_order, encode_labels
 from ..errors import InputError, InputTypeError
 from ..seeds import resolve_seed
 from ..validation.folds import holdout_mask
 
+if TYPE_CHECKING:
+    from ..aliases import Vector
+
+_DEFAULT_TEST_SIZE = 0.25
 _OR_UNSTRATIFIED = "or set `stratify` to false for a plain shuffle."
 
 
 def split_data(
-    *arrays: Any,
+    *arrays: "TableLike | Vector",
     test_size: float | None = None,
     train_size: float | None = None,
-    random_state: Any = None,
+    random_state: Seed = None,
     shuffle: bool = True,
-    stratify: Any = True,
+    stratify: "Vector | str | bool | None" = True,
 ) -> list[Any]:
     """Split arrays or data frames alike, giving the training part and then the test part of each.
 
@@ -71,14 +77,14 @@ def _draw(
     return rng.permutation(train), rng.permutation(np.flatnonzero(held))
 
 
-def _sizes(rows: int, train_size: Any, test_size: Any) -> tuple[int, int]:
-    def count(size: Any, name: str, rounding: Any) -> int:
+def _sizes(rows: int, train_size: object, test_size: object) -> tuple[int, int]:
+    def count(size: object, name: str, rounding: Callable[[float], int]) -> int:
         if isinstance(size, Integral) or (isinstance(size, Real) and float(size) > 1):
             return whole_number(size, name)
         return rounding(rows * number(size, name, below=1))
 
     if train_size is None:
-        n_test = count(0.25 if test_size is None else test_size, "test_size", math.ceil)
+        n_test = count(_DEFAULT_TEST_SIZE if test_size is None else test_size, "test_size", math.ceil)
         n_train = rows - n_test
     else:
         n_train = count(train_size, "train_size", math.floor)
@@ -91,7 +97,7 @@ def _sizes(rows: int, train_size: Any, test_size: Any) -> tuple[int, int]:
     return n_train, n_test
 
 
-def _strata(arrays: tuple[Any, ...], stratify: Any, rows: int) -> np.ndarray:
+def _strata(arrays: tuple[Any, ...], stratify: object, rows: int) -> np.ndarray:
     if stratify is None or stratify is False:
         return np.zeros(rows, dtype=np.intp)
     if stratify is True:
@@ -117,9 +123,10 @@ def _strata(arrays: tuple[Any, ...], stratify: Any, rows: int) -> np.ndarray:
     return codes
 
 
-def _length(array: Any) -> int:
-    if getattr(array, "shape", ()):
-        return array.shape[0]
+def _length(array: object) -> int:
+    shape = getattr(array, "shape", None)
+    if shape:
+        return shape[0]
     if isinstance(array, list | tuple | range):
         return len(array)
     raise InputTypeError(

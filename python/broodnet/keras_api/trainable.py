@@ -1,10 +1,12 @@
 """Compiling, fitting and evaluating a stack of layers."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..aliases import State, TableLike
 from ..arguments import flag, number, whole_number
 from ..engines import make_trainer
 from ..engines.protocol import Block, Moments, Objective, Trainer
@@ -15,16 +17,21 @@ from ..network.losses import Loss, as_loss
 from ..network.metrics import as_metrics, check_metrics
 from ..network.optimizers import Optimizer, as_optimizer
 from ..progress import is_verbose
-from ..seeds import resolve_seed
+from ..seeds import DRAWN_SEEDS, resolve_seed
 from ..threads import thread_count
 from ..training.diagnosis import check_finite, warn_if_unlearned
 from ..training.examples import as_examples, class_codes, numbers, with_class_weight
 from ..training.history import History, Logs
-from ..training.hooks import checked_callbacks
+from ..training.hooks import Callback, checked_callbacks
 from ..training.loop import Run, score
 from ..training.progress import EpochProgress, log_line
 from ..validation.folds import holdout_rows
 from .stack import Stack
+
+if TYPE_CHECKING:
+    from ..aliases import Vector
+
+_DEFAULT_BATCH_SIZE = 32
 
 
 class TrainableStack(Stack):
@@ -36,16 +43,25 @@ class TrainableStack(Stack):
     _split_seed: int | None = None
 
     def compile(
-        self, optimizer: Any = "rmsprop", loss: Any = None, metrics: Any = None, **others: Any
+        self,
+        optimizer: Optimizer | State | str = "rmsprop",
+        loss: Loss | State | str | None = None,
+        metrics: Sequence[str] | str | None = None,
+        **others: object,
     ) -> None:
         """Choose the optimiser and loss, by name or as objects. `metrics` may name accuracy."""
         _refuse_others("compile", others)
         self._refuse_during_fit("compile")
-        chosen = as_optimizer(optimizer), as_loss(loss), as_metrics(metrics)
+        # All three are checked before any is kept.
+        optimizer = as_optimizer(optimizer)
+        loss = as_loss(loss)
+        metrics = as_metrics(metrics)
         # In Keras the running means belong to the optimiser, so they last as long as it stays.
-        if chosen[0] is not self.optimizer:
+        if optimizer is not self.optimizer:
             self._moments = None
-        self.optimizer, self.loss, self.metrics = chosen
+        self.optimizer = optimizer
+        self.loss = loss
+        self.metrics = metrics
 
     @property
     def metrics_names(self) -> list[str]:
@@ -53,22 +69,22 @@ class TrainableStack(Stack):
 
     def fit(
         self,
-        x: Any = None,
-        y: Any = None,
+        x: "TableLike | None" = None,
+        y: "Vector | TableLike | None" = None,
         batch_size: int | None = None,
         epochs: int = 1,
         verbose: int | str = "auto",
-        callbacks: Any = None,
+        callbacks: Sequence[Callback] | Callback | None = None,
         validation_split: float = 0.0,
-        validation_data: Any = None,
+        validation_data: "Sequence[TableLike | Vector | None] | None" = None,
         shuffle: bool = True,
-        class_weight: Any = None,
-        sample_weight: Any = None,
+        class_weight: Mapping[int, float] | None = None,
+        sample_weight: "Vector | None" = None,
         initial_epoch: int = 0,
         *,
         engine: str = "auto",
         seed: int | None = None,
-        **others: Any,
+        **others: object,
     ) -> History:
         """Train, going on from the present weights. `validation_split` is stratified and shuffled.
 
@@ -78,49 +94,48 @@ class TrainableStack(Stack):
         self._refuse_during_fit("fit")
         epochs = whole_number(epochs, "epochs", 0)
         initial_epoch = whole_number(initial_epoch, "initial_epoch", 0)
-        batch_size = whole_number(32 if batch_size is None else batch_size, "batch_size")
-        fraction, shuffle = number(validation_split, "validation_split", below=1), flag(shuffle, "shuffle")
-        watchers = [*checked_callbacks(callbacks), *([EpochProgress()] if is_verbose(verbose) else [])]
+        batch_size = whole_number(_DEFAULT_BATCH_SIZE if batch_size is None else batch_size, "batch_size")
+        fraction = number(validation_split, "validation_split", below=1)
+        shuffle = flag(shuffle, "shuffle")
+        callbacks = checked_callbacks(callbacks)
+        if is_verbose(verbose):
+            callbacks.append(EpochProgress())
+
         examples, network, objective = self._examples(x, y, sample_weight)
-        rng, validation = np.random.default_rng(resolve_seed(seed, "seed")), None
-        # Drawn in any case, so that the rest of the fit does not depend on whether it is needed.
-        split_seed = int(rng.integers(2**31 - 1))
-        if validation_data is not None:
-            validation = self._validation(validation_data)
-        elif fraction:
-            examples, validation = self._split(examples, fraction, split_seed)
+        rng = np.random.default_rng(resolve_seed(seed, "seed"))
+        examples, validation = self._hold_out(examples, validation_data, fraction, rng)
         if class_weight is not None:
             examples = with_class_weight(examples, class_weight, max(2, network.units))
         batch_size = min(batch_size, len(examples.rows))
         trainer = make_trainer(engine, network, self._drawn(rng), objective, batch_size, thread_count())
-        if self._moments:
-            trainer.set_moments(self._moments)
+
         run = Run(trainer, batch_size, objective.optimizer.learning_rate, network.size)
-        options: dict[str, Any] = {"shuffle": shuffle, "initial_epoch": initial_epoch, "model": self}
-        self._trainer, self.history, diverged = trainer, run.history, False
-        try:
-            run.fit(examples, validation, epochs, rng, watchers, accuracy_names=self.metrics, **options)
-        except DivergenceError:
-            diverged = True
-            raise
-        finally:
-            self._trainer, self._predictors = None, {}
-            if not diverged:
-                self._weights, self._moments = learned_by(trainer)
+        with self._in_training(run):
+            run.fit(
+                examples,
+                validation,
+                epochs,
+                rng,
+                callbacks,
+                shuffle=shuffle,
+                initial_epoch=initial_epoch,
+                accuracy_names=self.metrics,
+                model=self,
+            )
         warn_if_unlearned(run, examples, network, lambda x: self.predict(x, engine=engine))
         return run.history
 
     def evaluate(
         self,
-        x: Any = None,
-        y: Any = None,
+        x: "TableLike | None" = None,
+        y: "Vector | TableLike | None" = None,
         batch_size: int | None = None,
         verbose: int | str = "auto",
-        sample_weight: Any = None,
+        sample_weight: "Vector | None" = None,
         *,
         return_dict: bool = False,
         engine: str = "auto",
-    ) -> Any:
+    ) -> float | list[float] | dict[str, float]:
         """The values of `metrics_names`; the loss alone where there are no metrics."""
         examples, network, objective = self._examples(x, y, sample_weight)
         trainer = make_trainer(engine, network, self._drawn(), objective, 1, thread_count())
@@ -134,6 +149,37 @@ class TrainableStack(Stack):
             return values
         return list(values.values()) if self.metrics else loss
 
+    @contextmanager
+    def _in_training(self, run: Run) -> Iterator[None]:
+        """Hand the model's state to the run's trainer, and take back what it learns unless it diverges."""
+        if self._moments:
+            run.trainer.set_moments(self._moments)
+        self._trainer = run.trainer
+        self.history = run.history
+        diverged = False
+        try:
+            yield
+        except DivergenceError:
+            diverged = True
+            raise
+        finally:
+            self._trainer = None
+            self._predictors = {}
+            if not diverged:
+                self._weights, self._moments = learned_by(run.trainer)
+
+    def _hold_out(
+        self, examples: Block, validation_data: object, fraction: float, rng: np.random.Generator
+    ) -> tuple[Block, Block | None]:
+        """The training rows, and the validation rows if there are any."""
+        # Drawn in any case, so that the rest of the fit does not depend on whether it is needed.
+        split_seed = int(rng.integers(DRAWN_SEEDS))
+        if validation_data is not None:
+            return examples, self._validation(validation_data)
+        if fraction:
+            return self._split(examples, fraction, split_seed)
+        return examples, None
+
     def _split(self, examples: Block, fraction: float, seed: int) -> tuple[Block, Block]:
         # A later fit holds out the same rows, or it would validate on rows that the model has learned.
         seed = seed if self._split_seed is None else self._split_seed
@@ -145,13 +191,15 @@ class TrainableStack(Stack):
         self._split_seed = seed
         return examples._replace(rows=kept), examples._replace(rows=held)
 
-    def _validation(self, data: Any) -> Block:
+    def _validation(self, data: object) -> Block:
         if not (isinstance(data, list | tuple) and len(data) in (2, 3)):
             raise InputError("`validation_data` must hold x and y, and may hold weights third.")
-        return self._examples(data[0], data[1], data[2] if len(data) == 3 else None, "validation_data")[0]
+        weights = data[2] if len(data) == 3 else None
+        examples, _, _ = self._examples(data[0], data[1], weights, "validation_data")
+        return examples
 
     def _examples(
-        self, x: Any, y: Any, weights: Any, name: str = ""
+        self, x: object, y: object, weights: object, name: str = ""
     ) -> tuple[Block, DenseNetwork, Objective]:
         if not (self.loss and self.optimizer):
             raise InputError("The model has no loss yet. Call `compile` first.")
@@ -163,12 +211,13 @@ class TrainableStack(Stack):
         return examples, network, Objective(self.loss, self.optimizer)
 
 
-def _refuse_others(method: str, options: dict[str, Any]) -> None:
+def _refuse_others(method: str, options: Mapping[str, object]) -> None:
     for name in options:
         raise InputTypeError(f"{method} does not support `{name}`. Leave it out.")
 
 
 def learned_by(trainer: Trainer) -> tuple[list[np.ndarray], Moments]:
-    weights, moments = trainer.get_weights(), trainer.get_moments()
+    weights = trainer.get_weights()
+    moments = trainer.get_moments()
     check_finite([*weights, *moments.second])
     return weights, moments
