@@ -1,24 +1,42 @@
 """Precision, recall and F1 for each class, with scikit-learn's numbers and layout."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
 import numpy as np
 
+from ..aliases import Label, State
 from ..arguments import flag, whole_number
 from ..data.labels import label_text, sorted_levels
 from ..errors import InputError
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .r_format import pad_left, width
 
+if TYPE_CHECKING:
+    from ..aliases import Vector
+
 _HEADINGS = ("precision", "recall", "f1-score", "support")
+_MOST_DIGITS = 17  # all that a double holds
+
+
+class _Row(NamedTuple):
+    name: str
+    scores: Sequence[float | None]  # precision, recall and F1; accuracy stands alone in F1's place
+    support: int
+
+    def numbers(self) -> float | dict[str, float]:
+        given = [float(score) for score in self.scores if score is not None]
+        if len(given) == 1:
+            return given[0]
+        return dict(zip(_HEADINGS, [*given, float(self.support)], strict=True))
 
 
 class ClassificationReport(str):
     """The report's text, which also holds its numbers."""
 
-    scores: dict[str, Any]
+    scores: State
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         """The numbers, as scikit-learn's `output_dict` arranges them."""
         return {name: dict(row) if isinstance(row, dict) else row for name, row in self.scores.items()}
 
@@ -26,16 +44,38 @@ class ClassificationReport(str):
         return str(self)
 
 
+@overload
 def classification_report(
-    *positional: Any,
-    truth: Any = None,
-    predicted: Any = None,
-    labels: Any = None,
-    target_names: Any = None,
+    *positional: object,
+    truth: "Vector | None" = ...,
+    predicted: "Vector | None" = ...,
+    labels: "Vector | None" = ...,
+    target_names: Sequence[str] | np.ndarray | None = ...,
+    digits: int = ...,
+    output_dict: Literal[False] = ...,
+    zero_division: int = ...,
+) -> ClassificationReport: ...
+@overload
+def classification_report(
+    *positional: object,
+    truth: "Vector | None" = ...,
+    predicted: "Vector | None" = ...,
+    labels: "Vector | None" = ...,
+    target_names: Sequence[str] | np.ndarray | None = ...,
+    digits: int = ...,
+    output_dict: Literal[True],
+    zero_division: int = ...,
+) -> State: ...
+def classification_report(
+    *positional: object,
+    truth: "Vector | None" = None,
+    predicted: "Vector | None" = None,
+    labels: "Vector | None" = None,
+    target_names: Sequence[str] | np.ndarray | None = None,
     digits: int = 2,
     output_dict: bool = False,
     zero_division: int = 0,
-) -> Any:
+) -> ClassificationReport | State:
     """Precision, recall, F1 and support for each class. `truth` and `predicted` must be given by name.
 
     The options are scikit-learn's: `labels` chooses and orders the classes, `target_names` renames them,
@@ -65,49 +105,49 @@ def classification_report(
                 "List the classes in `labels`, in the order of the names."
             )
         names = list(target_names)
-    digits = whole_number(digits, "digits", 0, 17)
-    report = report_on(table, shown, names, digits, whole_number(zero_division, "zero_division", 0, 1))
+    digits = whole_number(digits, "digits", 0, _MOST_DIGITS)
+    zero_division = whole_number(zero_division, "zero_division", 0, 1)
+    report = report_on(table, shown, names, digits, zero_division)
     return report.to_dict() if flag(output_dict, "output_dict") else report
 
 
 def report_on(
-    table: np.ndarray, shown: np.ndarray, names: list[Any], digits: int = 2, zero_division: int = 0
+    table: np.ndarray, shown: np.ndarray, names: Sequence[Label], digits: int = 2, zero_division: int = 0
 ) -> ClassificationReport:
     """The report on the classes `shown` of a table with predictions in rows."""
     counts = np.array([table.diagonal(), table.sum(axis=1), table.sum(axis=0)])[:, shown]
     support = counts[2]
 
-    def measures(hits: Any, called: Any, actual: Any) -> np.ndarray:
-        above, below = np.array([hits, hits, 2 * hits]), np.array([called, actual, called + actual])
-        return np.where(below > 0, above / np.maximum(below, 1), zero_division)
+    def measures(hits: np.ndarray, called: np.ndarray, actual: np.ndarray) -> np.ndarray:
+        numerators = np.array([hits, hits, 2 * hits])
+        denominators = np.array([called, actual, called + actual])
+        return np.where(denominators > 0, numerators / np.maximum(denominators, 1), zero_division)
 
     each = measures(*counts)
-    by_class = [(label_text(name), [*each[:, at], support[at]]) for at, name in enumerate(names)]
-    pooled = [*measures(*counts.sum(axis=1)), support.sum()]
+    by_class = [_Row(label_text(name), list(each[:, at]), support[at]) for at, name in enumerate(names)]
+    total = support.sum()
+    pooled = list(measures(*counts.sum(axis=1)))
     is_complete = np.isin(occurring_classes(table), shown).all()
+    weights = support if support.any() else None
     averages = [
-        ("accuracy", [None, None, *pooled[2:]]) if is_complete else ("micro avg", pooled),
-        ("macro avg", [*each.mean(axis=1), support.sum()]),
-        ("weighted avg", [*np.average(each, 1, support if support.any() else None), support.sum()]),
+        _Row("accuracy", [None, None, pooled[2]], total) if is_complete else _Row("micro avg", pooled, total),
+        _Row("macro avg", list(each.mean(axis=1)), total),
+        _Row("weighted avg", list(np.average(each, 1, weights)), total),
     ]
     report = ClassificationReport(_text(by_class, averages, digits))
-    report.scores = {
-        name: float(row[2]) if row[0] is None else dict(zip(_HEADINGS, map(float, row), strict=True))
-        for name, row in by_class + averages
-    }
+    report.scores = {row.name: row.numbers() for row in by_class + averages}
     return report
 
 
-def _text(by_class: list[tuple[str, list[Any]]], averages: list[tuple[str, list[Any]]], digits: int) -> str:
-    stub = max(digits, *(width(name) for name, _ in by_class + averages))
+def _text(by_class: list[_Row], averages: list[_Row], digits: int) -> str:
+    stub = max(digits, *(width(row.name) for row in by_class + averages))
 
-    def line(name: str, cells: Any) -> str:
+    def line(name: str, cells: Iterable[str | int]) -> str:
         return pad_left(name, stub) + " " + "".join(f" {cell:>9}" for cell in cells) + "\n"
 
-    def block(rows: list[tuple[str, list[Any]]]) -> str:
-        return "".join(
-            line(name, [*("" if score is None else f"{score:.{digits}f}" for score in scores), support])
-            for name, (*scores, support) in rows
-        )
+    def row_line(row: _Row) -> str:
+        scores = ["" if score is None else f"{score:.{digits}f}" for score in row.scores]
+        return line(row.name, [*scores, row.support])
 
-    return "\n".join([line("", _HEADINGS), block(by_class), block(averages)])
+    blocks = ["".join(map(row_line, rows)) for rows in (by_class, averages)]
+    return "\n".join([line("", _HEADINGS), *blocks])

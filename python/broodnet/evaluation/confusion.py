@@ -1,9 +1,11 @@
 """The confusion matrix, with every statistic of caret's confusionMatrix."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..aliases import Label
 from ..arguments import one_of, suggestion
 from ..data.labels import label_text, python_value
 from ..errors import InputError
@@ -11,6 +13,14 @@ from ..messages import listed
 from .confusion_text import HIDDEN, confusion_text
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .statistics import class_statistics, overall_statistics
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike
+
+    from ..aliases import Vector
 
 
 class ConfusionMatrix:
@@ -27,15 +37,15 @@ class ConfusionMatrix:
 
     def __init__(
         self,
-        table: Any,
-        labels: Any = None,
+        table: "ArrayLike | pd.DataFrame",
+        labels: "Vector | None" = None,
         *,
-        positive: Any = None,
-        prevalence: Any = None,
+        positive: Label | None = None,
+        prevalence: float | Mapping[Label, float] | None = None,
         mode: str = "sens_spec",
     ) -> None:
         self.table = _whole_counts(table)
-        if labels is None and hasattr(table, "iloc") and list(table.index) != list(table.columns):
+        if labels is None and _has_unlike_axes(table):
             raise InputError("The rows and columns of `table` must name the same classes in the same order.")
         named = getattr(table, "columns", range(len(self.table))) if labels is None else labels
         self.labels = distinct_labels(named)
@@ -49,17 +59,17 @@ class ConfusionMatrix:
         self.positive = self.labels[place] if two_classes or positive is not None else None
         self.overall = overall_statistics(self.table)
         by_class = class_statistics(self.table, None if prevalence is None else self._shares(prevalence))
-        self.by_class: dict[str, Any] = {
+        self.by_class: dict[str, float | np.ndarray] = {
             name: float(values[place]) if two_classes else values for name, values in by_class.items()
         }
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
         """Draw the counts, and return the matplotlib figure."""
         from ..plots import plot_confusion_matrix
 
         return plot_confusion_matrix(self, ax)
 
-    def _place(self, label: Any, name: str) -> int:
+    def _place(self, label: Label, name: str) -> int:
         if np.ndim(label) or python_value(label) not in self.labels:
             raise InputError(
                 f"`{name}` has {label!r}, which is not among the classes {listed(self.labels)}."
@@ -67,7 +77,7 @@ class ConfusionMatrix:
             )
         return self.labels.index(label)
 
-    def _shares(self, prevalence: Any) -> np.ndarray:
+    def _shares(self, prevalence: object) -> np.ndarray:
         if len(self.labels) == 2:
             wanted = "one number from 0 to 1, the share of the positive class"
             values = [prevalence, prevalence]  # only the positive class's statistics are kept
@@ -76,23 +86,24 @@ class ConfusionMatrix:
             named = prevalence.items() if hasattr(prevalence, "items") else []
             by_place = {self._place(label, "prevalence"): share for label, share in named}
             values = [by_place.get(place) for place in range(len(self.labels))]
-        if not all(type(python_value(value)) in (int, float) and 0 <= value <= 1 for value in values):
+        if not all(_is_share(python_value(value)) for value in values):
             raise InputError(f"`prevalence` must be {wanted}, not {prevalence!r}.")
         return np.array(values, dtype=float)
 
     def __repr__(self) -> str:
-        names, positive = list(map(label_text, self.labels)), label_text(self.positive)
+        names = list(map(label_text, self.labels))
+        positive = label_text(self.positive)
         return confusion_text(self.table, names, self.overall, self.by_class, positive, self.mode)
 
 
 def confusion_matrix(
-    *positional: Any,
-    truth: Any = None,
-    predicted: Any = None,
-    positive: Any = None,
-    prevalence: Any = None,
+    *positional: object,
+    truth: "Vector | None" = None,
+    predicted: "Vector | None" = None,
+    positive: Label | None = None,
+    prevalence: float | Mapping[Label, float] | None = None,
     mode: str = "sens_spec",
-    labels: Any = None,
+    labels: "Vector | None" = None,
 ) -> ConfusionMatrix:
     """Compare `predicted` labels with the `truth`, as caret does. Both must be given by name.
 
@@ -108,13 +119,25 @@ def confusion_matrix(
     given_labels = None if labels is None else distinct_labels(labels)
     table, classes = count_labels(truth, predicted, given_labels)
     if given_labels is not None:
-        if unlisted := [classes[code] for code in occurring_classes(table) if code >= len(given_labels)]:
+        unlisted = [classes[code] for code in occurring_classes(table) if code >= len(given_labels)]
+        if unlisted:
             raise InputError(f"`labels` lacks {listed(unlisted)}, which the rows hold. List every class.")
-        table, classes = table[: len(given_labels), : len(given_labels)], given_labels
+        table = table[: len(given_labels), : len(given_labels)]
+        classes = given_labels
     return ConfusionMatrix(table, classes, positive=positive, prevalence=prevalence, mode=mode)
 
 
-def _whole_counts(table: Any) -> np.ndarray:
+def _has_unlike_axes(table: object) -> bool:
+    """Whether this is a pandas data frame whose rows and columns have different names."""
+    is_pandas = hasattr(table, "iloc")
+    return is_pandas and list(getattr(table, "index", ())) != list(getattr(table, "columns", ()))
+
+
+def _is_share(value: object) -> bool:
+    return (type(value) is int or type(value) is float) and 0 <= value <= 1
+
+
+def _whole_counts(table: object) -> np.ndarray:
     try:
         counts = np.asarray(table, dtype=float)
     except (TypeError, ValueError):

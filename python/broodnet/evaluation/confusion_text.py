@@ -1,6 +1,6 @@
 """A confusion matrix in the layout that caret's users know."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -19,19 +19,19 @@ def confusion_text(
     table: np.ndarray,
     names: list[str],
     overall: dict[str, float],
-    by_class: dict[str, Any],
+    by_class: Mapping[str, float | np.ndarray],
     positive: str,
     mode: str,
 ) -> str:
     shown = {name: value for name, value in by_class.items() if name not in HIDDEN[mode]}
     lines = ["Confusion Matrix and Statistics", "", *_counts(table, names)]
+    statistics = np.array(list(shown.values()))
     if len(names) == 2:
-        rates = zip(shown, format_numbers(shown.values()), strict=True)
+        rates = zip(shown, format_numbers(statistics.tolist()), strict=True)
         lines += _listing([*_overall(overall), _GAP, *rates, _GAP, ("'Positive' Class", positive), _GAP])
     else:
         columns = [
-            [f"Class: {name}", *format_numbers(values[code] for values in shown.values())]
-            for code, name in enumerate(names)
+            [f"Class: {name}", *format_numbers(statistics[:, code])] for code, name in enumerate(names)
         ]
         lines += ["", "Overall Statistics", *_listing(_overall(overall))]
         lines += ["", "Statistics by Class:", "", *format_matrix(["", *shown], columns)]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from .statistics import is_na
 
 _LINE_WIDTH = 80
+_SMALL_P_VALUE = 1e-4  # R formats those below this apart from the rest.
 
 
 def width(text: str) -> int:
@@ -33,26 +34,42 @@ def format_numbers(values: Iterable[float], digits: int = 4) -> list[str]:
     for value in filter(math.isfinite, values):
         mantissa, exponent = f"{abs(value):.{digits - 1}e}".split("e")
         needed = len(mantissa[2:].rstrip("0"))
-        decimals, mantissa_decimals = max(decimals, needed - int(exponent)), max(mantissa_decimals, needed)
+        decimals = max(decimals, needed - int(exponent))
+        mantissa_decimals = max(mantissa_decimals, needed)
 
     def written(style: str) -> list[str]:
-        texts = [("NA" if is_na(v) else "NaN") if math.isnan(v) else format(v, style) for v in values]
+        texts = [_number_text(value, style) for value in values]
         return [text.rjust(max(map(len, texts))) for text in texts]
 
-    fixed, scientific = written(f".{decimals}f"), written(f".{mantissa_decimals}e")
+    fixed = written(f".{decimals}f")
+    scientific = written(f".{mantissa_decimals}e")
     return min(fixed, scientific, key=lambda texts: sum(map(len, texts)))
+
+
+def _number_text(value: float, style: str) -> str:
+    if math.isnan(value):
+        return "NA" if is_na(value) else "NaN"
+    return format(value, style)
 
 
 def format_p_values(values: Sequence[float]) -> list[str]:
     """Like R's `format.pval`: those below the precision of a double are shown as a bound."""
     epsilon = sys.float_info.epsilon
     texts: dict[float, str] = {}
-    for least, below in ((epsilon, 1e-4), (1e-4, math.inf)):
+    for least, below in ((epsilon, _SMALL_P_VALUE), (_SMALL_P_VALUE, math.inf)):
         alike = [value for value in values if least <= value < below]
         texts.update(zip(alike, format_numbers(alike), strict=True))
     room = max(map(len, texts.values()), default=math.inf)
-    bound = "<2e-16" if room <= 6 else "< 2e-16" if room == 7 else "< 2.2e-16"
+    bound = _p_value_bound(room)
     return ["NA" if math.isnan(value) else texts.get(value, bound) for value in values]
+
+
+def _p_value_bound(room: float) -> str:
+    """R shortens the bound to suit the width of the other p-values."""
+    for bound in ("<2e-16", "< 2e-16"):
+        if room <= len(bound):
+            return bound
+    return "< 2.2e-16"
 
 
 def format_matrix(stub: Sequence[str], columns: Sequence[Sequence[str]], above: str = "") -> list[str]:

@@ -1,17 +1,21 @@
 """The statistics of a table of counts, under caret's names. Predictions are in rows, truth in columns."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
 # R's NA is the NaN whose low word is 1954. Python sees a NaN, and R tells it from 0/0, as caret does.
-NA = float(np.uint64(0x7FF8_0000_0000_0000 + 1954).view(np.float64))
+_NA_LOW_WORD = 1954
+NA = float(np.uint64(0x7FF8_0000_0000_0000 + _NA_LOW_WORD).view(np.float64))
 
 
-def is_na(values: Any) -> Any:
+def is_na(values: "ArrayLike") -> np.ndarray | np.bool_:
     """Where caret has NA (there were no rows to measure on) rather than NaN (a formula gave 0/0)."""
     numbers = np.asarray(values, dtype=np.float64)
-    return np.isnan(numbers) & (numbers.view(np.uint64) % 2**32 == 1954)
+    return np.isnan(numbers) & (numbers.view(np.uint64) % 2**32 == _NA_LOW_WORD)
 
 
 def exact_interval(hits: float, trials: float) -> tuple[float, float]:
@@ -26,9 +30,11 @@ def exact_interval(hits: float, trials: float) -> tuple[float, float]:
 def overall_statistics(table: np.ndarray) -> dict[str, float]:
     from scipy.special import betainc
 
-    rows, correct = table.sum(), table.trace()
+    rows = table.sum()
+    correct = table.trace()
     true_shares = table.sum(axis=0) / rows
-    accuracy, majority = correct / rows, true_shares.max()
+    accuracy = correct / rows
+    majority = true_shares.max()
     by_chance = (true_shares * (table.sum(axis=1) / rows)).sum()
     lower, upper = exact_interval(correct, rows)
     return {
@@ -48,7 +54,8 @@ def _symmetry_p_value(table: np.ndarray) -> float:
     from scipy.special import chdtrc
 
     pairs = np.triu_indices(len(table), 1)
-    one_way, other_way = table[pairs].astype(float), table.T[pairs]
+    one_way = table[pairs].astype(float)
+    other_way = table.T[pairs]
     if not (one_way + other_way).all():
         return np.nan
     gaps = np.abs(one_way - other_way)
@@ -59,16 +66,21 @@ def _symmetry_p_value(table: np.ndarray) -> float:
 
 def class_statistics(table: np.ndarray, prevalence: np.ndarray | None = None) -> dict[str, np.ndarray]:
     """Each class against all the others."""
-    rows, hits = table.sum(), table.diagonal()
-    actual, called = table.sum(axis=0), table.sum(axis=1)
+    rows = table.sum()
+    hits = table.diagonal()
+    actual = table.sum(axis=0)
+    called = table.sum(axis=1)
     others = rows - actual
     if prevalence is None:
         prevalence = actual / rows
     with np.errstate(invalid="ignore", divide="ignore"):
-        sensitivity, specificity = hits / actual, (others - called + hits) / others
+        sensitivity = hits / actual
+        specificity = (others - called + hits) / others
         precision = hits / called
-        found, missed = sensitivity * prevalence, (1 - sensitivity) * prevalence
-        cleared, false_alarms = specificity * (1 - prevalence), (1 - specificity) * (1 - prevalence)
+        found = sensitivity * prevalence
+        missed = (1 - sensitivity) * prevalence
+        cleared = specificity * (1 - prevalence)
+        false_alarms = (1 - specificity) * (1 - prevalence)
         has_both = (actual > 0) & (others > 0)
         f1 = 2 * precision * sensitivity / (precision + sensitivity)
         return {

@@ -1,61 +1,84 @@
 """Pictures of classes: how they are confused, how common they are, and what they look like."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arguments import whole_number
 from ..data.labels import encode_labels
 from ..errors import InputError
-from .canvas import COLOURS, axes, figure_of, literal, panels, shortened, tidy
+from .canvas import COLOURS, PanelAxes, axes, figure_of, literal, panels, shortened, tidy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike
+
+    from .. import ConfusionMatrix, Evaluation
+    from ..aliases import Vector
 
 _MOST_NUMBERED_CLASSES = 30
 _MOST_NAMED_CLASSES = 60
 _MOST_IMAGES = 400
+_MOST_CLASSES_WITH_ZEROS = 10
+_MOST_CLASSES_IN_LARGE_TYPE = 12
+_LONGEST_TITLE_IN_LARGE_TYPE = 18
+_LETTERS_PER_INCH = 9
+_POINTS_PER_INCH = 72
+_DARK_SHADE = 0.55  # Above this share, a cell needs white text.
+_MOST_IMAGE_ASPECT = 4  # A longer strip is rather a table of flat images.
 
 
-def plot_confusion_matrix(cm: Any, ax: "Axes | None" = None) -> "Figure":
+def plot_confusion_matrix(cm: "ConfusionMatrix | Evaluation", ax: "Axes | None" = None) -> "Figure":
     """A confusion matrix, or an evaluation's, with predictions in rows as caret has them.
 
     The shade is the share of the true class, so that mistakes on a rare class stand out.
     """
-    cm = getattr(cm, "confusion", cm)
-    if not hasattr(cm, "table"):
+    matrix = cm.confusion if hasattr(cm, "confusion") else cm
+    if not hasattr(matrix, "table"):
         raise InputError("`cm` must be the result of `confusion_matrix` or of `evaluate`.")
-    table, classes = cm.table, len(cm.table)
+    table = matrix.table
+    classes = len(table)
     step = math.ceil(classes / _MOST_NAMED_CLASSES)
-    names = [shortened(label) for label in cm.labels[::step]]
+    names = [shortened(label) for label in matrix.labels[::step]]
     longest = max(map(len, names))
     side = min(2.4 + 0.25 * classes, 10)
-    slanted = longest * len(names) > 9 * side
-    ax = axes(ax, (side + 1.7 + 0.08 * longest, side + 0.7 + 0.06 * longest * slanted))
+    slanted = longest * len(names) > _LETTERS_PER_INCH * side
+    room_below = 0.06 * longest if slanted else 0
+    ax = axes(ax, (side + 1.7 + 0.08 * longest, side + 0.7 + room_below))
 
     shares = table / np.maximum(table.sum(axis=0), 1)
     image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.04, 1)), label="Share of the true class")
-    style = {**literal(names), "fontsize": 10 if classes <= 12 else 8}
-    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    ax.set_xticks(range(0, classes, step), names, **style, **slant)
-    ax.set_yticks(range(0, classes, step), names, **style)
+    font_size = 10 if classes <= _MOST_CLASSES_IN_LARGE_TYPE else 8
+    ticks = range(0, classes, step)
+    style = literal(names)
+    if slanted:
+        ax.set_xticks(
+            ticks, names, fontsize=font_size, rotation=45, ha="right", rotation_mode="anchor", **style
+        )
+    else:
+        ax.set_xticks(ticks, names, fontsize=font_size, **style)
+    ax.set_yticks(ticks, names, fontsize=font_size, **style)
     ax.set(xlabel="Truth", ylabel="Prediction")
     ax.tick_params(length=0)
     ax.grid(visible=False)
     if classes <= _MOST_NUMBERED_CLASSES:
-        cell_points = 72 * min(ax.bbox.size) / ax.figure.dpi / classes
-        size = min(12, 1.3 * cell_points / max(len(f"{table.max():,}"), 2))
-        for (row, column), count in np.ndenumerate(table):
-            if count or classes <= 10:
-                colour = "white" if shares[row, column] > 0.55 else "black"
-                ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour, fontsize=size)
+        _write_counts(ax, table, shares)
     return figure_of(ax)
 
 
-def plot_class_counts(labels: Any, ax: "Axes | None" = None) -> "Figure":
+def _write_counts(ax: "Axes", table: np.ndarray, shares: np.ndarray) -> None:
+    cell_points = _POINTS_PER_INCH * min(ax.bbox.size) / ax.figure.dpi / len(table)
+    size = min(12, 1.3 * cell_points / max(len(f"{table.max():,}"), 2))
+    for (row, column), count in np.ndenumerate(table):
+        if count or len(table) <= _MOST_CLASSES_WITH_ZEROS:
+            colour = "white" if shares[row, column] > _DARK_SHADE else "black"
+            ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour, fontsize=size)
+
+
+def plot_class_counts(labels: "Vector", ax: "Axes | None" = None) -> "Figure":
     """A bar for each class, and one for missing labels. Of very many classes, the largest are shown."""
     from matplotlib.ticker import MaxNLocator
 
@@ -64,9 +87,12 @@ def plot_class_counts(labels: Any, ax: "Axes | None" = None) -> "Figure":
         raise InputError("`labels` is empty, so there is nothing to count.")
     counts = np.bincount(codes[codes >= 0], minlength=len(levels))
     shown = np.sort(np.argsort(-counts, kind="stable")[:_MOST_NAMED_CLASSES])
-    names, lengths = [shortened(levels[code]) for code in shown], counts[shown].tolist()
-    if missing := int(np.sum(codes < 0)):
-        names, lengths = [*names, "(missing)"], [*lengths, missing]
+    names = [shortened(levels[code]) for code in shown]
+    lengths = counts[shown].tolist()
+    missing = int(np.sum(codes < 0))
+    if missing:
+        names.append("(missing)")
+        lengths.append(missing)
 
     ax = axes(ax, (6, 1.4 + 0.26 * len(names)))
     bars = ax.barh(range(len(names)), lengths, height=0.7, color=COLOURS[0])
@@ -84,7 +110,9 @@ def plot_class_counts(labels: Any, ax: "Axes | None" = None) -> "Figure":
     return figure_of(ax)
 
 
-def plot_images(images: Any, labels: Any = None, ax: Any = None, *, count: int = 25) -> "Figure":
+def plot_images(
+    images: "ArrayLike", labels: "Vector | None" = None, ax: PanelAxes = None, *, count: int = 25
+) -> "Figure":
     """The first `count` images, each under its label.
 
     `images` has the shape (images, height, width), with a last axis of 1, 3 or 4 channels if need be.
@@ -93,7 +121,7 @@ def plot_images(images: Any, labels: Any = None, ax: Any = None, *, count: int =
     count = whole_number(count, "count", most=_MOST_IMAGES)
     images = np.asarray(images)
     shape = images.shape
-    if images.ndim == 2 and max(shape) <= 4 * min(shape):  # a long strip is rather a table of flat images
+    if images.ndim == 2 and max(shape) <= _MOST_IMAGE_ASPECT * min(shape):
         images = images[None]
     is_stack = images.ndim == 3 or (images.ndim == 4 and shape[3] in (1, 3, 4))
     if not is_stack or not images.size or images.dtype.kind not in "iufb":
@@ -114,10 +142,12 @@ def plot_images(images: Any, labels: Any = None, ax: Any = None, *, count: int =
     low, high = finite.min(initial=0), finite.max(initial=0)
     pixels = (pixels - low) / (high - low or 1)
     side = 1.4 if len(pixels) > 4 else 2.6
-    drawn = panels(ax, len(pixels), max(5, math.isqrt(len(pixels))), (side, side + 0.2 * bool(names)))
+    height = side + 0.2 if names else side
+    drawn = panels(ax, len(pixels), max(5, math.isqrt(len(pixels))), (side, height))
     for index, panel in enumerate(drawn):
         panel.imshow(pixels[index], cmap="gray", vmin=0, vmax=1)
         panel.set_axis_off()
         if names:
-            panel.set_title(names[index], fontsize=9 if len(names[index]) <= 18 else 6, **literal(names))
+            font_size = 9 if len(names[index]) <= _LONGEST_TITLE_IN_LARGE_TYPE else 6
+            panel.set_title(names[index], fontsize=font_size, **literal(names))
     return figure_of(drawn[0])

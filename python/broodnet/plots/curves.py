@@ -1,21 +1,33 @@
 """Curves of an evaluation."""
 
-from typing import TYPE_CHECKING, Any
+import math
+from typing import TYPE_CHECKING, Any, TypedDict
 
+from ..aliases import State
 from ..errors import InputError
 from .canvas import COLOURS, GREY, about_class, axes, figure_of, legend, literal, shortened, tidy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+
+    from .. import Evaluation
+
+
+class _LineStyle(TypedDict):
+    color: str
+    linestyle: str
+    linewidth: float
+
 
 _SIZE = (4.8, 4.6)
-_CHANCE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
+_CHANCE: _LineStyle = {"color": GREY, "linestyle": "--", "linewidth": 1}
 # Of more classes than there are colours, this many of the weakest are named.
 _WEAKEST = 3
 
 
-def plot_roc(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
+def plot_roc(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
     """The ROC curve of the positive class, with the point in use; or of each class against the rest."""
     curves = _part(evaluation, "roc")
     ax = _unit_square(ax, "False positive rate (1 - specificity)", "Sensitivity")
@@ -26,7 +38,7 @@ def plot_roc(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
     return figure_of(ax)
 
 
-def plot_precision_recall(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
+def plot_precision_recall(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
     """The precision-recall curve of the positive class, with the point in use; or of each class."""
     curves = _part(evaluation, "precision_recall")
     ax = _unit_square(ax, "Recall (sensitivity)", "Precision")
@@ -42,7 +54,7 @@ def plot_precision_recall(evaluation: Any, ax: "Axes | None" = None) -> "Figure"
     return figure_of(ax)
 
 
-def plot_calibration(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
+def plot_calibration(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
     """How often an outcome happened against the probability given to it, with 95% intervals."""
     bins = _part(evaluation, "calibration")
     if bins["label"] is None:
@@ -59,7 +71,7 @@ def plot_calibration(evaluation: Any, ax: "Axes | None" = None) -> "Figure":
     return figure_of(ax)
 
 
-def _part(evaluation: Any, name: str) -> Any:
+def _part(evaluation: "Evaluation", name: str) -> Any:
     if not hasattr(evaluation, name):
         raise InputError("`evaluation` must be the result of a classifier's `evaluate`.")
     if not getattr(evaluation, name):
@@ -79,8 +91,8 @@ def _unit_square(ax: "Axes | None", across: str, up: str) -> "Axes":
 
 
 def _draw(
-    ax: "Axes", curves: list[dict[str, Any]], x: str, y: str, area: str, drawstyle: str
-) -> list[tuple[Any, str]]:
+    ax: "Axes", curves: list[State], x: str, y: str, area: str, drawstyle: str
+) -> "list[tuple[Line2D, str]]":
     """Draw the curves, and return a line and a text for each entry of the legend."""
     named, others = curves, []
     if len(curves) > len(COLOURS):
@@ -98,8 +110,9 @@ def _draw(
     return entries
 
 
-def _point_in_use(ax: "Axes", evaluation: Any, x: float, y: float) -> list[tuple[Any, str]]:
-    if evaluation.positive is None or y != y:
+def _point_in_use(ax: "Axes", evaluation: "Evaluation", x: float, y: float) -> "list[tuple[Line2D, str]]":
+    if evaluation.positive is None or math.isnan(y):
         return []
     text = "As predicted" if evaluation.threshold is None else f"Threshold {evaluation.threshold:.3g}"
-    return [(ax.plot(x, y, "o", color=COLOURS[1], markeredgecolor="white", markersize=8, zorder=4)[0], text)]
+    (point,) = ax.plot(x, y, "o", color=COLOURS[1], markeredgecolor="white", markersize=8, zorder=4)
+    return [(point, text)]

@@ -1,6 +1,6 @@
 """Pictures of what a model leans on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,14 +9,17 @@ from ..errors import InputError
 from .canvas import COLOURS, GREY, about_class, axes, figure_of, legend, literal, shortened, tidy
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_MOST_BARS = 200
 
-def plot_importance(importance: Any, ax: "Axes | None" = None, *, count: int = 20) -> "Figure":
+
+def plot_importance(importance: "pd.DataFrame", ax: "Axes | None" = None, *, count: int = 20) -> "Figure":
     """A bar for each of the `count` most important columns, with its spread over the shuffles."""
     _check(importance, "importance", "permutation_importance", "column", "importance", "std")
-    top = importance.nlargest(whole_number(count, "count", most=200), "importance")
+    top = importance.nlargest(whole_number(count, "count", most=_MOST_BARS), "importance")
     names = [shortened(name) for name in top["column"]]
     ax = axes(ax, (6, 1.4 + 0.26 * len(names)))
     ax.barh(range(len(top)), top["importance"], xerr=top["std"], height=0.7, color=COLOURS[0], ecolor=GREY)
@@ -29,7 +32,7 @@ def plot_importance(importance: Any, ax: "Axes | None" = None, *, count: int = 2
     return figure_of(ax)
 
 
-def plot_partial_dependence(dependence: Any, ax: "Axes | None" = None) -> "Figure":
+def plot_partial_dependence(dependence: "pd.DataFrame", ax: "Axes | None" = None) -> "Figure":
     """Lines over a number or a date, or dots for a category. Of many classes, those that move most."""
     from matplotlib import dates
 
@@ -38,24 +41,31 @@ def plot_partial_dependence(dependence: Any, ax: "Axes | None" = None) -> "Figur
     every_class = len(curves)
     if every_class > len(COLOURS):
         curves = sorted(curves, key=lambda curve: -np.ptp(curve["probability"]))[: len(COLOURS)]
-    kind, column = dependence["value"].dtype.kind, shortened(dependence["column"].iloc[0])
+    kind = dependence["value"].dtype.kind
+    is_ordered = kind in "fiuM"  # numbers and dates
+    column = shortened(dependence["column"].iloc[0])
     labels = [shortened(curve["label"].iloc[0]) for curve in curves]
-    chance = about_class("Mean probability of class", labels[0]) if every_class == 1 else "Mean probability"
-    if kind in "fiuM":
-        ax, across, up = axes(ax, (6, 3.8)), column, chance
+    probability_title = (
+        about_class("Mean probability of class", labels[0]) if every_class == 1 else "Mean probability"
+    )
+    if is_ordered:
+        ax = axes(ax, (6, 3.8))
+        across, up = column, probability_title
         ordered = [curve.sort_values("value") for curve in curves]
         points = [(curve["value"], curve["probability"], "o-") for curve in ordered]
         size = 3.5
     else:
         names = [shortened(value) for value in curves[0]["value"]]
-        ax, across, up = axes(ax, (6, 1.6 + 0.3 * len(names))), chance, column
+        ax = axes(ax, (6, 1.6 + 0.3 * len(names)))
+        across, up = probability_title, column
         ax.set_yticks(range(len(names)), names, **literal(names))
         ax.set_ylim(len(names) - 0.4, -0.6)
         points = [(curve["probability"], range(len(names)), "o") for curve in curves]
         size = 7
     lines = [ax.plot(*each, color=colour, ms=size)[0] for each, colour in zip(points, COLOURS, strict=False)]
     # From zero, so that a slight dependence looks slight.
-    (ax.set_ylim if kind in "fiuM" else ax.set_xlim)(0, min(1.02, 1.1 * dependence["probability"].max()))
+    set_probability_limits = ax.set_ylim if is_ordered else ax.set_xlim
+    set_probability_limits(0, min(1.02, 1.1 * dependence["probability"].max()))
     if kind == "M":
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
     ax.set_xlabel(across, **literal([across]))
@@ -68,6 +78,6 @@ def plot_partial_dependence(dependence: Any, ax: "Axes | None" = None) -> "Figur
     return figure_of(ax)
 
 
-def _check(frame: Any, name: str, source: str, *columns: str) -> None:
+def _check(frame: "pd.DataFrame", name: str, source: str, *columns: str) -> None:
     if not set(columns) <= set(getattr(frame, "columns", ())) or not len(frame):
         raise InputError(f"`{name}` must be the result of `{source}`, with at least one row.")

@@ -1,17 +1,22 @@
 """The course of training."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import InputError
-from .canvas import COLOURS, figure_of, legend, literal, panels, tidy
+from .canvas import COLOURS, PanelAxes, figure_of, legend, literal, panels, tidy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from .. import History
 
-def plot_history(history: Any, ax: Any = None) -> "Figure":
+_MOST_MARKED_EPOCHS = 30
+
+
+def plot_history(history: "History | Mapping[str, Sequence[float]]", ax: PanelAxes = None) -> "Figure":
     """A panel for each metric, with its training and validation values by epoch.
 
     `history` is what `fit` returns, or a dict like its `history`. `ax` is one axes for each metric, or
@@ -19,7 +24,7 @@ def plot_history(history: Any, ax: Any = None) -> "Figure":
     """
     from matplotlib.ticker import MaxNLocator
 
-    values = getattr(history, "history", history)
+    values = history.history if hasattr(history, "history") else history
     if not hasattr(values, "keys"):
         raise InputError(
             "`history` must be what a step-by-step network's `fit` returned, or a dict of each metric's "
@@ -43,7 +48,7 @@ def plot_history(history: Any, ax: Any = None) -> "Figure":
                 y = values[name]
                 x = epochs if len(epochs) == len(y) else np.arange(1, len(y) + 1)
                 (lines[rows],) = panel.plot(
-                    x, y, color=colour, marker="o" if len(y) <= 30 else "", markersize=3.5
+                    x, y, color=colour, marker="o" if len(y) <= _MOST_MARKED_EPOCHS else "", markersize=3.5
                 )
         panel.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
         panel.set_xlabel("Epoch")
