@@ -20,7 +20,10 @@ from .errors import (
     ModelFileError as ModelFileError,
     SetupError as SetupError,
 )
-from .evaluation.class_report import classification_report as classification_report
+from .evaluation.class_report import (
+    ClassificationReport as ClassificationReport,
+    classification_report as classification_report,
+)
 from .evaluation.confusion import ConfusionMatrix as ConfusionMatrix, confusion_matrix as confusion_matrix
 from .evaluation.scores import Evaluation as Evaluation
 from .explain import (

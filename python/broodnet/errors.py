@@ -5,11 +5,15 @@ Messages put argument names in backticks, so that R and the command line can res
 
 import warnings
 
+from .public import public
 
+
+@public
 class BroodnetError(Exception):
     """A problem that the user can mend; the message says how."""
 
 
+@public
 class InputError(BroodnetError, ValueError):
     """An argument, column or row is not usable."""
 
@@ -18,18 +22,22 @@ class InputTypeError(InputError, TypeError):
     """An argument or cell is the wrong kind of thing altogether."""
 
 
+@public
 class DivergenceError(BroodnetError, ArithmeticError):
     """Training left the range of finite numbers."""
 
 
+@public
 class ModelFileError(BroodnetError, ValueError):
     """A model file can't be read."""
 
 
+@public
 class SetupError(BroodnetError, RuntimeError):
     """This process lacks something that the call needs."""
 
 
+@public
 class BroodnetWarning(UserWarning):
     """The result stands, but may not be what the user wanted."""
 

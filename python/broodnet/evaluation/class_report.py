@@ -9,6 +9,7 @@ from ..aliases import Label, State
 from ..arguments import flag, whole_number
 from ..data.labels import label_text, sorted_levels
 from ..errors import InputError
+from ..public import public
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .r_format import pad_left, width
 
@@ -31,6 +32,7 @@ class _Row(NamedTuple):
         return dict(zip(_HEADINGS, [*given, float(self.support)], strict=True))
 
 
+@public
 class ClassificationReport(str):
     """The report's text, which also holds its numbers."""
 

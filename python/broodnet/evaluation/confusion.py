@@ -10,6 +10,7 @@ from ..arguments import one_of, suggestion
 from ..data.labels import label_text, python_value
 from ..errors import InputError
 from ..messages import listed
+from ..public import public
 from .confusion_text import HIDDEN, confusion_text
 from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
 from .statistics import class_statistics, overall_statistics
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ..aliases import Vector
 
 
+@public
 class ConfusionMatrix:
     """The statistics of a square table of counts, with predictions in rows and truth in columns.
 

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..messages import note
 from ..network.metrics import ACCURACIES
 from ..network.settings import strict
+from ..public import public
 from ..training.history import Logs
 from ..training.hooks import Callback
 from ..writing import writable_path
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from .sequential import Sequential
 
 
+@public
 @strict
 class LambdaCallback(Callback):
     """A callback made of functions, such as `on_epoch_end=lambda epoch, logs: ...`."""
@@ -91,6 +93,7 @@ class _Monitor(Callback):
             note(f"Epoch {epoch + 1}: {news}.")
 
 
+@public
 @strict
 @dataclass
 class EarlyStopping(_Monitor):
@@ -139,6 +142,7 @@ class EarlyStopping(_Monitor):
             self.model.set_weights(self.best_weights)
 
 
+@public
 @strict
 @dataclass
 class ReduceLROnPlateau(_Monitor):
@@ -183,6 +187,7 @@ class ReduceLROnPlateau(_Monitor):
                 self._say(epoch, f"the learning rate falls to {optimizer.learning_rate:.4g}")
 
 
+@public
 @strict
 @dataclass
 class ModelCheckpoint(_Monitor):

@@ -10,12 +10,14 @@ from ..aliases import State, TableLike
 from ..arguments import suggestion
 from ..errors import InputError, warn
 from ..messages import listed
+from ..public import public
 from .frames import Columns, Key, as_columns, column_keys, numbers_in, row_count, with_columns
 
 if TYPE_CHECKING:
     from sklearn.utils import Tags
 
 
+@public
 class RangeScaler:
     """Map each numeric column's training range onto `range_bounds`.
 

@@ -1,6 +1,6 @@
 """The step-by-step model, and its ways into files, copies and Keras."""
 
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from ..aliases import PathLike, State
 from ..arguments import whole_number
@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..network.dense import DenseNetwork, layer_from_dict
 from ..network.encoding import Encoding
 from ..network.layers import Input
+from ..public import public
 from ..seeds import MAX_SEED
 from ..storage import container
 from ..writing import writable_path
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _MOST_STEPS = 2**53  # the whole numbers that a double holds exactly
 
 
+@public
 class Sequential(TrainableStack):
     """A stack of layers. Names, options and defaults are Keras'; docs/keras.md lists what differs."""
 
@@ -56,8 +58,19 @@ class Sequential(TrainableStack):
         """An independent model in the present state."""
         return self.from_dict(self.to_dict())
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_dict, (self.to_dict(),)
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self.copy()
+
+    # A pickle holds a model file, so it opens wherever that does.
+    def __getstate__(self) -> bytes:
+        return container.pack(self.file_kind, self.to_dict())
+
+    def __setstate__(self, content: bytes) -> None:
+        _, state = container.unpack(content, "The pickled model")
+        vars(self).update(vars(self.from_dict(state)))
 
     def to_dict(self) -> State:
         weights, moments = learned_by(self._trainer) if self._trainer else (self._weights, self._moments)

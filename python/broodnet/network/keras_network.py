@@ -83,9 +83,6 @@ class KerasNetwork(Weighted):
     `loss` and `optimizer` are those that the model was compiled with, if it was.
     """
 
-    loss: Loss | None = None
-    optimizer: Optimizer | None = None
-
     def __init__(
         self,
         configuration: State,
@@ -109,10 +106,8 @@ class KerasNetwork(Weighted):
         shapes = [tuple(whole_number(size, "weight_shapes") for size in shape) for shape in weight_shapes]
         super().__init__([Weight("weight", shape, "zeros") for shape in shapes])
         self.preset = preset or {}
-        if loss is not None:
-            self.loss = as_loss(loss)
-        if optimizer is not None:
-            self.optimizer = as_optimizer(optimizer)
+        self.loss = None if loss is None else as_loss(loss)
+        self.optimizer = None if optimizer is None else as_optimizer(optimizer)
 
     def to_dict(self) -> State:
         compiled = {"loss": self.loss, "optimizer": self.optimizer}

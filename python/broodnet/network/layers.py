@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 from ..arguments import flag, number, one_of, whole_number
 from ..errors import InputError
+from ..public import public
 from .initializers import INITIALIZERS, Shape
 from .regularizers import L1L2, as_regularizer
 from .settings import Setting, strict
@@ -88,6 +89,7 @@ class Layer(Setting):
         return shape[0]
 
 
+@public
 @strict
 @dataclass
 class Input(Layer):
@@ -100,6 +102,7 @@ class Input(Layer):
         self.shape = self.input_shape = as_shape(given, "shape")
 
 
+@public
 @strict
 @dataclass
 class Dense(Layer):
@@ -134,6 +137,7 @@ class Dense(Layer):
         return [kernel, bias] if self.use_bias else [kernel]
 
 
+@public
 @strict
 @dataclass
 class Activation(Layer):
@@ -145,6 +149,7 @@ class Activation(Layer):
         self.activation = _as_activation(self.activation)
 
 
+@public
 @strict
 @dataclass
 class Dropout(Layer):
@@ -156,6 +161,7 @@ class Dropout(Layer):
         self.rate = number(self.rate, "rate", below=1)
 
 
+@public
 @strict
 @dataclass
 class Flatten(Layer):
@@ -165,6 +171,7 @@ class Flatten(Layer):
         return (math.prod(shape),)
 
 
+@public
 @strict
 @dataclass
 class BatchNormalization(Layer):

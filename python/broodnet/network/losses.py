@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from ..arguments import flag, number, one_of
 from ..errors import InputError
+from ..public import public
 from .settings import Setting, rebuild, strict
 
 
@@ -34,6 +35,7 @@ class Loss(Setting):
             )
 
 
+@public
 @strict
 @dataclass
 class CategoricalCrossentropy(Loss):
@@ -42,6 +44,7 @@ class CategoricalCrossentropy(Loss):
     name = "categorical_crossentropy"
 
 
+@public
 @strict
 @dataclass
 class SparseCategoricalCrossentropy(Loss):
@@ -52,6 +55,7 @@ class SparseCategoricalCrossentropy(Loss):
     label_smoothing: float = field(default=0.0, kw_only=True)
 
 
+@public
 @strict
 @dataclass
 class BinaryCrossentropy(Loss):

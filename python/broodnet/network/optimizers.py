@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, InitVar, dataclass
 
 from ..arguments import flag, number, one_of
 from ..errors import InputError
+from ..public import public
 from .settings import Setting, rebuild, strict
 
 _LEAST_EPSILON = 1e-30  # It guards a division, so it must stay above zero in float32.
@@ -42,6 +43,7 @@ Optimizer.lr = property(  # type: ignore[attr-defined]
 )
 
 
+@public
 @strict
 @dataclass
 class Adam(Optimizer):
@@ -52,6 +54,7 @@ class Adam(Optimizer):
     epsilon: float = 1e-7
 
 
+@public
 @strict
 @dataclass
 class AdamW(Adam):
@@ -60,6 +63,7 @@ class AdamW(Adam):
     weight_decay: float = 0.004  # the second argument, as in Keras
 
 
+@public
 @strict
 @dataclass
 class SGD(Optimizer):
@@ -70,6 +74,7 @@ class SGD(Optimizer):
     nesterov: bool = False
 
 
+@public
 @strict
 @dataclass
 class RMSprop(Optimizer):

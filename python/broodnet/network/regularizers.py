@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from ..arguments import number, one_of
+from ..public import public
 from .settings import Setting, rebuild, strict
 
 
+@public
 @strict
 @dataclass
 class L1L2(Setting):

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..aliases import State
+from ..public import public
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -32,6 +35,7 @@ class Logs(dict[str, Value]):
             return default
 
 
+@public
 @dataclass
 class History:
     """`history` maps each measure to its value after each of the epochs in `epoch`."""
@@ -50,6 +54,14 @@ class History:
         from ..plots import plot_history
 
         return plot_history(self)
+
+    # A pickle holds a built-in dict, so that it names no inner class.
+    def __getstate__(self) -> State:
+        return {**vars(self), "history": dict(self.history)}
+
+    def __setstate__(self, state: State) -> None:
+        vars(self).update(state)
+        self.history = Logs(self.history)
 
     def __repr__(self) -> str:
         last = ", ".join(f"{name} {each[-1]:.4g}" for name, each in self.history.items() if "loss" in name)

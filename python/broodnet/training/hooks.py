@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..public import public
 from .history import Logs
 
 if TYPE_CHECKING:
     from ..keras_api.sequential import Sequential
 
 
+@public
 class Callback:
     """Subclass it to act during a fit. Set `self.model.stop_training = True` to end the fit."""
 
