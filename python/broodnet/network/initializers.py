@@ -16,8 +16,10 @@ _FIXED_SPREAD = 0.05
 
 def _truncated_normal(shape: Shape, rng: np.random.Generator) -> np.ndarray:
     values = rng.standard_normal(shape, np.float32)
-    while (outside := np.abs(values) > 2).any():
+    outside = np.abs(values) > 2
+    while outside.any():
         values[outside] = rng.standard_normal(outside.sum(), np.float32)
+        outside = np.abs(values) > 2
     return values
 
 

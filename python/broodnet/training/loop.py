@@ -59,20 +59,21 @@ def blocks(examples: Block, rows: np.ndarray, length: int) -> Iterator[Block]:
 
 def score(trainer: Trainer, examples: Block, size: int) -> Totals:
     """The mean loss and the accuracy."""
-    return _mean(trainer, _scored(examples, size), examples)
+    return Totals(*_mean(trainer, _scored(examples, size), len(examples.rows)))
 
 
 def _scored(examples: Block, size: int) -> Iterator[Block]:
     return blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], SCORING_BATCH))
 
 
-def _mean(trainer: Trainer, parts: Iterable[Block], examples: Block) -> Totals:
+def _mean(trainer: Trainer, parts: Iterable[Block], count: int) -> tuple[float, float]:
+    """The loss and the accuracy. A named tuple would add a measurable share to a small epoch."""
     loss = correct = 0.0
     for block in parts:
         totals = trainer.score(block)
         loss += totals.loss
         correct += totals.correct
-    return Totals(loss / len(examples.rows), correct / len(examples.rows))
+    return loss / count, correct / count
 
 
 class Steerable(Protocol):
@@ -225,12 +226,13 @@ class _Validation:
         self.trainer = run.trainer
         self.size = run.size
         self.examples = examples
+        self.count = len(examples.rows)
         self.accuracy_names = [f"val_{name}" for name in accuracy_names]
         self.blocks = list(_scored(examples, run.size)) if isinstance(examples.x, np.ndarray) else None
 
     def add_scores(self, logs: Logs[float]) -> float:
         """Put the accuracy and the loss into `logs`, and return the loss."""
-        loss, accuracy = _mean(self.trainer, self.blocks or _scored(self.examples, self.size), self.examples)
+        loss, accuracy = _mean(self.trainer, self.blocks or _scored(self.examples, self.size), self.count)
         for name in self.accuracy_names:
             logs[name] = accuracy
         logs["val_loss"] = loss
