@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.backend`."""
+"""What broodnet has of `keras.backend`: one function, which scripts call between models.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.backend.clear_session() is None
+True
+"""
 
 from .keras_api.sequential import clear_session
 from .names import only

@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.callbacks`."""
+"""What broodnet has of `keras.callbacks`: objects that watch a fit, and may stop or steer it.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.callbacks.EarlyStopping(patience=5).monitor
+'val_loss'
+"""
 
 from .keras_api.callbacks import EarlyStopping, LambdaCallback, ModelCheckpoint, ReduceLROnPlateau
 from .names import only

@@ -15,10 +15,23 @@ _TEST_PER_BREED = 20
 def simulate_chicks(seed: int | None = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Simulated chicks of three breeds: 240 training rows and 60 test rows, each sorted by breed.
 
-    No bird was measured. Each length is drawn from a normal distribution and rounded. The breeds
-    overlap, so that the best possible classifier is right a little over nine times in ten.
+    No bird was measured. Each length is drawn from a normal distribution and rounded. The breeds overlap,
+    so that the best possible classifier is right a little over nine times in ten.
 
-    >>> train, test = simulate_chicks(seed=1)
+    Parameters
+    ----------
+    seed : int or None, default=0
+        The same seed gives the same chicks. None draws a new one.
+
+    Returns
+    -------
+    train, test : pandas.DataFrame
+        Three lengths, and the breed in the column `breeds`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks(seed=1)
     >>> list(train.columns), len(train), len(test)
     (['wing_length', 'tail_length', 'comb_height', 'breeds'], 240, 60)
     """

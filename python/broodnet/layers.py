@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.layers`."""
+"""What broodnet has of `keras.layers`: the layers of a dense network.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.Sequential([bn.layers.Input((3,)), bn.layers.Dense(2)]).count_params()
+8
+"""
 
 from .names import OTHER_NETWORKS, only
 from .network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input

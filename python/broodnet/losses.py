@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.losses`."""
+"""What broodnet has of `keras.losses`: the three cross-entropy losses.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.losses.BinaryCrossentropy().name
+'binary_crossentropy'
+"""
 
 from .names import only
 from .network.losses import BinaryCrossentropy, CategoricalCrossentropy, SparseCategoricalCrossentropy

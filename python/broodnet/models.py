@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.models`."""
+"""What broodnet has of `keras.models`: the step-by-step model, and the way to open a saved one.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.models.Sequential([bn.Dense(8), bn.Dense(2)])
+<Sequential 'sequential': Dense, Dense>
+"""
 
 from .keras_api.sequential import Sequential
 from .modelfile import load_model

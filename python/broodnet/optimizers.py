@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.optimizers`."""
+"""What broodnet has of `keras.optimizers`: the rules by which gradients change the weights.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.optimizers.SGD().learning_rate
+0.01
+"""
 
 from .names import only
 from .network.optimizers import SGD, Adam, AdamW, RMSprop

@@ -20,6 +20,20 @@ def set_random_seed(seed: int) -> None:
     """Make every later split, initial weight, row order and dropout mask repeatable.
 
     Like Keras' function of the same name, it also seeds `random` and NumPy's global generator.
+
+    Parameters
+    ----------
+    seed : int
+        From 0 to 2**32 - 1.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> bn.set_random_seed(1)
+    >>> first = bn.split_data(range(8), stratify=False)
+    >>> bn.set_random_seed(1)
+    >>> bn.split_data(range(8), stratify=False) == first
+    True
     """
     import random
 

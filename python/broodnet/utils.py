@@ -1,4 +1,11 @@
-"""What broodnet has of `keras.utils`."""
+"""What broodnet has of `keras.utils`: one-hot labels and the global seed.
+
+Examples
+--------
+>>> import broodnet as bn
+>>> bn.utils.to_categorical([1, 0]).tolist()
+[[0.0, 1.0], [1.0, 0.0]]
+"""
 
 from .keras_api.one_hot import to_categorical
 from .names import only

@@ -34,12 +34,34 @@ class _Row(NamedTuple):
 
 @public
 class ClassificationReport(str):
-    """The report's text, which also holds its numbers."""
+    """The report's text, which also holds its numbers.
+
+    `classification_report` makes it. It is a `str` in every other way.
+
+    Attributes
+    ----------
+    scores : dict
+        The numbers, of which `to_dict` gives a copy.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> report = bn.classification_report(truth=["a", "a", "b"], predicted=["a", "b", "b"])
+    >>> report.splitlines()[2].split()
+    ['a', '1.00', '0.50', '0.67', '2']
+    """
 
     scores: State
 
     def to_dict(self) -> State:
-        """The numbers, as scikit-learn's `output_dict` arranges them."""
+        """The numbers, as scikit-learn's `output_dict` arranges them.
+
+        Returns
+        -------
+        dict
+            "precision", "recall", "f1-score" and "support" for each class and average. "accuracy" is one
+            number.
+        """
         return {name: dict(row) if isinstance(row, dict) else row for name, row in self.scores.items()}
 
     def __repr__(self) -> str:
@@ -80,11 +102,38 @@ def classification_report(
 ) -> ClassificationReport | State:
     """Precision, recall, F1 and support for each class. `truth` and `predicted` must be given by name.
 
-    The options are scikit-learn's: `labels` chooses and orders the classes, `target_names` renames them,
-    and `zero_division` (0 or 1) stands in for 0/0. The result is text with a `to_dict` method, or with
-    `output_dict` that dict. Unlike there, a categorical keeps its order, and the class 1.0 is named "1".
+    The options are scikit-learn's. Unlike there, a categorical keeps its order, and the class 1.0 is named
+    "1".
 
-    >>> classification_report(truth=["a", "a", "b"], predicted=["a", "b", "b"]).to_dict()["a"]["recall"]
+    Parameters
+    ----------
+    *positional : tuple
+        Refused, since libraries disagree on the order of the next two.
+    truth : array-like
+        Each row's true label.
+    predicted : array-like
+        Each row's predicted label.
+    labels : array-like, default=None
+        Chooses and orders the classes. By default, those that occur.
+    target_names : list of str, default=None
+        Renames the classes.
+    digits : int, default=2
+        The decimals in the text.
+    output_dict : bool, default=False
+        Whether to give the numbers in place of the text.
+    zero_division : {0, 1}, default=0
+        Stands in for 0/0.
+
+    Returns
+    -------
+    ClassificationReport or dict
+        Text with a `to_dict` method, or with `output_dict` that dict.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> report = bn.classification_report(truth=["a", "a", "b"], predicted=["a", "b", "b"])
+    >>> report.to_dict()["a"]["recall"]
     0.5
     """
     require_keywords("classification_report", positional, truth, predicted)

@@ -28,11 +28,40 @@ if TYPE_CHECKING:
 class ConfusionMatrix:
     """The statistics of a square table of counts, with predictions in rows and truth in columns.
 
-    `table` is the counts, and `labels` the classes in its order. `overall` maps caret's names to
-    numbers. So does `by_class` for two classes, about the `positive` one; for more, it maps each name to
-    an array in the order of `labels`. A statistic that is undefined is NaN.
+    A statistic that is undefined is NaN.
 
-    >>> cm = ConfusionMatrix([[8, 1], [2, 9]], labels=["sick", "well"])
+    Parameters
+    ----------
+    table : array-like or data frame
+        The counts.
+    labels : array-like, default=None
+        The classes in the table's order. By default, a data frame's columns, or 0, 1, 2, ...
+    positive : label, default=None
+        The class that two classes' statistics are about. By default the first, as in caret.
+    prevalence : float or dict, default=None
+        Replaces the observed class shares in the predictive values: one number for two classes, else a dict
+        by class.
+    mode : {"sens_spec", "prec_recall", "everything"}, default="sens_spec"
+        Chooses the statistics to print.
+
+    Attributes
+    ----------
+    table : ndarray
+        The counts.
+    labels : list
+        The classes in its order.
+    positive : label or None
+        The positive class. Of more than two classes there is none, unless one was named.
+    overall : dict of str to float
+        The statistics of the whole table, by caret's names.
+    by_class : dict
+        By caret's names: for two classes a number about the `positive` one; for more, an array in the order
+        of `labels`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> cm = bn.ConfusionMatrix([[8, 1], [2, 9]], labels=["sick", "well"])
     >>> cm.overall["Accuracy"], cm.by_class["Sensitivity"]
     (0.85, 0.8)
     """
@@ -66,7 +95,18 @@ class ConfusionMatrix:
         }
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """Draw the counts, and return the matplotlib figure."""
+        """Draw the counts.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, default=None
+            Where to draw. By default, in a new figure.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that was drawn on.
+        """
         from ..plots import plot_confusion_matrix
 
         return plot_confusion_matrix(self, ax)
@@ -109,12 +149,35 @@ def confusion_matrix(
 ) -> ConfusionMatrix:
     """Compare `predicted` labels with the `truth`, as caret does. Both must be given by name.
 
-    The classes are `labels` if given, else a categorical's levels, else the sorted values. Of two classes
-    the first is `positive` by default, as in caret. `prevalence` replaces the observed class shares in the
-    predictive values: one number for two classes, else a dict by class. `mode` chooses the statistics to
-    print: "sens_spec", "prec_recall" or "everything". Rows that lack a label are left out with a warning.
+    Rows that lack a label are left out with a warning.
 
-    >>> confusion_matrix(truth=["a", "a", "b"], predicted=["a", "b", "b"]).table.tolist()
+    Parameters
+    ----------
+    *positional : tuple
+        Refused, since libraries disagree on the order of the next two.
+    truth : array-like
+        Each row's true label.
+    predicted : array-like
+        Each row's predicted label.
+    positive : label, default=None
+        The class that two classes' statistics are about. By default the first, as in caret.
+    prevalence : float or dict, default=None
+        Replaces the observed class shares in the predictive values: one number for two classes, else a dict
+        by class.
+    mode : {"sens_spec", "prec_recall", "everything"}, default="sens_spec"
+        Chooses the statistics to print.
+    labels : array-like, default=None
+        The classes in order. By default, a categorical's levels, else the sorted values.
+
+    Returns
+    -------
+    ConfusionMatrix
+        The counts and their statistics.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> bn.confusion_matrix(truth=["a", "a", "b"], predicted=["a", "b", "b"]).table.tolist()
     [[1, 0], [1, 1]]
     """
     require_keywords("confusion_matrix", positional, truth, predicted)

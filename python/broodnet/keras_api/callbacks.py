@@ -28,7 +28,29 @@ if TYPE_CHECKING:
 @public
 @strict
 class LambdaCallback(Callback):
-    """A callback made of functions, such as `on_epoch_end=lambda epoch, logs: ...`."""
+    """A callback made of functions, such as `on_epoch_end=lambda epoch, logs: ...`.
+
+    Parameters
+    ----------
+    on_epoch_begin : callable, default=None
+        Called with `(epoch, logs)` before each epoch.
+    on_epoch_end : callable, default=None
+        Called with `(epoch, logs)` after each epoch.
+    on_train_begin : callable, default=None
+        Called with `(logs)` before the first epoch.
+    on_train_end : callable, default=None
+        Called with `(logs)` after the last epoch.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> show = bn.LambdaCallback(on_epoch_end=lambda epoch, logs: print(epoch, list(logs)))
+    >>> history = model.fit(x, y, callbacks=[show], verbose=0)
+    0 ['accuracy', 'loss']
+    """
 
     def __init__(
         self,
@@ -63,7 +85,8 @@ class _Monitor(Callback):
         self.min_delta = abs(number(self.min_delta, "min_delta", least=-math.inf))
         self.check()
 
-    def check(self) -> None: ...
+    def check(self) -> None:
+        """Check this kind of callback's own options, and bring them to their standard form."""
 
     def _current(self, logs: Logs[float]) -> float:
         value = logs.get(self.monitor)
@@ -97,7 +120,47 @@ class _Monitor(Callback):
 @strict
 @dataclass
 class EarlyStopping(_Monitor):
-    """Ends the fit when `monitor` has not improved for `patience` epochs."""
+    """Ends the fit when `monitor` has not improved for `patience` epochs.
+
+    Parameters
+    ----------
+    monitor : str, default="val_loss"
+        The measure to watch, by its name in the history.
+    min_delta : float, default=0.0
+        A change counts as an improvement only if it is larger than this.
+    patience : int, default=0
+        How many epochs without improvement to wait.
+    verbose : int, default=0
+        Above 0, say when the fit is stopped.
+    mode : {"auto", "min", "max"}, default="auto"
+        Which way is better. "auto" knows losses and accuracies.
+    baseline : float, default=None
+        An improvement restarts the wait only if it also beats this value.
+    restore_best_weights : bool, default=False
+        Whether the model ends with the weights of its best epoch.
+    start_from_epoch : int, default=0
+        How many epochs pass before the watch begins.
+
+    Attributes
+    ----------
+    best : float or None
+        The best value of `monitor` so far.
+    best_epoch : int
+        Its epoch, counting from 0.
+    stopped_epoch : int
+        The epoch after which the fit was stopped, or 0.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> stop = bn.EarlyStopping(monitor="accuracy", patience=20)
+    >>> history = model.fit(x, y, epochs=1000, callbacks=[stop], verbose=0, seed=0)
+    >>> stop.best, stop.stopped_epoch - stop.best_epoch
+    (1.0, 20)
+    """
 
     monitor: str = "val_loss"
     min_delta: float = 0.0
@@ -146,7 +209,43 @@ class EarlyStopping(_Monitor):
 @strict
 @dataclass
 class ReduceLROnPlateau(_Monitor):
-    """Multiplies the learning rate by `factor` when `monitor` has not improved for `patience` epochs."""
+    """Multiplies the learning rate by `factor` when `monitor` has not improved for `patience` epochs.
+
+    Parameters
+    ----------
+    monitor : str, default="val_loss"
+        The measure to watch, by its name in the history.
+    factor : float, default=0.1
+        At least 0 and below 1.
+    patience : int, default=10
+        How many epochs without improvement to wait.
+    verbose : int, default=0
+        Above 0, say when the rate falls.
+    mode : {"auto", "min", "max"}, default="auto"
+        Which way is better. "auto" knows losses and accuracies.
+    min_delta : float, default=1e-4
+        A change counts as an improvement only if it is larger than this.
+    cooldown : int, default=0
+        How many epochs pass after a fall before the wait begins again.
+    min_lr : float, default=0.0
+        The rate never falls below this.
+
+    Attributes
+    ----------
+    best : float or None
+        The best value of `monitor` so far.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> halve = bn.ReduceLROnPlateau(monitor="loss", factor=0.5, patience=5, min_delta=1)
+    >>> history = model.fit(x, y, epochs=12, callbacks=[halve], verbose=0, seed=0)
+    >>> model.optimizer.learning_rate
+    0.025
+    """
 
     monitor: str = "val_loss"
     factor: float = 0.1
@@ -191,9 +290,43 @@ class ReduceLROnPlateau(_Monitor):
 @strict
 @dataclass
 class ModelCheckpoint(_Monitor):
-    """Saves the model after each epoch, or each best one. `filepath` may hold `{epoch}` or `{val_loss}`.
+    """Saves the model after each epoch, or each best one.
 
     Keras' formats are slow to write, so the newest state waits in memory until the fit ends or breaks off.
+
+    Parameters
+    ----------
+    filepath : str or path
+        Where to save, as for `Sequential.save`. It may hold `{epoch}`, counting from 1, or a measure such
+        as `{val_loss}`. Folders are made as needed.
+    monitor : str, default="val_loss"
+        The measure to watch, by its name in the history.
+    verbose : int, default=0
+        Above 0, say when the model is saved.
+    save_best_only : bool, default=False
+        Whether to save only when `monitor` improves.
+    save_weights_only : bool, default=False
+        Only False is supported.
+    mode : {"auto", "min", "max"}, default="auto"
+        Which way is better. "auto" knows losses and accuracies.
+    save_freq : str, default="epoch"
+        Only "epoch" is supported.
+
+    Attributes
+    ----------
+    best : float or None
+        With `save_best_only`, the best value of `monitor` in any fit so far.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> save = bn.ModelCheckpoint("epoch-{epoch}.brood")
+    >>> history = model.fit(x, y, callbacks=[save], verbose=0)
+    >>> bn.load("epoch-1.brood")
+    <Sequential 'sequential': Dense>
     """
 
     filepath: PathLike

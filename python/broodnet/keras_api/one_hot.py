@@ -23,12 +23,25 @@ MOST_CELLS = 1_000_000_000
 def to_categorical(x: "Vector | Frame", num_classes: int | None = None) -> "np.ndarray | pd.DataFrame":
     """One-hot encode class labels.
 
-    Codes 0, 1, 2, ... give a float32 array with one more axis, as in Keras. Text and categoricals give
-    a pandas data frame with one named column for each level.
+    Parameters
+    ----------
+    x : array-like
+        Codes 0, 1, 2, ..., or text, or a categorical.
+    num_classes : int, default=None
+        The number of columns. By default, the largest code plus one, or the number of levels.
 
-    >>> to_categorical([0, 2]).tolist()
+    Returns
+    -------
+    ndarray or pandas.DataFrame
+        Codes give a float32 array with one more axis, as in Keras. Text and categoricals give a data frame
+        with one named column for each level.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> bn.to_categorical([0, 2]).tolist()
     [[1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]
-    >>> list(to_categorical(["hen", "chick", "hen"]).columns)
+    >>> list(bn.to_categorical(["hen", "chick", "hen"]).columns)
     ['chick', 'hen']
     """
     matrix, levels = one_hot(x, num_classes)

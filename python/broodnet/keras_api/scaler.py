@@ -21,14 +21,30 @@ if TYPE_CHECKING:
 class RangeScaler:
     """Map each numeric column's training range onto `range_bounds`.
 
-    Missing values stay missing, and new values beyond the training range are not clipped. Columns of
-    other types pass through, and so does one with no variation, with a warning. Data frames (pandas,
-    polars, or a dict of columns) are matched by name, and come back with the training columns first and
-    in training order, ready for a network. Arrays and nested lists are matched by position.
+    Missing values stay missing, and new values beyond the training range are not clipped. Columns of other
+    types pass through, and so does one with no variation, with a warning. Data frames (pandas, polars, or a
+    dict of columns) are matched by name, and come back with the training columns first and in training
+    order, ready for a network. Arrays and nested lists are matched by position.
 
-    After `fit`, `data_min_` and `data_max_` hold each column's range, or NaN where it is not scaled.
+    Parameters
+    ----------
+    range_bounds : tuple of two floats, default=(0, 1)
+        What each column's least and greatest training values become.
 
-    >>> RangeScaler().fit([[10, 1], [20, 5]]).transform([[15, 9]]).tolist()
+    Attributes
+    ----------
+    data_min_, data_max_ : ndarray
+        Each column's range, or NaN where it is not scaled.
+    columns_ : list or None
+        The training columns' names, if they had any.
+    n_features_in_ : int
+        The number of training columns.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> scaler = bn.RangeScaler().fit([[10, 1], [20, 5]])
+    >>> scaler.transform([[15, 9]]).tolist()
     [[0.5, 2.0]]
     """
 
@@ -36,7 +52,26 @@ class RangeScaler:
         self.range_bounds = range_bounds
 
     def fit(self, x: TableLike, y: object = None) -> Self:
-        """Learn each column's range. `y` is there for scikit-learn's pipelines."""
+        """Learn each column's range.
+
+        Parameters
+        ----------
+        x : data frame, dict of columns or array-like
+            The training rows.
+        y : object, default=None
+            Ignored. It is there for scikit-learn's pipelines.
+
+        Returns
+        -------
+        RangeScaler
+            This scaler.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> bn.RangeScaler().fit([[10, 1], [20, 5]]).data_max_.tolist()
+        [20.0, 5.0]
+        """
         self._bounds()
         table = as_columns(x)
         keys = column_keys(table)
@@ -62,18 +97,74 @@ class RangeScaler:
         return self
 
     def transform(self, x: TableLike) -> Columns:
-        """A scaled copy of `x`."""
+        """Scale rows by the training ranges.
+
+        Parameters
+        ----------
+        x : data frame, dict of columns or array-like
+            Rows with the training columns.
+
+        Returns
+        -------
+        data frame, dict or ndarray
+            A copy of the same kind as `x`. Nested lists give an array.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> scaler = bn.RangeScaler().fit({"wing": [200, 300]})
+        >>> scaler.transform({"wing": [225]})
+        {'wing': array([0.25])}
+        """
         return self._apply(x, inverse=False)
 
     def fit_transform(self, x: TableLike, y: object = None) -> Columns:
+        """Learn each column's range, and scale the same rows.
+
+        Parameters
+        ----------
+        x : data frame, dict of columns or array-like
+            The training rows.
+        y : object, default=None
+            Ignored. It is there for scikit-learn's pipelines.
+
+        Returns
+        -------
+        data frame, dict or ndarray
+            A copy of the same kind as `x`. Nested lists give an array.
+        """
         return self.fit(x).transform(x)
 
     def inverse_transform(self, x: TableLike) -> Columns:
-        """A copy of scaled `x` in the original units."""
+        """Bring scaled rows back to the original units.
+
+        Parameters
+        ----------
+        x : data frame, dict of columns or array-like
+            Scaled rows.
+
+        Returns
+        -------
+        data frame, dict or ndarray
+            A copy of the same kind as `x`. Nested lists give an array.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> scaler = bn.RangeScaler().fit([[10, 1], [20, 5]])
+        >>> scaler.inverse_transform([[0.5, 2.0]]).tolist()
+        [[15.0, 9.0]]
+        """
         return self._apply(x, inverse=True)
 
     def to_dict(self) -> State:
-        """What was learned, as data that JSON can hold. A column that is not scaled has None."""
+        """What was learned, as data that JSON can hold.
+
+        Returns
+        -------
+        dict
+            "range_bounds", "columns", "minimum" and "maximum". A column that is not scaled has None.
+        """
         self._require_fit()
         return {
             "range_bounds": list(self._bounds()),
@@ -84,6 +175,18 @@ class RangeScaler:
 
     @classmethod
     def from_dict(cls, state: State) -> Self:
+        """Rebuild a fitted scaler.
+
+        Parameters
+        ----------
+        state : dict
+            What `to_dict` gave.
+
+        Returns
+        -------
+        RangeScaler
+            A scaler with the same ranges.
+        """
         scaler = cls(tuple(state["range_bounds"]))
         scaler.columns_ = None if state["columns"] is None else list(state["columns"])
         scaler.data_min_ = np.array(state["minimum"], dtype=float, ndmin=1)
@@ -161,6 +264,18 @@ class RangeScaler:
         return len(self.data_min_)
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
+        """The names of the columns that `transform` gives.
+
+        Parameters
+        ----------
+        input_features : list of str, default=None
+            Used unless the training columns were named by text.
+
+        Returns
+        -------
+        ndarray
+            The names. Where none are known, "x0", "x1" and so on.
+        """
         self._require_fit()
         named = self.columns_ is not None and all(isinstance(name, str) for name in self.columns_)
         # Named columns come back in training order, whatever order they are given in.
@@ -170,9 +285,33 @@ class RangeScaler:
         return np.array(names, object)
 
     def get_params(self, deep: bool = True) -> State:
+        """The options, for scikit-learn.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Ignored, since a scaler holds no other estimator.
+
+        Returns
+        -------
+        dict
+            `range_bounds` by its name.
+        """
         return {"range_bounds": self.range_bounds}
 
     def set_params(self, **params: object) -> Self:
+        """Change the options, for scikit-learn.
+
+        Parameters
+        ----------
+        **params : dict
+            `range_bounds` is the only one.
+
+        Returns
+        -------
+        RangeScaler
+            This scaler.
+        """
         unknown = params.keys() - {"range_bounds"}
         if unknown:
             raise InputError(f"RangeScaler has no option `{min(unknown)}`, only `range_bounds`.")

@@ -24,22 +24,87 @@ _MOST_STEPS = 2**53  # the whole numbers that a double holds exactly
 
 @public
 class Sequential(TrainableStack):
-    """A stack of layers. Names, options and defaults are Keras'; docs/keras.md lists what differs."""
+    """A stack of layers.
+
+    Names, options and defaults are Keras'; docs/keras.md lists what differs.
+
+    Parameters
+    ----------
+    layers : list of Layer, default=None
+        The first layers, from the input on. `add` puts more on top.
+    name : str, default=None
+        The name in `summary`. None is "sequential".
+
+    Attributes
+    ----------
+    layers : list of Layer
+        The layers, without `Input`.
+    optimizer, loss, metrics
+        What `compile` chose.
+    metrics_names : list of str
+        The names of what `evaluate` returns.
+    history : History or None
+        The record of the latest fit.
+    stop_training : bool
+        A callback sets it to end the fit.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> history = model.fit(x, y, epochs=50, verbose=0, seed=0)
+    >>> model.predict_classes([[0.1], [0.9]]).tolist()
+    [0, 1]
+    """
 
     file_kind = "sequential"
 
     def to_keras(self) -> "keras.Model":
-        """A Keras model with the same predictions."""
+        """Build the same model in Keras. This needs TensorFlow.
+
+        Returns
+        -------
+        keras.Model
+            A Keras model with the same predictions.
+        """
         return tensorflow_engine().to_keras(
             self._built(), self._drawn(), self.loss, self.optimizer, self.metrics
         )
 
     @staticmethod
     def saves_as_keras(path: PathLike) -> bool:
+        """Whether `save` would write one of Keras' formats.
+
+        Parameters
+        ----------
+        path : str or path
+            A file's name.
+
+        Returns
+        -------
+        bool
+            True for `.keras`, `.h5` and `.hdf5`.
+        """
         return str(path).endswith((".keras", ".h5", ".hdf5"))
 
     def save(self, path: PathLike) -> None:
-        """Write a `.brood` file; or, by its suffix, a `.keras` or `.h5` file for Keras."""
+        """Write a `.brood` file; or, by its suffix, a `.keras` or `.h5` file for Keras.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write. A file that is there is replaced.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+        >>> model.save("model.brood")
+        >>> bn.load("model.brood").count_params()
+        4
+        """
         writable_path(path)
         self._built().check_runnable()
         if self.saves_as_keras(path):
@@ -49,13 +114,22 @@ class Sequential(TrainableStack):
             container.write(path, container.pack(self.file_kind, self.to_dict()))
 
     def check_whole(self) -> None:
-        """A file holds every weight. Only a copy in memory may have some still to draw."""
+        """Refuse a model that lacks weights.
+
+        A file holds every weight. Only a copy in memory may have some still to draw.
+        """
         self._built().check_runnable()
         if len(self._weights) < len(self._built().weights):
             raise InputError("some weights are missing.")
 
     def copy(self) -> Self:
-        """An independent model in the present state."""
+        """Copy the model, with its weights and its optimiser's memory.
+
+        Returns
+        -------
+        Sequential
+            An independent model in the present state.
+        """
         return self.from_dict(self.to_dict())
 
     def __copy__(self) -> Self:
@@ -73,6 +147,13 @@ class Sequential(TrainableStack):
         vars(self).update(vars(self.from_dict(state)))
 
     def to_dict(self) -> State:
+        """The form that a model file holds.
+
+        Returns
+        -------
+        dict
+            The layers, the weights, and the state of training.
+        """
         weights, moments = learned_by(self._trainer) if self._trainer else (self._weights, self._moments)
         compiled = None
         if self.loss and self.optimizer:
@@ -93,6 +174,18 @@ class Sequential(TrainableStack):
 
     @classmethod
     def from_dict(cls, state: State) -> Self:
+        """Rebuild a model.
+
+        Parameters
+        ----------
+        state : dict
+            What `to_dict` gave.
+
+        Returns
+        -------
+        Sequential
+            A model in that state.
+        """
         model = cls(name=state["name"])
         model._layers = [layer_from_dict(layer) for layer in state["layers"]]
         if any(isinstance(layer, Encoding | Input) for layer in model.layers):
@@ -114,7 +207,27 @@ class Sequential(TrainableStack):
 
 
 def from_keras(model: "keras.Model | PathLike") -> Sequential:
-    """Take over a dense Keras model, or a `.keras` or `.h5` file of one."""
+    """Take over a dense Keras model, or a `.keras` or `.h5` file of one.
+
+    This needs TensorFlow.
+
+    Parameters
+    ----------
+    model : keras.Model, str or path
+        The model, or its file.
+
+    Returns
+    -------
+    Sequential
+        A model with the same weights, compiled if the Keras model was.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> original = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=3)])
+    >>> bn.from_keras(original.to_keras()).count_params()
+    8
+    """
     network, weights, loss, optimizer, metrics = tensorflow_engine().from_keras(model)
     taken = Sequential([Input(network.input_shape), *network.layers])
     taken.set_weights(weights)
@@ -124,4 +237,13 @@ def from_keras(model: "keras.Model | PathLike") -> Sequential:
 
 
 def clear_session() -> None:
-    """Keras scripts call this to drop global state. broodnet's models leave none behind."""
+    """Keras scripts call this to drop global state. broodnet's models leave none behind.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dense(2, input_dim=3)])
+    >>> bn.clear_session()
+    >>> model.count_params()
+    8
+    """

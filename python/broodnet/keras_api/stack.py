@@ -51,7 +51,21 @@ class Stack:
             raise InputError("`trainable` can't be switched off. To freeze weights, train `to_keras()`.")
 
     def add(self, layer: Layer) -> None:
-        """Put a layer on top of the others."""
+        """Put a layer on top of the others.
+
+        Parameters
+        ----------
+        layer : Layer
+            A layer of broodnet's, such as `Dense`. `Input` can only come first.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> model = bn.Sequential()
+        >>> model.add(bn.Dense(2, input_dim=3))
+        >>> model
+        <Sequential 'sequential': Dense>
+        """
         self._refuse_during_fit("add")
         if not isinstance(layer, Layer):
             raise InputError(
@@ -71,7 +85,13 @@ class Stack:
         self._predictors = {}
 
     def build(self, input_shape: Sequence[int | None]) -> None:
-        """Fix the input's shape, given with its leading `None` for the rows."""
+        """Fix the input's shape.
+
+        Parameters
+        ----------
+        input_shape : tuple
+            The shape with its leading `None` for the rows, such as `(None, 3)`.
+        """
         shape = as_shape(tuple(input_shape[1:]), "shape")
         self.network = self.network or DenseNetwork(shape, self._layers)
         if shape != self.network.input_shape:
@@ -88,7 +108,33 @@ class Stack:
         *,
         engine: str = "auto",
     ) -> np.ndarray:
-        """The last layer's outputs. `batch_size` and `verbose` change nothing: it is quick and silent."""
+        """The last layer's outputs.
+
+        Parameters
+        ----------
+        x : array-like or data frame
+            Rows of numbers, with none missing.
+        batch_size : int, default=None
+            Changes nothing: prediction is quick.
+        verbose : int or "auto", default="auto"
+            Changes nothing: prediction is silent.
+        engine : {"auto", "numba", "tensorflow"}, default="auto"
+            What does the arithmetic. "auto" is "numba"; "tensorflow" reaches a GPU.
+
+        Returns
+        -------
+        ndarray of shape (rows, units)
+            Probabilities, if the network ends in a softmax or a sigmoid.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+        >>> model.set_weights([[[-1.0, 1.0]], [0.0, 0.0]])
+        >>> model.predict([[0], [1]]).round(2)
+        array([[0.5 , 0.5 ],
+               [0.12, 0.88]], dtype=float32)
+        """
         if not (type(x) is np.ndarray and x.dtype.kind in "fiub" and x.ndim and x.size):
             x = numbers(x, "x")
         network = self._ready(x)
@@ -119,7 +165,32 @@ class Stack:
         *,
         engine: str = "auto",
     ) -> np.ndarray:
-        """Each row's most probable class code, from 0."""
+        """Each row's most probable class.
+
+        Parameters
+        ----------
+        x : array-like or data frame
+            Rows of numbers, with none missing.
+        batch_size : int, default=None
+            Changes nothing: prediction is quick.
+        verbose : int or "auto", default="auto"
+            Changes nothing: prediction is silent.
+        engine : {"auto", "numba", "tensorflow"}, default="auto"
+            What does the arithmetic. "auto" is "numba"; "tensorflow" reaches a GPU.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            Class codes, from 0.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+        >>> model.set_weights([[[-1.0, 1.0]], [0.0, 0.0]])
+        >>> model.predict_classes([[-1], [1]]).tolist()
+        [0, 1]
+        """
         outputs = self.predict(x, engine=engine)
         if outputs.shape[1] > 1:
             return outputs.argmax(axis=1)
@@ -127,11 +198,23 @@ class Stack:
         return (outputs[:, 0] > even_odds).astype(np.intp)
 
     def get_weights(self) -> list[np.ndarray]:
-        """Copies of the weights, in Keras' order and shapes."""
+        """Copies of the weights.
+
+        Returns
+        -------
+        list of ndarray
+            In Keras' order and shapes.
+        """
         return [array.copy() for array in self._drawn()]
 
     def set_weights(self, weights: "Sequence[ArrayLike]") -> None:
-        """Take arrays like those of `get_weights`."""
+        """Replace the weights.
+
+        Parameters
+        ----------
+        weights : list of array-like
+            Arrays like those of `get_weights`.
+        """
         checked = self._built().checked_weights(weights)
         if self._trainer:
             self._trainer.set_weights(checked)
@@ -140,10 +223,23 @@ class Stack:
             self._predictors = {}
 
     def count_params(self) -> int:
+        """Count the weights.
+
+        Returns
+        -------
+        int
+            The number of values in all arrays, trainable or not.
+        """
         return self._built().size
 
     def summary(self, print_fn: Callable[[str], object] | None = None) -> None:
-        """Print each layer with its shape and number of weights."""
+        """Print each layer with its shape and number of weights.
+
+        Parameters
+        ----------
+        print_fn : callable, default=None
+            Takes each line in place of `print`.
+        """
         for line in summary_lines(self._built(), self.name):
             (print_fn or print)(line)
 

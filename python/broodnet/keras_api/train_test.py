@@ -34,11 +34,31 @@ def split_data(
     It is called like scikit-learn's `train_test_split`, but keeps the classes in proportion by default.
     Every class keeps a training row.
 
-    `test_size` and `train_size` are fractions, or numbers of rows; by default a quarter is for testing.
-    `stratify` is the labels, the name of a column of the first data frame, true for the second array
-    (labels or one-hot rows), or false.
+    Parameters
+    ----------
+    *arrays : arrays, lists or data frames
+        What to split. All have the same number of rows.
+    test_size : float or int, default=None
+        A fraction, or a number of rows. By default, what `train_size` leaves, or else a quarter.
+    train_size : float or int, default=None
+        A fraction, or a number of rows. By default, what `test_size` leaves.
+    random_state : int or RandomState, default=None
+        Makes the split repeatable.
+    shuffle : bool, default=True
+        If false, the first rows are for training, and `stratify` must be false too.
+    stratify : array-like, str or bool, default=True
+        The labels, the name of a column of the first data frame, true for the second array (labels or
+        one-hot rows), or false.
 
-    >>> x_train, x_test, y_train, y_test = split_data(range(8), list("aaaabbbb"), random_state=1)
+    Returns
+    -------
+    list
+        Two parts for each of `arrays`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x_train, x_test, y_train, y_test = bn.split_data(range(8), list("aaaabbbb"), random_state=1)
     >>> sorted(y_test)
     ['a', 'b']
     """

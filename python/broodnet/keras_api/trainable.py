@@ -49,7 +49,28 @@ class TrainableStack(Stack):
         metrics: Sequence[str] | str | None = None,
         **others: object,
     ) -> None:
-        """Choose the optimiser and loss, by name or as objects. `metrics` may name accuracy."""
+        """Choose the optimiser and loss, by name or as objects.
+
+        Parameters
+        ----------
+        optimizer : str or optimiser, default="rmsprop"
+            "adam", "adamw", "sgd" or "rmsprop", or an object such as `Adam(0.01)`.
+        loss : str or loss, default=None
+            Required: "categorical_crossentropy", "sparse_categorical_crossentropy" or
+            "binary_crossentropy", or an object such as `BinaryCrossentropy()`.
+        metrics : str or list of str, default=None
+            May name accuracy, by any of Keras' names for it.
+        **others : dict
+            Any other option of Keras' is refused with an error.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+        >>> model.compile("adam", "categorical_crossentropy", metrics=["accuracy"])
+        >>> model.metrics_names
+        ['loss', 'accuracy']
+        """
         _refuse_others("compile", others)
         self._refuse_during_fit("compile")
         # All three are checked before any is kept.
@@ -86,9 +107,58 @@ class TrainableStack(Stack):
         seed: int | None = None,
         **others: object,
     ) -> History:
-        """Train, going on from the present weights. `validation_split` is stratified and shuffled.
+        """Train, going on from the present weights.
 
         An interrupt keeps what was learned so far. Divergence leaves the model as it was.
+
+        Parameters
+        ----------
+        x : array-like or data frame, default=None
+            Rows of numbers, with none missing.
+        y : array-like, default=None
+            The labels, in the form that the loss takes: class codes, one-hot rows, or 0 and 1.
+        batch_size : int, default=None
+            The rows in one step. None is 32.
+        epochs : int, default=1
+            The number of passes over the rows, counting those before `initial_epoch`.
+        verbose : int or "auto", default="auto"
+            0 hides the progress bar.
+        callbacks : list of Callback, default=None
+            What watches the fit, such as `EarlyStopping`.
+        validation_split : float, default=0.0
+            The share of rows to hold out for validation. They are stratified and shuffled, and a later fit
+            holds out the same ones.
+        validation_data : tuple, default=None
+            `(x, y)` or `(x, y, sample_weight)` to validate on, in place of `validation_split`.
+        shuffle : bool, default=True
+            Whether each epoch takes the rows in a new order.
+        class_weight : dict of int to float, default=None
+            A weight for each class code's training rows. It multiplies `sample_weight`.
+        sample_weight : array-like, default=None
+            A weight for each row's loss.
+        initial_epoch : int, default=0
+            The number of the first epoch, to go on from an earlier fit.
+        engine : {"auto", "numba", "tensorflow"}, default="auto"
+            What does the arithmetic. "auto" is "numba"; "tensorflow" reaches a GPU.
+        seed : int, default=None
+            Makes this fit repeatable, with any weights that it draws.
+        **others : dict
+            Any other option of Keras' is refused with an error.
+
+        Returns
+        -------
+        History
+            Each epoch's loss and metrics.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+        >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+        >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+        >>> history = model.fit(x, y, epochs=50, verbose=0, seed=0)
+        >>> history.history["accuracy"][-1]
+        1.0
         """
         _refuse_others("fit", others)
         self._refuse_during_fit("fit")
@@ -136,7 +206,40 @@ class TrainableStack(Stack):
         return_dict: bool = False,
         engine: str = "auto",
     ) -> float | list[float] | dict[str, float]:
-        """The values of `metrics_names`; the loss alone where there are no metrics."""
+        """Score the model on rows with labels.
+
+        Parameters
+        ----------
+        x : array-like or data frame, default=None
+            Rows of numbers, with none missing.
+        y : array-like, default=None
+            The labels, in the form that the loss takes: class codes, one-hot rows, or 0 and 1.
+        batch_size : int, default=None
+            Changes nothing.
+        verbose : int or "auto", default="auto"
+            0 hides the line of scores.
+        sample_weight : array-like, default=None
+            A weight for each row's loss.
+        return_dict : bool, default=False
+            Whether to give the values by name.
+        engine : {"auto", "numba", "tensorflow"}, default="auto"
+            What does the arithmetic. "auto" is "numba"; "tensorflow" reaches a GPU.
+
+        Returns
+        -------
+        list of float, float or dict
+            The values of `metrics_names`; the loss alone where there are no metrics.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+        >>> model.set_weights([[[-1.0, 1.0]], [0.0, 0.0]])
+        >>> model.compile("adam", "sparse_categorical_crossentropy", metrics=["accuracy"])
+        >>> loss, accuracy = model.evaluate([[-1], [1]], [0, 1], verbose=0)
+        >>> round(loss, 3), accuracy
+        (0.127, 1.0)
+        """
         examples, network, objective = self._examples(x, y, sample_weight)
         trainer = make_trainer(engine, network, self._drawn(), objective, 1, thread_count())
         loss, accuracy = score(trainer, examples, network.size)

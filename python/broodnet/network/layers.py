@@ -75,9 +75,33 @@ class Layer(Setting):
         """Check this kind of layer's own options, and bring them to their standard form."""
 
     def output_shape(self, shape: Shape) -> Shape:
+        """The shape of one row after this layer.
+
+        Parameters
+        ----------
+        shape : tuple of int
+            The shape of one row that comes in.
+
+        Returns
+        -------
+        tuple of int
+            The shape of one row that goes out.
+        """
         return shape
 
     def weights(self, shape: Shape) -> list[Weight]:
+        """Describe the layer's arrays. Their values are the model's: see `Sequential.get_weights`.
+
+        Parameters
+        ----------
+        shape : tuple of int
+            The shape of one row that comes in.
+
+        Returns
+        -------
+        list of Weight
+            Each array's name, shape, initializer and penalty, in Keras' order.
+        """
         return []
 
     def _width(self, shape: Shape) -> int:
@@ -93,7 +117,25 @@ class Layer(Setting):
 @strict
 @dataclass
 class Input(Layer):
-    """Declares the shape of one row."""
+    """Declares the shape of one row.
+
+    Parameters
+    ----------
+    shape : tuple of int, default=None
+        The shape, without the axis of rows. Give this, `input_shape` or `input_dim`.
+    input_shape : tuple of int, default=None
+        Another name for `shape`.
+    input_dim : int, default=None
+        Short for `shape=(input_dim,)`.
+    name : str, default=None
+        Accepted as in Keras. `summary` does not list this layer.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> bn.Sequential([bn.Input((3,)), bn.Dense(2)]).count_params()
+    8
+    """
 
     shape: Shape | None = None
 
@@ -106,7 +148,40 @@ class Input(Layer):
 @strict
 @dataclass
 class Dense(Layer):
-    """A fully connected layer: `activation(x @ kernel + bias)`."""
+    """A fully connected layer: `activation(x @ kernel + bias)`.
+
+    Parameters
+    ----------
+    units : int
+        The number of outputs.
+    activation : str or callable, default=None
+        "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu" or, on the last layer only, "softmax".
+        Keras' function of that name does too. None is "linear".
+    use_bias : bool, default=True
+        Whether to add a bias.
+    kernel_initializer : str, default="glorot_uniform"
+        How the first weights are drawn: "glorot_", "he_", "lecun_" or "random_" followed by "uniform" or
+        "normal"; or "uniform", "normal", "truncated_normal", "zeros" or "ones".
+    bias_initializer : str, default="zeros"
+        The same for the bias.
+    kernel_regularizer : L1L2, "l1" or "l2", default=None
+        A penalty on the kernel.
+    bias_regularizer : L1L2, "l1" or "l2", default=None
+        A penalty on the bias.
+    input_shape : tuple of int, default=None
+        The shape of one row, for a first layer. Without it, the first data decides.
+    input_dim : int, default=None
+        Short for `input_shape=(input_dim,)`.
+    name : str, default=None
+        The layer's name in `summary`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dense(4, activation="relu", input_dim=3)])
+    >>> [array.shape for array in model.get_weights()]
+    [(3, 4), (4,)]
+    """
 
     units: int
     activation: str | Callable[..., object] | None = None
@@ -141,7 +216,28 @@ class Dense(Layer):
 @strict
 @dataclass
 class Activation(Layer):
-    """An activation on its own, as after `BatchNormalization`."""
+    """An activation on its own, as after `BatchNormalization`.
+
+    Parameters
+    ----------
+    activation : str, callable or None
+        "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu" or, on the last layer only, "softmax".
+        Keras' function of that name does too. None is "linear".
+    input_shape : tuple of int, default=None
+        The shape of one row, for a first layer. Without it, the first data decides.
+    input_dim : int, default=None
+        Short for `input_shape=(input_dim,)`.
+    name : str, default=None
+        The layer's name in `summary`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dense(1, use_bias=False, input_dim=1), bn.Activation("relu")])
+    >>> model.set_weights([[[1.0]]])
+    >>> model.predict([[-2], [3]]).tolist()
+    [[0.0], [3.0]]
+    """
 
     activation: str | Callable[..., object] | None
 
@@ -153,7 +249,26 @@ class Activation(Layer):
 @strict
 @dataclass
 class Dropout(Layer):
-    """In training, zeroes each value with probability `rate` and scales up the rest."""
+    """In training, zeroes each value with probability `rate` and scales up the rest.
+
+    Parameters
+    ----------
+    rate : float
+        At least 0 and below 1.
+    input_shape : tuple of int, default=None
+        The shape of one row, for a first layer. Without it, the first data decides.
+    input_dim : int, default=None
+        Short for `input_shape=(input_dim,)`.
+    name : str, default=None
+        The layer's name in `summary`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dropout(0.5, input_dim=1), bn.Dense(1, kernel_initializer="ones")])
+    >>> model.predict([[3]]).tolist()  # Nothing is dropped in prediction.
+    [[3.0]]
+    """
 
     rate: float
 
@@ -165,7 +280,23 @@ class Dropout(Layer):
 @strict
 @dataclass
 class Flatten(Layer):
-    """Lays each row, such as an image, out as one line of numbers."""
+    """Lays each row, such as an image, out as one line of numbers.
+
+    Parameters
+    ----------
+    input_shape : tuple of int, default=None
+        The shape of one row, for a first layer. Without it, the first data decides.
+    input_dim : int, default=None
+        Short for `input_shape=(input_dim,)`.
+    name : str, default=None
+        The layer's name in `summary`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> bn.Sequential([bn.Flatten(input_shape=(28, 28)), bn.Dense(10)]).count_params()
+    7850
+    """
 
     def output_shape(self, shape: Shape) -> Shape:
         return (math.prod(shape),)
@@ -175,7 +306,27 @@ class Flatten(Layer):
 @strict
 @dataclass
 class BatchNormalization(Layer):
-    """Standardises each unit over the batch in training, and by moving averages afterwards."""
+    """Standardises each unit over the batch in training, and by moving averages afterwards.
+
+    Parameters
+    ----------
+    momentum : float, default=0.99
+        The share of each moving average that a step keeps.
+    epsilon : float, default=0.001
+        Added to the variance, so that nothing is divided by zero.
+    input_shape : tuple of int, default=None
+        The shape of one row, for a first layer. Without it, the first data decides.
+    input_dim : int, default=None
+        Short for `input_shape=(input_dim,)`.
+    name : str, default=None
+        The layer's name in `summary`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> [weight.name for weight in bn.BatchNormalization().weights((8,))]
+    ['gamma', 'beta', 'moving_mean', 'moving_variance']
+    """
 
     _: KW_ONLY
     momentum: float = 0.99

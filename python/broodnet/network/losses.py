@@ -20,7 +20,15 @@ class Loss(Setting):
         self.label_smoothing = number(self.label_smoothing, "label_smoothing", below=1)
 
     def check_output(self, units: int, activation: str) -> None:
-        """Refuse a last layer that this loss can't train."""
+        """Refuse a last layer that this loss can't train.
+
+        Parameters
+        ----------
+        units : int
+            The last layer's number of units.
+        activation : str
+            Its activation: "linear", "sigmoid" or "softmax".
+        """
         binary = isinstance(self, BinaryCrossentropy)
         if units == 1 and (not binary or activation == "softmax"):
             raise InputError(
@@ -39,7 +47,28 @@ class Loss(Setting):
 @strict
 @dataclass
 class CategoricalCrossentropy(Loss):
-    """For labels with one column per class."""
+    """The log loss for labels with one column per class.
+
+    Parameters
+    ----------
+    from_logits : bool, default=False
+        Whether the network ends in logits, with no sigmoid or softmax.
+    label_smoothing : float, default=0.0
+        How far the labels are moved towards equal shares: at least 0 and below 1.
+
+    Attributes
+    ----------
+    name : str
+        The name by which `compile` also takes this loss.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dense(4, activation="softmax")])
+    >>> model.compile("adam", bn.CategoricalCrossentropy())
+    >>> round(model.evaluate([[0]], [[0, 0, 1, 0]], verbose=0), 3)  # log(4), for a guess
+    1.386
+    """
 
     name = "categorical_crossentropy"
 
@@ -48,7 +77,28 @@ class CategoricalCrossentropy(Loss):
 @strict
 @dataclass
 class SparseCategoricalCrossentropy(Loss):
-    """For labels that are class codes 0, 1, 2 and so on."""
+    """The log loss for labels that are class codes 0, 1, 2 and so on.
+
+    Parameters
+    ----------
+    from_logits : bool, default=False
+        Whether the network ends in logits, with no sigmoid or softmax.
+    label_smoothing : float, default=0.0
+        How far the labels are moved towards equal shares: at least 0 and below 1.
+
+    Attributes
+    ----------
+    name : str
+        The name by which `compile` also takes this loss.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dense(4, activation="softmax")])
+    >>> model.compile("adam", bn.SparseCategoricalCrossentropy())
+    >>> round(model.evaluate([[0]], [2], verbose=0), 3)  # log(4), for a guess
+    1.386
+    """
 
     name = "sparse_categorical_crossentropy"
     # Keras' second argument is `ignore_class`.
@@ -59,7 +109,28 @@ class SparseCategoricalCrossentropy(Loss):
 @strict
 @dataclass
 class BinaryCrossentropy(Loss):
-    """For labels that are 0 or 1."""
+    """The log loss for labels that are 0 or 1.
+
+    Parameters
+    ----------
+    from_logits : bool, default=False
+        Whether the network ends in logits, with no sigmoid or softmax.
+    label_smoothing : float, default=0.0
+        How far the labels are moved towards equal shares: at least 0 and below 1.
+
+    Attributes
+    ----------
+    name : str
+        The name by which `compile` also takes this loss.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> model = bn.Sequential([bn.Dense(1, activation="sigmoid")])
+    >>> model.compile("adam", bn.BinaryCrossentropy())
+    >>> round(model.evaluate([[0]], [1], verbose=0), 3)  # log(2), for a guess
+    0.693
+    """
 
     name = "binary_crossentropy"
 

@@ -47,7 +47,32 @@ Optimizer.lr = property(  # type: ignore[attr-defined]
 @strict
 @dataclass
 class Adam(Optimizer):
-    """Steps along a running mean of the gradient, scaled by its running size."""
+    """Steps along a running mean of the gradient, scaled by its running size.
+
+    Parameters
+    ----------
+    learning_rate : float, default=0.001
+        The size of a step.
+    beta_1 : float, default=0.9
+        The share of the gradient's running mean that a step keeps.
+    beta_2 : float, default=0.999
+        The same for the running mean of its square.
+    epsilon : float, default=1e-7
+        Keeps the division by the gradient's size finite.
+    lr : float, default=None
+        The older spelling of `learning_rate`.
+    weight_decay : float, default=0.0
+        Each step shrinks the weights by this times the learning rate, apart from the gradient.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> model.fit(x, y, epochs=50, verbose=0, seed=0).history["accuracy"][-1]
+    1.0
+    """
 
     beta_1: float = 0.9
     beta_2: float = 0.999
@@ -58,7 +83,32 @@ class Adam(Optimizer):
 @strict
 @dataclass
 class AdamW(Adam):
-    """Adam with weight decay."""
+    """Adam with weight decay.
+
+    Parameters
+    ----------
+    learning_rate : float, default=0.001
+        The size of a step.
+    weight_decay : float, default=0.004
+        Each step shrinks the weights by this times the learning rate, apart from the gradient.
+    beta_1 : float, default=0.9
+        The share of the gradient's running mean that a step keeps.
+    beta_2 : float, default=0.999
+        The same for the running mean of its square.
+    epsilon : float, default=1e-7
+        Keeps the division by the gradient's size finite.
+    lr : float, default=None
+        The older spelling of `learning_rate`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.AdamW(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> model.fit(x, y, epochs=50, verbose=0, seed=0).history["accuracy"][-1]
+    1.0
+    """
 
     weight_decay: float = 0.004  # the second argument, as in Keras
 
@@ -67,7 +117,30 @@ class AdamW(Adam):
 @strict
 @dataclass
 class SGD(Optimizer):
-    """Gradient descent, with momentum if asked."""
+    """Gradient descent, with momentum if asked.
+
+    Parameters
+    ----------
+    learning_rate : float, default=0.01
+        The size of a step.
+    momentum : float, default=0.0
+        The share of the last step that carries over into the next.
+    nesterov : bool, default=False
+        Whether to use Nesterov's form of momentum.
+    lr : float, default=None
+        The older spelling of `learning_rate`.
+    weight_decay : float, default=0.0
+        Each step shrinks the weights by this times the learning rate, apart from the gradient.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.SGD(0.5, momentum=0.9), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> model.fit(x, y, epochs=50, verbose=0, seed=0).history["accuracy"][-1]
+    1.0
+    """
 
     learning_rate: float = 0.01
     momentum: float = 0.0
@@ -78,7 +151,32 @@ class SGD(Optimizer):
 @strict
 @dataclass
 class RMSprop(Optimizer):
-    """Steps along the gradient, scaled by its running size."""
+    """Steps along the gradient, scaled by its running size.
+
+    Parameters
+    ----------
+    learning_rate : float, default=0.001
+        The size of a step.
+    rho : float, default=0.9
+        The share of the squared gradient's running mean that a step keeps.
+    momentum : float, default=0.0
+        The share of the last step that carries over into the next.
+    epsilon : float, default=1e-7
+        Keeps the division by the gradient's size finite.
+    lr : float, default=None
+        The older spelling of `learning_rate`.
+    weight_decay : float, default=0.0
+        Each step shrinks the weights by this times the learning rate, apart from the gradient.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.RMSprop(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> model.fit(x, y, epochs=50, verbose=0, seed=0).history["accuracy"][-1]
+    1.0
+    """
 
     rho: float = 0.9
     momentum: float = 0.0

@@ -41,9 +41,23 @@ class Setting:
         super().__setattr__(name, value)
 
     def options(self) -> State:
+        """The options as they stand.
+
+        Returns
+        -------
+        dict
+            Each option's value by its name.
+        """
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def to_dict(self) -> State:
+        """The form that a model file holds.
+
+        Returns
+        -------
+        dict
+            The options, and the name of the class under "class".
+        """
         options = self.options()
         nested = {name: value.to_dict() for name, value in options.items() if isinstance(value, Setting)}
         return {"class": type(self).__name__, **options, **nested}

@@ -34,6 +34,25 @@ def plot_confusion_matrix(cm: "ConfusionMatrix | Evaluation", ax: "Axes | None" 
     """A confusion matrix, or an evaluation's, with predictions in rows as caret has them.
 
     The shade is the share of the true class, so that mistakes on a rare class stand out.
+
+    Parameters
+    ----------
+    cm : ConfusionMatrix or Evaluation
+        The result of `confusion_matrix`, or of a classifier's `evaluate`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> figure = bn.plot_confusion_matrix(bn.ConfusionMatrix([[8, 1], [2, 9]]))
+    >>> [text.get_text() for text in figure.axes[0].texts]
+    ['8', '1', '2', '9']
     """
     matrix = cm.confusion if hasattr(cm, "confusion") else cm
     if not hasattr(matrix, "table"):
@@ -79,7 +98,27 @@ def _write_counts(ax: "Axes", table: np.ndarray, shares: np.ndarray) -> None:
 
 
 def plot_class_counts(labels: "Vector", ax: "Axes | None" = None) -> "Figure":
-    """A bar for each class, and one for missing labels. Of very many classes, the largest are shown."""
+    """A bar for each class, and one for missing labels. Of very many classes, the largest are shown.
+
+    Parameters
+    ----------
+    labels : array-like
+        Each row's label.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> figure = bn.plot_class_counts(["hen", "chick", "hen", "hen"])
+    >>> [text.get_text() for text in figure.axes[0].texts]
+    ['1 (25.0%)', '3 (75.0%)']
+    """
     from matplotlib.ticker import MaxNLocator
 
     codes, levels = encode_labels(labels, "labels")
@@ -115,8 +154,30 @@ def plot_images(
 ) -> "Figure":
     """The first `count` images, each under its label.
 
-    `images` has the shape (images, height, width), with a last axis of 1, 3 or 4 channels if need be.
-    One grey image may come as (height, width).
+    Parameters
+    ----------
+    images : array-like
+        Of shape (images, height, width), with a last axis of 1, 3 or 4 channels if need be. One grey image
+        may come as (height, width).
+    labels : array-like, default=None
+        A label for each image.
+    ax : matplotlib.axes.Axes or list of them, default=None
+        One axes for each image, or one to divide among them. By default, a new figure.
+    count : int, default=25
+        How many to draw, at most 400.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> import numpy as np
+    >>> figure = bn.plot_images([np.eye(8), np.ones((8, 8))], ["line", "blank"])
+    >>> [panel.get_title() for panel in figure.axes]
+    ['line', 'blank']
     """
     count = whole_number(count, "count", most=_MOST_IMAGES)
     images = np.asarray(images)

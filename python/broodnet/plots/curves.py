@@ -28,7 +28,29 @@ _WEAKEST = 3
 
 
 def plot_roc(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
-    """The ROC curve of the positive class, with the point in use; or of each class against the rest."""
+    """The ROC curve of the positive class, with the point in use; or of each class against the rest.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+        The result of a classifier's `evaluate`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0).fit(train, "breeds")
+    >>> figure = bn.plot_roc(model.evaluate(test))
+    >>> figure.axes[0].get_ylabel()
+    'Sensitivity'
+    """
     curves = _part(evaluation, "roc")
     ax = _unit_square(ax, "False positive rate (1 - specificity)", "Sensitivity")
     entries = _draw(ax, curves, "false_positive_rate", "sensitivity", "AUC", "default")
@@ -39,7 +61,29 @@ def plot_roc(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
 
 
 def plot_precision_recall(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
-    """The precision-recall curve of the positive class, with the point in use; or of each class."""
+    """The precision-recall curve of the positive class, with the point in use; or of each class.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+        The result of a classifier's `evaluate`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0).fit(train, "breeds")
+    >>> figure = bn.plot_precision_recall(model.evaluate(test))
+    >>> figure.axes[0].get_ylabel()
+    'Precision'
+    """
     curves = _part(evaluation, "precision_recall")
     ax = _unit_square(ax, "Recall (sensitivity)", "Precision")
     entries = _draw(ax, curves, "recall", "precision", "AP", "steps-post")
@@ -55,7 +99,29 @@ def plot_precision_recall(evaluation: "Evaluation", ax: "Axes | None" = None) ->
 
 
 def plot_calibration(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
-    """How often an outcome happened against the probability given to it, with 95% intervals."""
+    """How often an outcome happened against the probability given to it, with 95% intervals.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+        The result of a classifier's `evaluate`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0).fit(train, "breeds")
+    >>> figure = bn.plot_calibration(model.evaluate(test))
+    >>> figure.axes[0].get_ylabel()
+    'Share that is right'
+    """
     bins = _part(evaluation, "calibration")
     if bins["label"] is None:
         ax = _unit_square(ax, "Probability of the likeliest class", "Share that is right")

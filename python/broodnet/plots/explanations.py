@@ -17,7 +17,31 @@ _MOST_BARS = 200
 
 
 def plot_importance(importance: "pd.DataFrame", ax: "Axes | None" = None, *, count: int = 20) -> "Figure":
-    """A bar for each of the `count` most important columns, with its spread over the shuffles."""
+    """A bar for each of the `count` most important columns, with its spread over the shuffles.
+
+    Parameters
+    ----------
+    importance : pandas.DataFrame
+        The result of `permutation_importance`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+    count : int, default=20
+        How many columns to show, at most 200.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0).fit(train, "breeds")
+    >>> figure = bn.plot_importance(bn.permutation_importance(model, test), count=2)
+    >>> figure.axes[0].get_title()
+    'The 2 most important of 3 columns'
+    """
     _check(importance, "importance", "permutation_importance", "column", "importance", "std")
     top = importance.nlargest(whole_number(count, "count", most=_MOST_BARS), "importance")
     names = [shortened(name) for name in top["column"]]
@@ -33,7 +57,29 @@ def plot_importance(importance: "pd.DataFrame", ax: "Axes | None" = None, *, cou
 
 
 def plot_partial_dependence(dependence: "pd.DataFrame", ax: "Axes | None" = None) -> "Figure":
-    """Lines over a number or a date, or dots for a category. Of many classes, those that move most."""
+    """Lines over a number or a date, or dots for a category. Of many classes, those that move most.
+
+    Parameters
+    ----------
+    dependence : pandas.DataFrame
+        The result of `partial_dependence`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0).fit(train, "breeds")
+    >>> figure = bn.plot_partial_dependence(bn.partial_dependence(model, test, "wing_length"))
+    >>> figure.axes[0].get_xlabel()
+    'wing_length'
+    """
     from matplotlib import dates
 
     _check(dependence, "dependence", "partial_dependence", "column", "value", "label", "probability")

@@ -19,8 +19,24 @@ _MOST_MARKED_EPOCHS = 30
 def plot_history(history: "History | Mapping[str, Sequence[float]]", ax: PanelAxes = None) -> "Figure":
     """A panel for each metric, with its training and validation values by epoch.
 
-    `history` is what `fit` returns, or a dict like its `history`. `ax` is one axes for each metric, or
-    one to divide among them.
+    Parameters
+    ----------
+    history : History or dict
+        What `Sequential.fit` returns, or a dict like its `history`.
+    ax : matplotlib.axes.Axes or list of them, default=None
+        One axes for each metric, or one to divide among them. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> figure = bn.plot_history({"loss": [0.9, 0.5], "val_loss": [1.0, 0.7], "accuracy": [0.6, 0.8]})
+    >>> [panel.get_ylabel() for panel in figure.axes]
+    ['loss', 'accuracy']
     """
     from matplotlib.ticker import MaxNLocator
 

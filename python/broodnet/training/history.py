@@ -38,19 +38,60 @@ class Logs(dict[str, Value]):
 @public
 @dataclass
 class History:
-    """`history` maps each measure to its value after each of the epochs in `epoch`."""
+    """The record of a fit, which `Sequential.fit` returns.
+
+    Parameters
+    ----------
+    history : dict of str to list of float, default=empty
+        Each measure's value after each of the epochs in `epoch`. In a fit's record, "acc" and "val_acc"
+        also find the accuracies.
+    epoch : list of int, default=empty
+        The finished epochs, counting from 0.
+    params : dict of str to int, default=empty
+        The fit's "epochs", "initial_epoch", and "steps" in an epoch.
+
+    Attributes
+    ----------
+    history, epoch, params
+        As above.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> history = model.fit(x, y, epochs=30, verbose=0, seed=0)
+    >>> list(history.history), history.epoch[-1]
+    (['accuracy', 'loss'], 29)
+    """
 
     history: Logs[list[float]] = field(default_factory=Logs)
     epoch: list[int] = field(default_factory=list)
     params: dict[str, int] = field(default_factory=dict)
 
     def record(self, epoch: int, logs: Logs[float]) -> None:
+        """Add a finished epoch.
+
+        Parameters
+        ----------
+        epoch : int
+            The epoch, counting from 0.
+        logs : dict of str to float
+            Each measure's value.
+        """
         self.epoch.append(epoch)
         for name, value in logs.items():
             self.history.setdefault(name, []).append(value)
 
     def plot(self) -> "Figure":
-        """Draw each measure for training and validation, and return the matplotlib figure."""
+        """Draw each measure for training and validation.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that was drawn on.
+        """
         from ..plots import plot_history
 
         return plot_history(self)
