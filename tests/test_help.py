@@ -1,0 +1,97 @@
+"""Every public name describes its parameters, and has an example that runs."""
+
+import ast
+import doctest
+import inspect
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import broodnet as bn
+import broodnet.r
+from broodnet import seeds
+
+
+def section(docstring, title):
+    """The text under a numpydoc heading, up to the next one; or nothing."""
+    _, *parts = re.split(r"^(\w[\w ]*)\n-{3,}\n", docstring or "", flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True)).get(title, "")
+
+
+def undescribed(parameters, docstring):
+    """The parameters that lack an entry with a type and a description."""
+    entries = re.findall(r"^(\S.*?) : \S.*\n +\S", section(docstring, "Parameters"), flags=re.MULTILINE)
+    described = {name.lstrip("*") for entry in entries for name in entry.split(", ")}
+    return [name for name in parameters if name not in described | {"self", "cls"}]
+
+
+def is_ours(value):
+    return inspect.isroutine(value) and (getattr(value, "__module__", None) or "").startswith("broodnet")
+
+
+def methods(value):
+    """The public methods that broodnet defines, inherited ones too."""
+    if not inspect.isclass(value):
+        return {}
+    return {name: each for name, each in inspect.getmembers(value, is_ours) if not name.startswith("_")}
+
+
+def parameters(value):
+    """Modules have none, nor have classes that are built as `str` or `Exception` is."""
+    function = value.__init__ if inspect.isclass(value) else value
+    return list(inspect.signature(value).parameters) if inspect.isfunction(function) else []
+
+
+@pytest.fixture
+def sandbox(tmp_path, monkeypatch):
+    """Examples may write files, draw figures and set seeds."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setattr(seeds, "_source", None)
+    python_state = random.getstate()
+    numpy_state = np.random.get_state()
+    from matplotlib import pyplot
+
+    pyplot.switch_backend("agg")
+    yield
+    pyplot.close("all")
+    random.setstate(python_state)
+    np.random.set_state(numpy_state)
+
+
+@pytest.mark.parametrize("name", bn.__all__)
+def test_help_describes_every_parameter(name):
+    value = getattr(bn, name)
+    assert undescribed(parameters(value), inspect.getdoc(value)) == []
+    for method_name, method in methods(value).items():
+        docstring = inspect.getdoc(method)
+        assert docstring, method_name
+        assert undescribed(inspect.signature(method).parameters, docstring) == [], method_name
+
+
+@pytest.mark.parametrize("name", bn.__all__)
+def test_help_has_examples_that_run(name, sandbox):
+    value = getattr(bn, name)
+    # Not `getdoc`, which would accept the example of a base class.
+    assert ">>> " in section(inspect.cleandoc(value.__doc__ or ""), "Examples")
+    finder = doctest.DocTestFinder(recurse=False)
+    runner = doctest.DocTestRunner(verbose=False)
+    failures = []
+    for each in [value, *methods(value).values()]:
+        for example in finder.find(each, module=False):
+            runner.run(example, out=failures.append)
+    assert not failures, "".join(failures)
+
+
+@pytest.mark.parametrize("name", broodnet.r.__all__)
+def test_help_of_the_r_helpers(name):
+    # Read from the source, and not run, since importing them starts R.
+    source = Path(broodnet.r.__file__).with_name("embedded.py").read_bytes()
+    (function,) = (node for node in ast.parse(source).body if getattr(node, "name", None) == name)
+    docstring = ast.get_docstring(function)
+    arguments = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+    assert undescribed(arguments, docstring) == []
+    assert ">>> " in section(docstring, "Examples")
