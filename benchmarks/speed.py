@@ -25,7 +25,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from timing import median_seconds, memory, process, show, show_ratio, timed
 
 import broodnet as bn
-from broodnet.schema import Schema
+from broodnet.columns.learning import learn_schema
+from broodnet.data.table import as_table
 
 HERE = Path(__file__).parent
 PEERS_PYTHON = HERE.parent / ".tools/peers/bin/python"
@@ -131,7 +132,7 @@ def predict():
 def tables():
     table, labels = mixed(1_000_000)
     codes = (labels == "yes").to_numpy(np.int32)
-    ours = median(lambda: Schema.learn(table, codes).transform(table), 3)
+    ours = median(lambda: learn_schema(as_table(table), codes).transform(table), 3)
     compare(
         "preprocessing",
         ours,

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from sklearn import inspection
 
 import broodnet as bn
+from broodnet.columns.findings import Findings
 
 
 @pytest.fixture(scope="module")
@@ -83,8 +84,8 @@ def test_dependence_is_the_mean_prediction_with_the_column_replaced(model, table
     result = bn.partial_dependence(model, table, column, points=6)
     assert (result["value"].dtype.kind, len(result), set(result["label"])) == (kind, count, {"yes"})
     for value, probability in zip(result["value"], result["probability"], strict=True):
-        matrix = model.schema_.transform(table.assign(**{column: value}), warn=False)
-        assert probability == pytest.approx(model.brood_.probabilities(matrix)[:, 1].mean(), abs=1e-5)
+        matrix = model.schema_.transform(table.assign(**{column: value}), Findings())
+        assert probability == pytest.approx(model.model_.predict_matrix(matrix, 1)[:, 1].mean(), abs=1e-5)
     ax = Figure().subplots()
     bn.plot_partial_dependence(result, ax)
     drawn = ax.lines[0].get_xdata() if kind == "O" else ax.lines[0].get_ydata()

@@ -1,18 +1,18 @@
 """Every public name describes its parameters, and has an example that runs."""
 
-import ast
 import doctest
 import inspect
 import random
 import re
-from pathlib import Path
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import broodnet as bn
-import broodnet.r
 from broodnet import seeds
+from broodnet.tables import read
 
 
 def section(docstring, title):
@@ -86,12 +86,22 @@ def test_help_has_examples_that_run(name, sandbox):
     assert not failures, "".join(failures)
 
 
-@pytest.mark.parametrize("name", broodnet.r.__all__)
-def test_help_of_the_r_helpers(name):
-    # Read from the source, and not run, since importing them starts R.
-    source = Path(broodnet.r.__file__).with_name("embedded.py").read_bytes()
-    (function,) = (node for node in ast.parse(source).body if getattr(node, "name", None) == name)
-    docstring = ast.get_docstring(function)
-    arguments = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
-    assert undescribed(arguments, docstring) == []
-    assert ">>> " in section(docstring, "Examples")
+def test_help_of_the_r_helpers(rscript, tmp_path):
+    # In a process of its own, since importing them starts R.
+    code = f"""
+import doctest, runpy
+from broodnet import r
+from broodnet.r import embedded
+checks = runpy.run_path({__file__!r})
+for name in r.__all__:
+    function = getattr(r, name)
+    assert checks["undescribed"](checks["parameters"](function), checks["inspect"].getdoc(function)) == []
+    assert ">>> " in function.__doc__
+assert doctest.testmod(embedded).failed == 0
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_example_of_read_blocks(sandbox):
+    assert doctest.testmod(read) == (0, 8)

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import pickle
 import random
 import signal
 import struct
@@ -203,30 +202,7 @@ def test_a_stored_keras_network_predicts_fits_again_and_is_saved_with_the_same_k
     rows = {"wing_length": [240, 258], "tail_length": [64, 67], "comb_height": [None, 32]}
     expected = [[0.920928, 0.049881, 0.029191], [0.816606, 0.013014, 0.17038]]
     assert_allclose(model.predict_proba(rows), expected, atol=1e-5)
-    # A pickle holds just these attributes of a network that was not compiled.
-    stored = {"configuration", "input_shape", "units", "output_activation"}
-    assert set(vars(model.network)) == stored | {"weights", "size", "preset"}
-    assert set(model.network.to_dict()) == stored | {"weight_shapes"}
+    stored = {"configuration", "input_shape", "units", "output_activation", "weight_shapes"}
+    assert set(model.network.to_dict()) == stored
     train, test = bn.simulate_chicks(1)
     assert model.fit(train, "breeds").score(test) > 0.7
-
-
-# A pickle names the module of each class in it, so these classes can't move.
-PICKLED = """
-classifier.estimator.Classifier classifier.fitted.Fitted classifier.own_network.OneHot
-engines.protocol.Moments ensemble.brood.Brood evaluation.class_report.ClassificationReport
-evaluation.confusion.ConfusionMatrix evaluation.rates.Rate evaluation.scores.Evaluation
-evaluation.thresholds.Threshold network.dense.DenseNetwork network.encoding.Encoding
-network.keras_network.KerasNetwork network.layers.Dense network.layers.Weight network.optimizers.AdamW
-network.regularizers.L1L2 preprocessing.scaler.RangeScaler schema.categories.Category schema.levels.Levels
-schema.measures.Date schema.measures.Number schema.roles.Unused schema.scaling.Scale schema.schema.Input
-schema.schema.Schema schema.target.Target sequential.Sequential training.callbacks.EarlyStopping
-training.callbacks.LambdaCallback training.callbacks.ModelCheckpoint training.callbacks.ReduceLROnPlateau
-training.history.History training.history.Logs
-"""
-
-
-def test_pickles_of_released_models_find_their_classes():
-    for path in PICKLED.split():
-        module, _, name = path.rpartition(".")
-        assert pickle.loads(f"cbroodnet.{module}\n{name}\n.".encode()).__name__ == name

@@ -32,13 +32,14 @@ def test_the_command_predicts_without_slow_imports(folder):
     assert imported(folder, code, SLOW) == "[]"
 
 
-def test_a_plain_model_predicts_the_same_without_pandas_either(folder):
+def test_the_core_predicts_the_same_without_pandas_either(folder):
     code = """
 import csv
-from broodnet.modelfile import load_plain
+from broodnet.loading import from_file
+from broodnet.model.prediction import predict
 rows = list(csv.DictReader(open("test.csv")))
 columns = {name: [float(row[name]) for row in rows] for name in rows[0] if name != "breeds"}
-assert load_plain("chicks.brood").predict_proba(columns).tobytes().hex() == open("expected").read()
+assert predict(from_file("chicks.brood").model, columns).tobytes().hex() == open("expected").read()
 """
     assert imported(folder, code, [*SLOW, "pandas", "pyarrow"]) == "[]"
 

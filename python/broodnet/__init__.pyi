@@ -10,7 +10,6 @@ from . import (
     regularizers as regularizers,
     utils as utils,
 )
-from .classifier.estimator import Classifier as Classifier
 from .datasets import simulate_chicks as simulate_chicks
 from .errors import (
     BroodnetError as BroodnetError,
@@ -20,6 +19,7 @@ from .errors import (
     ModelFileError as ModelFileError,
     SetupError as SetupError,
 )
+from .estimators import Classifier as Classifier
 from .evaluation.class_report import (
     ClassificationReport as ClassificationReport,
     classification_report as classification_report,
@@ -44,7 +44,6 @@ from .keras_api.sequential import (
     from_keras as from_keras,
 )
 from .keras_api.train_test import split_data as split_data
-from .modelfile import load as load, load_model as load_model
 from .network.layers import (
     Activation as Activation,
     BatchNormalization as BatchNormalization,
@@ -60,6 +59,7 @@ from .network.losses import (
 )
 from .network.optimizers import SGD as SGD, Adam as Adam, AdamW as AdamW, RMSprop as RMSprop
 from .network.regularizers import L1 as L1, L1L2 as L1L2, L2 as L2, l1 as l1, l1_l2 as l1_l2, l2 as l2
+from .opening import load as load, load_model as load_model
 from .plots import (
     plot_calibration as plot_calibration,
     plot_class_counts as plot_class_counts,

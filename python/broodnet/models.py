@@ -8,8 +8,8 @@ Examples
 """
 
 from .keras_api.sequential import Sequential
-from .modelfile import load_model
 from .names import OTHER_NETWORKS, only
+from .opening import load_model
 
 __all__ = ["Sequential", "load_model"]
 __getattr__ = only(__name__, __all__, OTHER_NETWORKS)

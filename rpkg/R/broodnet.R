@@ -79,7 +79,8 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
     fail("`data` must be a data frame or a file's path.")
   }
   if (is.matrix(data)) data <- as.data.frame(data)
-  names <- if (is_path(data)) file_columns(data[1], reading) else column_names(data)
+  files <- if (is_path(data)) open_files(data, reading, ...)
+  names <- if (is.null(files)) column_names(data) else as.character(files$names)
   terms <- read_formula(formula, names)
   by_row <- lapply(list(weights = rlang::enquo(weights), groups = rlang::enquo(groups)), in_data, data, names)
   named <- find_each(Filter(rlang::is_string, by_row), names)
@@ -88,8 +89,10 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
   hints <- rlang::rep_named(setdiff(terms$categories, named), "category")
   roles <- named_list(roles, "roles", 'c(zip = "category")')
   roles <- c(roles, hints[setdiff(names(hints), names(roles))])
-  if (is_path(data)) {
+  if (!is.null(files)) {
     roles[names[!kept]] <- "ignore"
+    data <- files$dataset
+    reading <- NULL
   } else {
     data <- new_frame(as.list(data)[kept], nrow(data))
     roles <- roles[!names(roles) %in% names[!kept]]
@@ -102,11 +105,12 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
   model
 }
 
-file_columns <- function(path, reading) {
-  # The fit reads the file again, and says the same.
-  suppressMessages(suppressWarnings(
-    core("r.frames.column_names", path = as_path(path), reading = as_reading(reading))
-  ))
+open_files <- function(paths, reading, ..., verbose = "auto") {
+  core(
+    "open_files",
+    paths = lapply(unname(paths), as_path), reading = as_reading(reading),
+    progress = shows_progress(verbose)
+  )
 }
 
 # As in lm(), a column of `data` comes before a variable of the same name.
@@ -142,7 +146,7 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
     fail("`weights` must be numbers, or the name of a column of numbers.")
   }
   object <- core(
-    "r.classifier.fit",
+    "fit",
     options = options, X = as_table(rows$x, "x"),
     y = if (rlang::is_string(rows$y)) rows$y else as_outcome(rows$y, rows$target),
     sample_weight = as_by_row(rows$weights, "`weights`"), groups = as_by_row(rows$groups, "`groups`"),
@@ -171,7 +175,7 @@ as_own_network <- function(network) {
   need_tensorflow()
   formal <- if (!inherits(network, "python.builtin.object")) formals(network)
   wants_sizes <- any(vapply(formal[names(formal) != "..."], rlang::is_missing, NA))
-  if (wants_sizes) blueprint("r.classifier.sized", list(build = network)) else network
+  if (wants_sizes) blueprint("sized", list(build = network)) else network
 }
 
 shows_progress <- function(verbose) {

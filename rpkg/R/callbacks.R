@@ -89,7 +89,7 @@ as_hook <- function(hook, model) {
     # The hook may save the model, and saveRDS() sees only the bytes.
     refresh(model)
     hook(...)
-    if (model$stop_training) reticulate::py_set_attr(live(model), "stop_training", TRUE)
+    if (model$stop_training) core("stop_training", model = live(model))
     NULL
   }
 }

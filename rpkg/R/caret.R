@@ -100,7 +100,7 @@ quietly <- function(code, when = TRUE) {
 }
 
 held_out_importance <- function(model, x, y, weights, options) {
-  held <- as.vector(ask(model, "r.classifier.details")$folds) == 1
+  held <- as.vector(ask(model, "details")$folds) == 1
   options[c("threshold", "seed")] <- list(NULL, model$seed)
   quietly({
     second <- rlang::inject(broodnet(take_rows(x, !held), y[!held], weights = weights[!held], !!!options))

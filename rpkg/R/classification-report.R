@@ -25,7 +25,7 @@ classification_report <- function(data, reference, labels = NULL, target_names =
     labels <- as.list(if (is.numeric(pair$truth)) as.vector(labels) else as.character(labels))
   }
   as_report(core(
-    "r.evaluation.report_of_labels", !!!pair,
+    "report_of_labels", !!!pair,
     labels = labels, target_names = if (!is.null(target_names)) as.list(as.character(target_names)),
     digits = digits, zero_division = zero_division, .spelling = caret_names
   ))

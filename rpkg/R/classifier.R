@@ -2,7 +2,7 @@
 
 # `classes` names the core's classes in its order; `levels` has them in the order of the labels `y`.
 as_classifier <- function(object, y = NULL) {
-  facts <- core("r.classifier.facts", model = object)
+  facts <- core("facts", model = object)
   classes <- unlist(facts$classes)
   if (is.double(y) && is.numeric(classes)) classes <- as.double(classes)
   if (is.factor(y) || is.character(y)) {
@@ -22,16 +22,12 @@ as_classifier <- function(object, y = NULL) {
   structure(model, class = "broodnet")
 }
 
-# Calls the core with the model's Python object as `model`, or with `.method` calls a method of that.
-ask <- function(.object, .name, ..., .method = FALSE) {
+# Calls the core with the model's Python object as `model`.
+ask <- function(.object, .name, ...) {
   check_model(.object, "broodnet")
   if (.object$tensorflow) need_tensorflow()
   spelling <- c(X = "newdata", model = "object")
-  staying_unseeded(if (.method) {
-    core(.name, ..., .receiver = live(.object$store), .spelling = spelling)
-  } else {
-    core(.name, model = live(.object$store), ..., .spelling = spelling)
-  })
+  staying_unseeded(core(.name, model = live(.object$store), ..., .spelling = spelling))
 }
 
 as_classes <- function(object, numbers) {

@@ -6,8 +6,8 @@ caution <- function(message) {
   warning(warningCondition(message, class = "broodnet_warning"))
 }
 
-tell <- function(note) {
-  message(rlang::message_cnd("broodnet_message", message = paste0(note, "\n")))
+note <- function(text) {
+  message(rlang::message_cnd("broodnet_message", message = paste0(text, "\n")))
 }
 
 # What the core's messages call things, and what R users call them.

@@ -16,7 +16,7 @@ broodnet_config <- function() {
   package <- import_core()
   python <- reticulate::py_config()
   wanted <- c(requirements(tensorflow = FALSE), requirements(tensorflow = TRUE))
-  found <- reticulate::import("broodnet.r.environment")$survey(wanted)
+  found <- core_function("installed_versions")(wanted)
   structure(
     list(
       python = python$python,

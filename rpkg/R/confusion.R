@@ -37,10 +37,10 @@ confusion_matrix <- function(data, reference, positive = NULL, dnn = c("Predicti
   options <- list(positive = as_class_name(positive), prevalence = as_prevalence(prevalence), mode = mode)
   fields <- if (rlang::is_missing(reference)) {
     if (missing(dnn) && !is.null(names(dimnames(data)))) dnn <- names(dimnames(data))
-    core("r.evaluation.confusion_of_table", !!!as_counts(data), !!!options, .spelling = c(table = "data"))
+    core("confusion_of_table", !!!as_counts(data), !!!options, .spelling = c(table = "data"))
   } else {
     spelling <- c(caret_names, labels = "levels(reference)")
-    core("r.evaluation.confusion_of_labels", !!!label_pair(data, reference), !!!options, .spelling = spelling)
+    core("confusion_of_labels", !!!label_pair(data, reference), !!!options, .spelling = spelling)
   }
   structure(as_confusion(fields, dnn), prevalence = prevalence)
 }
@@ -109,7 +109,7 @@ as_confusion <- function(fields, dnn = c("Prediction", "Reference")) {
 #' @export
 print.broodnet_confusion <- function(x, mode = x$mode, ...) {
   writeLines(core(
-    "r.evaluation.confusion_text", !!!as_counts(x$table),
+    "confusion_text", !!!as_counts(x$table),
     positive = x$positive, prevalence = as_prevalence(attr(x, "prevalence")), mode = mode
   ))
   invisible(x)

@@ -1,15 +1,15 @@
 # The one way into the Python core. The other side is python/broodnet/r/bridge.py.
 
-# Calls `broodnet.<.name>`, or that method of `.receiver`, with the named arguments in `...`.
+# Calls one of the functions that python/broodnet/r/api.py lists, with the named arguments in `...`.
 # `.spelling` maps the core's argument names to R's, for messages.
-core <- function(.name, ..., .receiver = NULL, .spelling = NULL) {
+core <- function(.name, ..., .spelling = NULL) {
   escape <- new.env(parent = emptyenv())
   arguments <- lapply(rlang::list2(...), encode, escape)
   if (!all(nzchar(rlang::names2(arguments)))) {
     fail("Every argument in `...` must have a name.")
   }
-  listen <- function(note) tell(respell(note, .spelling))
-  answer <- bridge()(.name, arguments, .receiver, encode(listen, escape), encode(draw_seed, escape))
+  listen <- function(text) note(respell(text, .spelling))
+  answer <- bridge()(.name, arguments, shield(listen, escape), shield(draw_seed, escape))
 
   if (isTRUE(escape$pending)) {
     if (!is.null(escape$condition)) rlang::cnd_signal(escape$condition)

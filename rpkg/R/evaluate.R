@@ -33,9 +33,9 @@ evaluate_named_rows <- function(x, ...) {
 evaluate_network <- function(object, x, y, ..., sample_weight = NULL, engine = "auto") {
   prepare_engine(engine)
   unlist(using(object, core(
-    "evaluate",
+    "Sequential.evaluate",
     x = as_numbers(x, "x"), y = as_numbers(y, "y"),
     sample_weight = as_numbers(sample_weight, "sample_weight"),
-    engine = engine, return_dict = TRUE, ..., .receiver = live(object)
+    engine = engine, return_dict = TRUE, ..., self = live(object)
   )))
 }

@@ -41,7 +41,7 @@ evaluate_classifier <- function(object, newdata, y = NULL, ..., reading = NULL) 
   }
   rows <- if (missing(newdata)) list(X = NULL) else labelled_rows(object, newdata, y)
   fields <- ask(
-    object, "r.classifier.evaluate", !!!rows, !!!class_spelling(object),
+    object, "evaluate", !!!rows, !!!class_spelling(object),
     reading = as_reading(reading), progress = shows_progress("auto")
   )
   parts <- list(

@@ -36,7 +36,7 @@
 permutation_importance <- function(object, newdata, y = NULL, repeats = 5, seed = NULL, max_rows = 5000) {
   if (missing(newdata)) fail_without_rows("newdata", "labelled rows that it was not trained on")
   found <- as_frame(ask(
-    object, "r.classifier.permutation_importance", !!!labelled_rows(object, newdata, y),
+    object, "permutation_importance", !!!labelled_rows(object, newdata, y),
     repeats = repeats, random_state = seed, max_rows = max_rows
   ))
   structure(found, class = c("broodnet_importance", "data.frame"))
@@ -51,7 +51,7 @@ partial_dependence <- function(object, newdata, column, values = NULL, points = 
   column <- name_or_value(rlang::enquo(column), c(object$columns, colnames(newdata)))
   if (rlang::is_scalar_integerish(column) && is.null(object$columns)) column <- as.integer(column - 1)
   found <- as_frame(ask(
-    object, "r.classifier.partial_dependence",
+    object, "partial_dependence",
     X = rows, column = column, points = points, max_rows = max_rows,
     values = if (is.factor(values) || is.character(values)) {
       as.list(as.character(values))

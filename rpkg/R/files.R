@@ -27,9 +27,9 @@ save_brood <- function(object, path) {
   check_model(object)
   if (inherits(object, "broodnet")) {
     labels <- c(lapply(object[c("classes", "levels")], as.list), object["ordered"])
-    ask(object, "r.models.save_classifier", path = as_path(path), labels = labels)
+    ask(object, "save_model", path = as_path(path), labels = labels)
   } else {
-    using(object, core("save", path = as_path(path), .receiver = live(object)))
+    using(object, core("Sequential.save", path = as_path(path), self = live(object)))
   }
   invisible(path)
 }
@@ -37,14 +37,13 @@ save_brood <- function(object, path) {
 #' @rdname save_brood
 #' @export
 load_brood <- function(path) {
-  object <- core("modelfile.load_plain", path = as_path(path))
-  if (object$file_kind == "classifier") loaded_classifier(object, path) else as_network(object)
+  loaded <- core("load", path = as_path(path))
+  if (loaded$is_network) as_network(loaded$model) else loaded_classifier(loaded$model, loaded$labels, path)
 }
 
 # A file that R wrote has the factor's levels in it.
-loaded_classifier <- function(object, path) {
+loaded_classifier <- function(object, saved, path) {
   model <- as_classifier(object)
-  saved <- core("r.models.saved_labels", path = as_path(path))
   if (is.null(saved)) {
     return(model)
   }
@@ -68,8 +67,10 @@ are_labels_for <- function(saved, model) {
 to_keras <- function(object) {
   check_model(object)
   need_tensorflow()
-  store <- if (inherits(object, "broodnet")) object$store else object
-  using(store, core("to_keras", .receiver = live(store)))
+  if (inherits(object, "broodnet")) {
+    return(ask(object, "model_to_keras"))
+  }
+  using(object, core("Sequential.to_keras", self = live(object)))
 }
 
 #' @rdname save_brood
@@ -88,5 +89,5 @@ as_path <- function(path, name = "path") {
   }
   if (grepl("[.](keras|h5|hdf5)$", path, ignore.case = TRUE, useBytes = TRUE)) need_tensorflow()
   # As the bytes that the system knows: in the C locale, Python could not spell the same name from text.
-  blueprint("r.values.path", list(native = charToRaw(path.expand(enc2native(path)))))
+  blueprint("path", list(native = charToRaw(path.expand(enc2native(path)))))
 }

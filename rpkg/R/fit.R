@@ -59,7 +59,7 @@ fit.broodnet_sequential <- function(object, x, y, batch_size = NULL, epochs = 10
   }
   object$stop_training <- FALSE
   history <- using(object, changes = TRUE, core(
-    "r.sequential.fit",
+    "fit_network",
     model = live(object), x = as_numbers(x, "x"), y = as_numbers(y, "y"),
     batch_size = batch_size, epochs = epochs, verbose = verbosity(verbose),
     callbacks = prepare_callbacks(callbacks, object), validation_split = validation_split,
@@ -87,21 +87,21 @@ as_code_weights <- function(weights) {
 compile.broodnet_sequential <- function(object, optimizer = "rmsprop", loss, metrics = NULL, ...) {
   arguments <- supplied(except = c("object", "metrics"))
   metrics <- if (length(metrics)) unname(as.list(metrics))
-  using(object, core("compile", !!!arguments, metrics = metrics, .receiver = live(object)), changes = TRUE)
+  using(object, core("Sequential.compile", !!!arguments, metrics = metrics, self = live(object)), changes = TRUE)
   invisible(object)
 }
 
 #' @rdname fit.broodnet_sequential
 #' @export
 predict.broodnet_sequential <- function(object, x, ..., engine = "auto") {
-  apply_network(object, "predict", x, engine, ...)
+  apply_network(object, "Sequential.predict", x, engine, ...)
 }
 
 #' @rdname fit.broodnet_sequential
 #' @export
 predict_classes <- function(object, x, ..., engine = "auto") {
   check_model(object, "broodnet_sequential", "predict() gives the classes of a model from broodnet().")
-  as.integer(apply_network(object, "predict_classes", x, engine, ...))
+  as.integer(apply_network(object, "Sequential.predict_classes", x, engine, ...))
 }
 
 apply_network <- function(object, .method, x, engine, ...) {
@@ -110,5 +110,5 @@ apply_network <- function(object, .method, x, engine, ...) {
   }
   prepare_engine(engine)
   x <- as_numbers(x, "x")
-  staying_unseeded(using(object, core(.method, x = x, engine = engine, ..., .receiver = live(object))))
+  staying_unseeded(using(object, core(.method, x = x, engine = engine, ..., self = live(object))))
 }

@@ -76,7 +76,7 @@ add_layer <- function(object, kind, arguments) {
     return(layer)
   }
   check_model(object, "broodnet_sequential", "Without a model, name the arguments.")
-  using(object, core("add", layer = layer, .receiver = live(object)), changes = TRUE)
+  using(object, core("Sequential.add", layer = layer, self = live(object)), changes = TRUE)
   invisible(object)
 }
 

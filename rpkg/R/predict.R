@@ -36,7 +36,7 @@ predict.broodnet <- function(object, newdata, type = "class", ..., reading = NUL
     fail('`type` must be "class" for a factor of classes, or "prob" for a data frame of probabilities.')
   }
   found <- ask(
-    object, "r.classifier.predict",
+    object, "predict",
     X = if (!missing(newdata)) new_rows(object, newdata), reading = as_reading(reading),
     progress = shows_progress("auto"), decide = type == "class"
   )
@@ -59,5 +59,5 @@ fitted.broodnet <- function(object, type = "class", ...) {
 #' @rdname predict.broodnet
 #' @export
 network_inputs <- function(object, newdata) {
-  ask(object, "network_inputs", X = new_rows(object, newdata), .method = TRUE)
+  ask(object, "network_inputs", X = new_rows(object, newdata))
 }

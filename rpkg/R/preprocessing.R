@@ -12,7 +12,7 @@
 #' @export
 to_categorical <- function(y, num_classes = NULL) {
   encoded <- core(
-    "r.preprocessing.to_categorical",
+    "to_categorical",
     x = as_labels(y, "y"), num_classes = num_classes, .spelling = c(x = "y")
   )
   if (!is.null(encoded$levels)) colnames(encoded$matrix) <- encoded$levels
@@ -49,7 +49,7 @@ split_data <- function(x, y = NULL, test_size = NULL, train_size = NULL, stratif
     fail(sprintf("`x` has %d rows and `y` has %d. Give one label for each row.", NROW(x), NROW(y)))
   }
   rows <- core(
-    "r.preprocessing.split_rows",
+    "split_rows",
     rows = NROW(x), test_size = test_size, train_size = train_size, stratify = strata(x, y, stratify),
     shuffle = shuffle, random_state = seed
   )
@@ -98,6 +98,6 @@ take_rows <- function(x, rows) {
 #' head(simulate_chicks()$train)
 #' @export
 simulate_chicks <- function(seed = 0) {
-  tables <- core("r.preprocessing.simulate_chicks", seed = seed)
+  tables <- core("simulate_chicks", seed = seed)
   stats::setNames(lapply(tables, as.data.frame), c("train", "test"))
 }

@@ -38,8 +38,12 @@ import_core <- function() {
       ours, theirs, python$python
     ))
   }
-  reticulate::import("broodnet.r.hosting")$prepare_exit(R.home())
+  core_function("prepare_exit")(R.home())
   package
+}
+
+core_function <- function(name) {
+  reticulate::import("broodnet.r.api")$find(name)
 }
 
 managed_hint <- paste(
@@ -50,14 +54,14 @@ managed_hint <- paste(
 bridge <- function() {
   if (is.null(the$bridge)) {
     import_core()
-    the$bridge <- tryCatch(reticulate::import("broodnet.r.bridge")$call, error = function(error) {
+    the$bridge <- tryCatch(core_function("call"), error = function(error) {
       fail_to_import(conditionMessage(error))
     })
   }
   the$bridge
 }
 
-# Requirements are surveyed only after an import has failed, so that a sound Python starts sooner.
+# Requirements are checked only after an import has failed, so that a sound Python starts sooner.
 fail_to_import <- function(reason) {
   config <- broodnet_config()
   lacking <- setdiff(config$packages$requirement[!config$packages$met], requirements(tensorflow = TRUE))

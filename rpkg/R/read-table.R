@@ -33,7 +33,7 @@ read_table <- function(path, text = NULL, header = NULL, separator = NULL, decim
     ))
   }
   table <- as_frame(core(
-    "r.frames.read_table",
+    "read_table",
     path = as_path(path), text = as.list(unname(text)), header = header, separator = separator,
     decimal = decimal, encoding = encoding, sheet = sheet
   ))

@@ -22,7 +22,7 @@ without_case_weights <- function(x) {
   if (!any(marked)) {
     return(x)
   }
-  tell(sprintf(
+  note(sprintf(
     "Column '%s' holds case weights, so it is not learned from. Only `weights` weighs the rows.",
     names(x)[marked][1]
   ))
@@ -66,7 +66,7 @@ find_columns <- function(wanted, names) {
     return(wanted)
   }
   check_split(wanted, names)
-  names[core("data.names.find_columns", wanted = as.list(wanted), names = as.list(names)) + 1]
+  names[core("find_columns", wanted = as.list(wanted), among = as.list(names)) + 1]
 }
 
 # readr's read_table() masks ours when it is attached later, and takes a line of a CSV file for one cell.

@@ -21,7 +21,7 @@
 #' predict(scaler, iris[101:103, ])
 #' @export
 range_scaler <- function(x, range_bounds = c(0, 1)) {
-  scaler <- core("r.preprocessing.fit_scaler", x = as_columns(x, "x"), range_bounds = range_bounds)
+  scaler <- core("fit_scaler", x = as_columns(x, "x"), range_bounds = range_bounds)
   structure(scaler, class = "broodnet_range_scaler")
 }
 
@@ -35,7 +35,7 @@ predict.broodnet_range_scaler <- function(object, newdata, inverse = FALSE, ...)
   state <- unclass(object)
   state["columns"] <- list(if (!is.null(object$columns)) as.list(object$columns))
   scaled <- core(
-    "r.preprocessing.scale",
+    "scale",
     scaler = state, x = as_columns(newdata, "newdata"), inverse = inverse, .spelling = c(x = "newdata")
   )
   if (is.matrix(newdata)) {

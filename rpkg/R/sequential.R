@@ -48,7 +48,7 @@ as_network <- function(object) {
 #' @export
 `$.broodnet_sequential` <- function(x, name) {
   switch(name,
-    metrics_names = as.character(live(x)$metrics_names),
+    metrics_names = as.character(core("network_facts", model = live(x))$metrics_names),
     stop_training = isTRUE(x[["stop_training"]]),
     get_weights = function() get_weights(x),
     fail(sprintf("A model has `$metrics_names`, `$stop_training` and `$get_weights()`, but no `$%s`.", name))
@@ -67,14 +67,14 @@ as_network <- function(object) {
 #' @rdname keras_model_sequential
 #' @export
 summary.broodnet_sequential <- function(object, ...) {
-  core("summary", print_fn = function(line) writeLines(line), ..., .receiver = live(object))
+  core("Sequential.summary", print_fn = function(line) writeLines(line), ..., self = live(object))
   invisible(object)
 }
 
 #' @rdname keras_model_sequential
 #' @export
 print.broodnet_sequential <- function(x, ...) {
-  if (!is.null(live(x)$network)) {
+  if (core("network_facts", model = live(x))$is_built) {
     return(summary(x))
   }
   cat("A sequential model whose input shape is not known yet.\n")
@@ -85,7 +85,7 @@ print.broodnet_sequential <- function(x, ...) {
 #' @export
 count_params <- function(object) {
   check_model(object, "broodnet_sequential")
-  core("count_params", .receiver = live(object))
+  core("Sequential.count_params", self = live(object))
 }
 
 #' @rdname keras_model_sequential
@@ -94,7 +94,7 @@ get_weights <- function(object, ...) {
   remedy <- if (!inherits(object, "broodnet")) "For yardstick's function, write yardstick::get_weights()."
   check_model(object, "broodnet_sequential", remedy)
   refuse_dots(...)
-  using(object, core("get_weights", .receiver = live(object)))
+  using(object, core("Sequential.get_weights", self = live(object)))
 }
 
 #' @rdname keras_model_sequential
@@ -105,7 +105,7 @@ set_weights <- function(object, weights) {
     fail("`weights` must be a list of arrays, like the one from get_weights().")
   }
   weights <- lapply(unname(weights), as_numbers, "weights")
-  using(object, core("set_weights", weights = weights, .receiver = live(object)), changes = TRUE)
+  using(object, core("Sequential.set_weights", weights = weights, self = live(object)), changes = TRUE)
   invisible(object)
 }
 

@@ -12,14 +12,14 @@ new_store <- function(object) {
 live <- function(store) {
   object <- rlang::wref_value(store[["live"]])
   if (is.null(object)) {
-    object <- core("r.models.revive", contents = store[["bytes"]])
+    object <- core("revive", contents = store[["bytes"]])
     store[["live"]] <- rlang::new_weakref(store, object)
   }
   object
 }
 
 refresh <- function(store) {
-  store[["bytes"]] <- core("r.models.to_bytes", model = live(store))
+  store[["bytes"]] <- core("to_bytes", model = live(store))
 }
 
 # Evaluates `code`, and brings the bytes up to date even if it is interrupted. Code that only reads a

@@ -17,7 +17,7 @@
 #' @export
 summary.broodnet <- function(object, ...) {
   refuse_dots(...)
-  details <- ask(object, "r.classifier.details")
+  details <- ask(object, "details")
   folds <- as.vector(details$folds)
   structure(
     list(
@@ -50,5 +50,5 @@ plot.broodnet <- function(x, ...) {
 }
 
 description <- function(object) {
-  ask(object, "r.classifier.description", !!!class_spelling(object))
+  ask(object, "description", !!!class_spelling(object))
 }

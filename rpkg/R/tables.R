@@ -5,6 +5,9 @@ is_path <- function(x) {
 }
 
 as_table <- function(x, name) {
+  if (inherits(x, "broodnet.data.dataset.Dataset")) {
+    return(x)
+  }
   if (is_path(x)) {
     return(if (length(x) == 1) as_path(x) else lapply(unname(x), as_path))
   }
@@ -20,17 +23,17 @@ as_table <- function(x, name) {
   }
   if (is.data.frame(x)) {
     columns <- Map(as_cells, unname(as.list(x)), sprintf("Column '%s'", names(x)), "column")
-    return(blueprint("r.values.table", list(names = names, columns = columns, n_rows = nrow(x))))
+    return(blueprint("table", list(names = names, columns = columns, n_rows = nrow(x))))
   }
   matrix <- if (inherits(x, "sparseMatrix")) as_sparse(x) else as_numbers(x, name)
-  if (is.null(names)) matrix else blueprint("r.values.named_matrix", list(names = names, matrix = matrix))
+  if (is.null(names)) matrix else blueprint("named_matrix", list(names = names, matrix = matrix))
 }
 
 # reticulate converts only some of Matrix's classes.
 as_sparse <- function(x) {
   for (class in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, class)
   parts <- list(values = as_numbers(x@x, "x"), rows = array(x@i, length(x@i)), starts = array(x@p))
-  blueprint("r.values.sparse", c(parts, list(shape = dim(x))))
+  blueprint("sparse", c(parts, list(shape = dim(x))))
 }
 
 column_names <- function(x) {
@@ -55,7 +58,7 @@ as_cells <- function(x, owner, text_as = "categorical") {
     fail(paste(owner, "must hold one number, text, logical or date a row. Split it, or leave it out."))
   }
   if (inherits(x, c("Date", "POSIXt"))) {
-    blueprint("r.values.moments", list(seconds = as_numbers(as.double(as.POSIXct(x)), owner)))
+    blueprint("moments", list(seconds = as_numbers(as.double(as.POSIXct(x)), owner)))
   } else if (inherits(x, "difftime")) {
     as_numbers(as.double(x, units = "secs"), owner)
   } else if (inherits(x, "integer64")) {
@@ -75,7 +78,7 @@ as_outcome <- function(y, name = NULL) {
   if (inherits(y, c("Date", "POSIXt"))) y <- as.character(y)
   whole <- is.numeric(y) && !is.object(y) && all(y == trunc(y) & abs(y) < 2^31, na.rm = TRUE)
   cells <- if (whole) as_coded(as.integer(y), "`y`") else as_cells(y, "`y`")
-  blueprint("r.values.labels", list(cells = cells, name = name))
+  blueprint("labels", list(cells = cells, name = name))
 }
 
 as_reading <- function(reading) {

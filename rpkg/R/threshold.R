@@ -17,9 +17,8 @@
 choose_threshold <- function(object, sensitivity = NULL, precision = NULL, costs = NULL) {
   check_model(object, "broodnet")
   goal <- Filter(Negate(is.null), list(sensitivity = sensitivity, precision = precision, costs = costs))
-  copy <- core("r.models.revive", contents = object$store$bytes)
-  core("choose_threshold", !!!as_goal(if (length(goal)) goal), .receiver = copy)
-  object[c("store", "threshold")] <- as_classifier(copy)[c("store", "threshold")]
+  changed <- ask(object, "with_threshold", goal = as_goal(if (length(goal)) goal))
+  object[c("store", "threshold")] <- as_classifier(changed)[c("store", "threshold")]
   if (!is.null(object$call)) object$call$threshold <- goal
   object
 }

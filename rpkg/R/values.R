@@ -60,7 +60,7 @@ as_coded <- function(x, owner, text_as = "categorical") {
   }
   if (is.character(levels)) levels <- as_utf8(levels, owner)
   dim(codes) <- length(codes)
-  blueprint(paste0("r.values.", text_as), list(codes = codes, levels = levels))
+  blueprint(text_as, list(codes = codes, levels = levels))
 }
 
 as_utf8 <- function(text, owner) {

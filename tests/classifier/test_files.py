@@ -6,15 +6,16 @@ import pandas as pd
 import pytest
 
 import broodnet as bn
-from broodnet.classifier.spill import SpilledMatrix
+from broodnet.model.spill import SpilledMatrix
 
 
 @pytest.fixture
 def little_memory(monkeypatch):
-    monkeypatch.setattr("broodnet.classifier.sources.MOST_CELLS_IN_MEMORY", 1000)
-    monkeypatch.setattr("broodnet.classifier.sources._SAMPLE_CELLS", 1000)
-    monkeypatch.setattr("broodnet.tables.read._BLOCK_CELLS", 20_000)
-    monkeypatch.setattr("broodnet.classifier.spill._BUCKET_BYTES", 10_000)
+    monkeypatch.setattr("broodnet.data.file_dataset.MOST_CELLS_IN_MEMORY", 1000)
+    monkeypatch.setattr("broodnet.model.training_data._SAMPLE_CELLS", 1000)
+    monkeypatch.setattr("broodnet.data.files.table_file._BATCH_CELLS", 20_000)
+    monkeypatch.setattr("broodnet.data.file_dataset._KEPT_BYTES", 0)
+    monkeypatch.setattr("broodnet.model.spill._BUCKET_BYTES", 10_000)
 
 
 def test_spilled_rows_come_back_in_the_stated_order(little_memory, tmp_path):
@@ -95,7 +96,7 @@ def test_a_file_that_lacks_a_column_is_named(model, mixed, tmp_path):
 def test_every_pass_over_streamed_files_shows_its_progress(
     mixed, little_memory, tmp_path, capsys, monkeypatch
 ):
-    monkeypatch.setattr("broodnet.classifier.files._BAR_DELAY", 0)
+    monkeypatch.setattr("broodnet.progress._DELAY_SECONDS", 0)
     table, labels = mixed()
     paths = saved_in_parts(table.assign(bought=labels), tmp_path)
     model = bn.Classifier(random_state=1, epochs=2, verbose=True).fit(paths, "bought")
@@ -141,7 +142,7 @@ def test_a_dask_cluster_predicts_many_files_and_hands_back_their_warnings(model,
         found = model.predict_proba([*paths, odd])
     np.testing.assert_array_equal(found[: len(expected)], expected)
     assert len(found) == len(expected) + 200
-    assert all(cluster.run(lambda: "broodnet.tables.read" in sys.modules).values())
+    assert all(cluster.run(lambda: "broodnet.data.files.csv" in sys.modules).values())
     assert [("'few'" in str(x.message), "'pink'" in str(x.message)) for x in caught] == [(1, 0), (0, 1)]
 
 

@@ -83,3 +83,14 @@ def test_score_refuses_weights_in_another_order(model, mixed):
     table, labels = mixed()
     with pytest.raises(bn.InputError, match="`sample_weight` have the same index"):
         model.score(table, labels, table["visits"][::-1])
+
+
+def test_the_model_and_the_confusion_matrix_agree_on_the_classes():
+    y = pd.Series(["yes", "yes ", "no", "no"] * 30)
+    y[0] = "YES"
+    x = pd.DataFrame({"x": (y != "no") + np.random.default_rng(0).normal(0, 0.1, 120)})
+    with pytest.warns(bn.BroodnetWarning, match="one class"):
+        model = bn.Classifier(random_state=1).fit(x, y)
+    counted = bn.confusion_matrix(truth=y, predicted=model.predict(x))
+    assert counted.labels == model.classes_.tolist() == list(bn.to_categorical(y).columns) == ["no", "yes"]
+    assert counted.overall["Accuracy"] == model.evaluate(x, y).accuracy == 1

@@ -1,18 +1,20 @@
+import pickle
+
 import numpy as np
 import pytest
 from sklearn.base import clone
 
 import broodnet as bn
-from broodnet.modelfile import dumps, loads
 
 
 @pytest.mark.parametrize("last", [bn.Dense(1, "sigmoid"), bn.Dense(2, "softmax")])
-def test_a_sequential_learns_a_mixed_table(mixed, last):
+def test_a_sequential_learns_a_mixed_table(mixed, last, tmp_path):
     network = bn.Sequential([bn.Dense(16, "relu"), last])
     model = clone(bn.Classifier(network=network, epochs=60, random_state=0)).fit(*mixed())
     table, labels = mixed(seed=1)
     assert model.evaluate(table, labels).roc_auc > 0.8
-    loaded = loads(dumps(model))
+    model.save(tmp_path / "m.brood")
+    loaded = bn.load(tmp_path / "m.brood")
     np.testing.assert_array_equal(loaded.predict_proba(table), model.predict_proba(table))
     np.testing.assert_array_equal(loaded.fit(*mixed()).predict_proba(table), model.predict_proba(table))
 
@@ -22,7 +24,7 @@ def test_a_wrong_number_of_units_is_refused(mixed):
         bn.Classifier(network=bn.Sequential([bn.Dense(3, "softmax")])).fit(*mixed())
 
 
-def test_a_keras_cnn_sees_images_in_their_shape():
+def test_a_keras_cnn_sees_images_in_their_shape(tmp_path):
     import keras
 
     def build():
@@ -38,7 +40,9 @@ def test_a_keras_cnn_sees_images_in_their_shape():
     images[standing] = images[standing].transpose(0, 2, 1)
     model = bn.Classifier(network=build, folds=2, epochs=40, batch_size=16, random_state=0)
     assert model.fit(images[:200], standing[:200]).score(images[200:], standing[200:]) > 0.95
-    np.testing.assert_array_equal(loads(dumps(model)).predict_proba(images), model.predict_proba(images))
+    model.save(tmp_path / "m.brood")
+    loaded = pickle.loads(pickle.dumps(bn.load(tmp_path / "m.brood")))
+    np.testing.assert_array_equal(loaded.predict_proba(images), model.predict_proba(images))
 
 
 def test_the_default_runs_on_tensorflow_and_exports(model, mixed):

@@ -1,6 +1,7 @@
 """Seeded properties over generated tables, and models under strain."""
 
 import json
+import pickle
 import struct
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,8 @@ import pandas as pd
 import pytest
 
 import broodnet as bn
-from broodnet.modelfile import dumps, loads
+from broodnet.estimators import estimator_of
+from broodnet.loading import from_bytes, to_bytes
 
 pytestmark = pytest.mark.filterwarnings("ignore::broodnet.errors.BroodnetWarning")
 
@@ -46,7 +48,7 @@ def test_what_holds_for_any_table(seed):
     np.testing.assert_allclose(found.sum(axis=1), 1, atol=1e-9)
     rows = rng.permutation(len(new))
     np.testing.assert_array_equal(model.predict_proba(new.iloc[rows]), found[rows])
-    loaded = loads(dumps(model))
+    loaded = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(loaded.predict_proba(new), found)
     assert str(loaded) == str(model)
     factors = table.astype(dict.fromkeys(table.select_dtypes(["object", "string"]), "category"))
@@ -58,7 +60,7 @@ def test_what_holds_for_any_table(seed):
 
 def test_threads_share_one_model(model, mixed):
     tables = [mixed(300, seed)[0] for seed in range(8)]
-    expected, fresh = [model.predict_proba(table) for table in tables], loads(dumps(model))
+    expected, fresh = [model.predict_proba(table) for table in tables], pickle.loads(pickle.dumps(model))
     with ThreadPoolExecutor(8) as pool:
         np.testing.assert_array_equal(list(pool.map(fresh.predict_proba, tables * 10)), expected * 10)
 
@@ -73,19 +75,20 @@ def places(node):
 def test_a_tampered_file_is_refused_or_works(mixed):
     table, labels = mixed(200)
     model = bn.Classifier(random_state=0, folds=2, threshold={"sensitivity": 0.6}, class_weight="balanced")
-    content = dumps(model.fit(table, labels))
+    content = to_bytes(model.fit(table, labels).model_)
     magic, version, _, size, rest = struct.unpack_from("<8sIIQQ", content)
     rubbish = [None, -1, 0, 7, 1e300, "x", [], [1], {}, True]
     rng, refused = np.random.default_rng(0), 0
     for _ in range(600):
         document = json.loads(content[32 : 32 + size])
-        spots = list(places(document["state"]["fitted"]))
+        spots = list(places(document["state"] | {"settings": {}}))
         node, key = spots[rng.integers(len(spots))]
         node[key] = rubbish[rng.integers(len(rubbish))]
         text = json.dumps(document).encode()
         body = text + content[32 + size :]
         try:
-            loaded = loads(struct.pack("<8sIIQQ", magic, version, zlib.crc32(body), len(text), rest) + body)
+            prefix = struct.pack("<8sIIQQ", magic, version, zlib.crc32(body), len(text), rest)
+            loaded = estimator_of(from_bytes(prefix + body).model)
             assert len(loaded.predict(table[:3])) == 3
             assert "out of fold" in str(loaded)
         except bn.BroodnetError:

@@ -43,7 +43,7 @@ def test_a_long_table_is_predicted_in_runs_with_one_warning(model, mixed, monkey
     table.loc[[5, 19_000], "colour"] = "pink"
     with pytest.warns(bn.BroodnetWarning):
         whole = model.predict_proba(table)
-    monkeypatch.setattr("broodnet.classifier.fitted._RUN_CELLS", 1)
+    monkeypatch.setattr("broodnet.model.prediction._RUN_CELLS", 1)
     with pytest.warns(bn.BroodnetWarning, match="colour.*pink") as caught:
         np.testing.assert_array_equal(model.predict_proba(table), whole)
     assert len(caught) == 1
@@ -131,6 +131,7 @@ def test_kidney_disease_through_pandas(data):
         ({}, lambda y: np.linspace(0, 1, len(y)), "continuous"),
         ({}, lambda y: ["same"] * len(y), "one class"),
         ({}, lambda y: y[1:], "400 rows.*399 labels"),
+        ({}, lambda y: None, "requires y to be passed"),
         ({}, lambda y: "colur", "Did you mean 'colour'"),
         ({"positive": "Yess"}, None, "`positive`"),
         ({"class_weight": {"maybe": 2}}, None, "`class_weight`"),

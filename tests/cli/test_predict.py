@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import broodnet as bn
-from broodnet.tables import read
 
 PREDICT = "predict chicks.brood test.csv"
 
@@ -22,7 +21,7 @@ def test_it_writes_a_prediction_and_a_probability_for_each_class(run):
 
 
 def test_files_and_blocks_join_up_in_every_format(run, monkeypatch):
-    monkeypatch.setattr(read, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr("broodnet.data.files.table_file._BATCH_CELLS", 1)
     pd.concat([pd.read_csv("train.csv", dtype=str)] * 3).to_csv("long.csv", index=False)
     line = f"{PREDICT} long.csv --keep ring --keep wing_length"
     assert run(f"{line} --out all.csv.gz").out == ""

@@ -46,7 +46,7 @@ def test_a_warning_is_one_line_even_when_quiet(run, folder):
 
 
 def test_an_unforeseen_error_has_no_traceback(run, monkeypatch):
-    monkeypatch.setattr("broodnet.classifier.model.Model.evaluate", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("broodnet.tasks.Classification.evaluate", lambda *_, **__: 1 / 0)
     done = run("evaluate chicks.brood test.csv")
     assert done.code == 1 and "ZeroDivisionError" in done.err and "Traceback" not in done.err
 

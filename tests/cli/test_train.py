@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import broodnet as bn
-from broodnet.classifier import sources
+from broodnet.data import file_dataset
+from broodnet.data.files.csv import CsvReader
 
 TRAIN = "train train.csv --target breeds --seed 1"
 
@@ -51,7 +52,7 @@ def test_costs_come_as_false_positive_then_false_negative(run):
 
 
 def test_a_streamed_file_gets_a_model_and_a_report(run, folder, monkeypatch):
-    monkeypatch.setattr(sources, "MOST_CELLS_IN_MEMORY", 100)
+    monkeypatch.setattr(file_dataset, "MOST_CELLS_IN_MEMORY", 100)
     result = json.loads(run(f"{TRAIN} --json --test test.csv --report report.html").out)
     assert result["test"]["accuracy"] > 0.8
     assert f"{result['out_of_fold']['accuracy']:.1%} of the rows right" in (folder / "report.html").read_text(
@@ -87,7 +88,7 @@ def test_titanic_as_it_comes(run, folder, data):
 def test_these_are_refused_before_training(run, folder, monkeypatch, options, message):
     (folder / "link.html").hardlink_to(folder / "train.csv")
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    monkeypatch.delattr(bn.Classifier, "fit")
+    monkeypatch.setattr("broodnet.model.fitting.fit_ensemble", lambda *_: pytest.fail("It trained."))
     done = run(f"{TRAIN} {options}")
     assert (done.code, done.out) == (1, "") and message in done.err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
@@ -127,3 +128,18 @@ def test_several_tables_are_scored_together(run):
 
 def test_the_target_keeps_the_tables_spelling(run):
     assert json.loads(run("train train.csv --target Breeds --seed 1 --json").out)["target"] == "breeds"
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        (f"{TRAIN} --test test.csv --report report.html", ["test.csv", "train.csv"]),
+        ("predict chicks.brood test.csv --keep wing_length", ["test.csv"]),
+        ("evaluate chicks.brood test.csv", ["test.csv"]),
+    ],
+)
+def test_each_file_is_parsed_once(run, monkeypatch, command, files):
+    parsed, batches = [], CsvReader.batches
+    monkeypatch.setattr(CsvReader, "batches", lambda self: parsed.append(self._path.name) or batches(self))
+    assert run(command).code == 0
+    assert parsed == files

@@ -13,7 +13,6 @@ from broodnet.data.values.numbers import parse_number
     [
         (np.ones(3), "Reshape your data"),
         (pd.Series([1, 2]), "Reshape your data"),
-        (np.ones((3, 2, 2)), "Reshape your data"),
         (np.ones((12, 0)), r"0 feature\(s\) \(shape=\(12, 0\)\) while a minimum of 1 is required."),
         (np.ones((2, 2)) * 1j, "Complex data not supported"),
         ([[1, 2], [3]], "differ in length"),

@@ -137,7 +137,7 @@ def test_a_classifier_trains_with_the_optimiser_of_a_compiled_model():
     model = stack()
     model.compile(keras.optimizers.SGD(0.0), "categorical_crossentropy")
     fitted = bn.Classifier(network=model, folds=2, epochs=1, random_state=1).fit(X, np.arange(len(X)) % 3)
-    for _, weights in fitted.brood_.members:
+    for weights in (member.weights for member in fitted.model_.ensemble.members):
         assert all(map(np.array_equal, weights, model.get_weights()))
 
 

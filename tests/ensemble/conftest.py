@@ -1,8 +1,31 @@
+from typing import NamedTuple
+
 import numpy as np
 import pytest
 
-from broodnet.ensemble import Effort, fit_brood
-from broodnet.schema import Input
+from broodnet.columns.kind import Input
+from broodnet.ensemble.ensemble import Ensemble
+from broodnet.ensemble.fitting import fit_ensemble
+from broodnet.ensemble.input_layer import InputProfile
+from broodnet.ensemble.kinds import default_recipes
+from broodnet.ensemble.options import TrainingOptions
+from broodnet.ensemble.recipe import Problem
+from broodnet.ensemble.training import Workers
+from broodnet.model.own_network import own_recipe
+from broodnet.tasks import Classification
+from broodnet.tasks.classes import Classes
+from broodnet.tasks.task import Outcomes
+from broodnet.validation.split import random_splits
+
+
+class Fit(NamedTuple):
+    ensemble: Ensemble
+    task: Classification
+    splits: list
+    out_of_fold: np.ndarray
+
+    def probabilities(self, x, threads=1):
+        return self.ensemble.predict(x, self.task, threads=threads)
 
 
 @pytest.fixture(scope="session")
@@ -21,8 +44,22 @@ def simulated():
 
 @pytest.fixture(scope="session")
 def fit():
-    def run(x, codes, inputs, classes=None, **options):
-        options = {"effort": Effort(), "threads": 2, "seed": 1} | options
-        return fit_brood(x, codes, classes or codes.max() + 1, inputs, **options)
+    def run(x, codes, inputs, *, threads=2, progress=None, **given):
+        rng = np.random.default_rng(1)
+        task = Classification(Classes(np.arange(codes.max() + 1)), None, given.pop("class_weight", None))
+        outcomes = Outcomes(codes, given.pop("sample_weight", None))
+        groups, network = given.pop("groups", None), given.pop("network", None)
+        options = TrainingOptions(**given)
+        recipes = []
+        if network:
+            recipes = [own_recipe(network, len(inputs), task, options)]
+        elif inputs:
+            recipes = default_recipes(
+                Problem(len(x), InputProfile(x, inputs), task.head(outcomes), options), rng
+            )
+        splits = random_splits(codes, groups, options.folds, options.repeats, rng)
+        workers = Workers("auto", threads, progress)
+        ensemble, out_of_fold = fit_ensemble(x, outcomes, task, recipes, splits, 1, rng, workers)
+        return Fit(ensemble, task, splits, out_of_fold)
 
     return run

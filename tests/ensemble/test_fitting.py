@@ -2,12 +2,8 @@ import numpy as np
 import pytest
 
 import broodnet as bn
-from broodnet.engines.protocol import Objective
-from broodnet.ensemble import Brood, Effort
-from broodnet.network.dense import DenseNetwork
-from broodnet.schema import Input
-
-QUICK = Effort(epochs=2)
+from broodnet.columns.kind import Input
+from broodnet.ensemble.options import TrainingOptions
 
 
 def numbers(count):
@@ -20,36 +16,35 @@ def log_loss(probabilities, codes):
 
 def test_it_finds_the_true_chances_and_does_not_flatter_itself(simulated, fit):
     (x, codes, inputs, chances), (new, _, _, new_chances) = simulated(2000), simulated(5000, 1)
-    brood, out_of_fold, _ = fit(x, codes, inputs)
-    on_new_rows = abs(brood.probabilities(new)[:, 1] - new_chances).mean()
+    fitted = fit(x, codes, inputs)
+    on_new_rows = abs(fitted.probabilities(new)[:, 1] - new_chances).mean()
     assert on_new_rows < 0.04
-    assert on_new_rows < abs(out_of_fold[:, 1] - chances).mean()
+    assert on_new_rows < abs(fitted.out_of_fold[:, 1] - chances).mean()
 
 
 def test_noise_gets_the_class_shares(simulated, fit):
     x, codes, inputs, _ = simulated(600)
     codes = np.random.default_rng(0).permutation(codes)
-    brood, out_of_fold, _ = fit(x, codes, inputs)
-    assert log_loss(out_of_fold, codes) > 0.68
-    assert brood.probabilities(simulated(600, 1)[0])[:, 1].std() < 0.08
+    fitted = fit(x, codes, inputs)
+    assert log_loss(fitted.out_of_fold, codes) > 0.68
+    assert fitted.probabilities(simulated(600, 1)[0])[:, 1].std() < 0.08
 
 
 def test_each_row_is_predicted_by_its_own_fold(simulated, fit):
     x, codes, inputs, _ = simulated(200)
     groups = np.arange(200) // 10
-    brood, out_of_fold, folds = fit(x, codes, inputs, groups=groups, effort=Effort(epochs=2, folds=4))
-    assert (folds.reshape(-1, 10) == folds[::10, None]).all()
-    for fold in range(4):
-        own = Brood(brood.members[fold::4], brood.shares[fold::4] * 4, brood.offsets)
-        np.testing.assert_allclose(own.probabilities(x[folds == fold]), out_of_fold[folds == fold], atol=1e-5)
+    fitted = fit(x, codes, inputs, groups=groups, epochs=2, folds=4)
+    assert len(fitted.splits) == 4
+    for split in fitted.splits:
+        assert set(groups[split.training]).isdisjoint(groups[split.held_out])
+        again = fitted.ensemble.of_split(split).predict(x[split.held_out], fitted.task)
+        np.testing.assert_allclose(again, fitted.out_of_fold[split.held_out], atol=1e-5)
 
 
 @pytest.mark.parametrize("class_weight", [None, np.array([1.0, 40.0])])
 def test_the_tail_is_calibrated(simulated, fit, class_weight):
     (x, codes, inputs, _), (new, _, _, chances) = simulated(8000, shift=-5), simulated(20_000, 1, shift=-5)
-    predicted = fit(x, codes, inputs, class_weight=class_weight, effort=Effort(epochs=8))[0].probabilities(
-        new
-    )
+    predicted = fit(x, codes, inputs, class_weight=class_weight, epochs=8).probabilities(new)
     assert predicted[:, 1].mean() == pytest.approx(chances.mean(), rel=0.15)
     tail = predicted[:, 1] < 0.01
     assert tail.mean() > 0.3
@@ -58,14 +53,14 @@ def test_the_tail_is_calibrated(simulated, fit, class_weight):
 
 def test_probabilities_follow_the_sample_weights(fit):
     x, codes = np.random.default_rng(0).normal(size=(900, 1)).astype(np.float32), np.arange(900) % 3
-    brood, *_ = fit(x, codes, numbers(1), sample_weight=np.array([3e-9, 1e-9, 0])[codes], effort=QUICK)
-    np.testing.assert_allclose(brood.probabilities(x).mean(axis=0), [0.75, 0.25, 0], atol=0.02)
+    fitted = fit(x, codes, numbers(1), sample_weight=np.array([3e-9, 1e-9, 0])[codes], epochs=2)
+    np.testing.assert_allclose(fitted.probabilities(x).mean(axis=0), [0.75, 0.25, 0], atol=0.02)
 
 
 def test_without_inputs_it_predicts_the_class_shares(fit):
-    brood, out_of_fold, _ = fit(np.zeros((4, 0), np.float32), np.array([0, 2, 2, 2]), ())
-    np.testing.assert_allclose(out_of_fold, [[0.25, 0, 0.75]] * 4, atol=1e-7)
-    assert "No networks" in brood.describe()
+    fitted = fit(np.zeros((4, 0), np.float32), np.array([0, 2, 2, 2]), ())
+    np.testing.assert_allclose(fitted.out_of_fold, [[0.25, 0, 0.75]] * 4, atol=1e-7)
+    assert "No networks" in fitted.ensemble.describe()
 
 
 @pytest.mark.parametrize(("rows", "width", "classes"), [(2, 1, 2), (3, 2, 3), (300, 5, 100), (40, 2000, 2)])
@@ -74,8 +69,8 @@ def test_extreme_shapes(fit, rows, width, classes):
         np.random.default_rng(0).normal(size=(rows, width)).astype(np.float32),
         np.arange(rows) % classes,
     )
-    brood, out_of_fold, _ = fit(x, codes, numbers(width), effort=QUICK)
-    for probabilities in (out_of_fold, brood.probabilities(x)):
+    fitted = fit(x, codes, numbers(width), epochs=2)
+    for probabilities in (fitted.out_of_fold, fitted.probabilities(x)):
         assert probabilities.shape == (rows, classes)
         np.testing.assert_allclose(probabilities.sum(axis=1), 1, rtol=1e-12)
 
@@ -83,23 +78,23 @@ def test_extreme_shapes(fit, rows, width, classes):
 def test_a_class_with_one_row_spoils_nothing(fit):
     codes = np.r_[np.arange(40) % 2, 2]
     x = (codes[:, None] - 1 + np.random.default_rng(0).normal(0, 0.1, (41, 1))).astype(np.float32)
-    assert fit(x, codes, numbers(1))[0].probabilities(x)[np.arange(40), codes[:40]].min() > 0.9
+    assert fit(x, codes, numbers(1)).probabilities(x)[np.arange(40), codes[:40]].min() > 0.9
 
 
 def test_rare_categories_are_learned(fit):
     rng = np.random.default_rng(0)
     x = rng.integers(1500, size=(9000, 1)).astype(np.float32)
     codes = (x[:, 0] % 2).astype(np.intp)
-    brood, out_of_fold, _ = fit(x, codes, (Input("shop", "code", 20_000),))
-    assert (out_of_fold.argmax(axis=1) == codes).mean() > 0.95
-    assert 0.1 < brood.probabilities(np.array([[-1]], np.float32))[0, 1] < 0.9
+    fitted = fit(x, codes, (Input("shop", "code", 20_000),))
+    assert (fitted.out_of_fold.argmax(axis=1) == codes).mean() > 0.95
+    assert 0.1 < fitted.probabilities(np.array([[-1]], np.float32))[0, 1] < 0.9
 
 
 def test_a_level_seen_once_helps_new_rows_as_it_helps_held_out_ones(fit):
     x = np.r_[np.arange(600), np.arange(300)].astype(np.float32)[:, None]
     codes = (x[:, 0] % 2).astype(np.intp)
-    brood, *_ = fit(x, codes, (Input("family", "code", 600),))
-    assert (brood.probabilities(x[300:600]).argmax(axis=1) == codes[300:600]).mean() > 0.9
+    fitted = fit(x, codes, (Input("family", "code", 600),))
+    assert (fitted.probabilities(x[300:600]).argmax(axis=1) == codes[300:600]).mean() > 0.9
 
 
 def test_rows_on_disk_give_the_same_model(simulated, fit):
@@ -114,7 +109,7 @@ def test_rows_on_disk_give_the_same_model(simulated, fit):
         def __getitem__(self, rows):
             return x[rows]
 
-    np.testing.assert_array_equal(*(fit(each, codes, inputs, effort=QUICK)[1] for each in (x, Stored())))
+    np.testing.assert_array_equal(*(fit(each, codes, inputs, epochs=2).out_of_fold for each in (x, Stored())))
 
 
 @pytest.mark.parametrize(
@@ -127,14 +122,12 @@ def test_rows_on_disk_give_the_same_model(simulated, fit):
 )
 def test_a_network_of_ones_own(simulated, fit, units, activation, loss):
     x, codes, inputs, chances = simulated(1500)
-    network, optimizer = (
-        DenseNetwork((4,), [bn.Dense(16, "relu"), bn.Dense(units, activation)]),
-        bn.Adam(1e-9),
-    )
-    given = network, Objective(loss, optimizer), network.initial_weights
-    brood, *_ = fit(x, codes, inputs, network=given, effort=Effort(learning_rate=0.02, folds=2, repeats=2))
-    assert [each for each, _ in brood.members] == [network] * 4
-    assert abs(brood.probabilities(x)[:, 1] - chances).mean() < 0.1
+    optimizer = bn.Adam(1e-9)
+    network = bn.Sequential([bn.Dense(16, "relu"), bn.Dense(units, activation)])
+    network.compile(optimizer, loss)
+    fitted = fit(x, codes, inputs, network=network, learning_rate=0.02, folds=2, repeats=2)
+    assert [member.network.units for member in fitted.ensemble.members] == [units] * 4
+    assert abs(fitted.probabilities(x)[:, 1] - chances).mean() < 0.1
     assert optimizer.learning_rate == 1e-9
 
 
@@ -154,9 +147,7 @@ def test_a_network_of_ones_own(simulated, fit, units, activation, loss):
 )
 def test_each_option_has_an_effect(simulated, fit, option):
     x, codes, inputs, _ = simulated(100)
-    usual, changed = (
-        fit(x, codes, inputs, effort=Effort(**{"epochs": 2} | each))[1] for each in ({}, option)
-    )
+    usual, changed = (fit(x, codes, inputs, **{"epochs": 2} | each).out_of_fold for each in ({}, option))
     assert abs(usual - changed).max() > 1e-6
 
 
@@ -176,4 +167,4 @@ def test_each_option_has_an_effect(simulated, fit, option):
 )
 def test_a_bad_option_is_named(name, value):
     with pytest.raises(bn.InputError, match=f"`{name}`"):
-        Effort(**{name: value})
+        TrainingOptions(**{name: value})

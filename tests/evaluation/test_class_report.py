@@ -51,9 +51,9 @@ def test_names_for_a_categorical_never_land_on_other_classes_than_in_scikit_lear
 @pytest.mark.parametrize(
     ("predicted", "labels", "message"),
     [
-        ([0, 1], ["0", "1"], "only one of them is text"),
+        ([0, 1], ["no", "yes"], "only one of them is text"),
         ([0.2, 0.9], [0, 1], "prob"),
-        (["0", "1"], [0, 1], "no class"),
+        (["no", "yes"], [0, 1], "no class"),
     ],
 )
 def test_listed_labels_do_not_turn_a_mix_up_into_zeros(predicted, labels, message):

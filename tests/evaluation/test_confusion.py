@@ -65,7 +65,7 @@ def test_a_positional_call_is_explained():
         ({"predicted": [0, 1]}, "3 labels and `predicted` has 2"),
         ({"predicted": [0.2, 0.9, 1.0]}, "probabilities"),
         ({"predicted": np.eye(3)}, "one label for each row"),
-        ({"predicted": ["0", "1", "1"]}, "share no class"),
+        ({"predicted": ["no", "yes", "yes"]}, "share no class"),
         ({"labels": [0, 2]}, "`labels` lacks 1"),
         ({"labels": [0, 1, 1]}, "twice"),
         ({"positive": "yes"}, "`positive`"),

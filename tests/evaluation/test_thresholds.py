@@ -5,7 +5,13 @@ import pytest
 from scipy.special import expit, logit, ndtr
 
 from broodnet import InputError
-from broodnet.evaluation.thresholds import Threshold, choose_threshold
+from broodnet.evaluation import thresholds
+from broodnet.evaluation.thresholds import Threshold
+
+
+def choose_threshold(is_positive, scores, ties=None, **goal):
+    return thresholds.choose_threshold(np.asarray(is_positive, bool), np.asarray(scores), goal, ties)
+
 
 PREVALENCE, SEPARATION = 0.1, 2.0
 

@@ -9,7 +9,7 @@ import pytest
 from sklearn.base import clone
 
 import broodnet as bn
-from broodnet import modelfile
+from broodnet.loading import to_bytes
 
 X = np.linspace(-1, 1, 24).reshape(12, 2)
 Y = np.arange(12) // 6
@@ -54,20 +54,20 @@ def test_every_public_class_has_the_public_address():
 @pytest.mark.parametrize("make", [bn.Sequential, unbuilt, untrained, trained])
 def test_a_pickled_model_is_its_file(make):
     model = make()
-    content = modelfile.dumps(model)
+    content = to_bytes(model)
     assert content in pickle.dumps(model)
     assert names_in(model) == {"broodnet.Sequential"}
     twins = [pickle.loads(pickle.dumps(model)), copy.copy(model), copy.deepcopy(model)]
     for twin in [*twins, clone(bn.Classifier(network=model)).network]:
         assert twin is not model
-        assert modelfile.dumps(twin) == content
+        assert to_bytes(twin) == content
 
 
 def test_training_a_deep_copy_leaves_the_original():
     model = trained()
-    before = modelfile.dumps(model)
+    before = to_bytes(model)
     copy.deepcopy(model).fit(X, Y, verbose=0)
-    assert modelfile.dumps(model) == before
+    assert to_bytes(model) == before
 
 
 def test_a_pickled_history_still_knows_the_old_spelling():

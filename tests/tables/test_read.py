@@ -11,7 +11,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from broodnet import BroodnetWarning, InputError, read_table
-from broodnet.tables import delimited, plain, read
+from broodnet.data.files import csv as delimited
+from broodnet.data.files.opening import open_file
+from broodnet.tables import read
 from broodnet.tables.read import read_blocks
 
 quiet = pytest.mark.filterwarnings("ignore::broodnet.errors.BroodnetWarning")
@@ -162,13 +164,16 @@ def test_small_files(saved, content, expected):
         ("a,a\n1,2\n", {}, "called 'a'"),
         (CSV + "1,2,3,4,5,6\n", {}, "Line 42 has 6 cells"),
         (CSV + '1,2,3,x,"a\n1,2,3,x,b\n', {}, "line 42 has a quote"),
+        (CSV + '1,2,3,"a,b\n1,2,3,"x",b\n', {}, "line 42 has a quote"),
+        (CSV + '1,2,3,"two\nlines",b\n1,2,3,4,5,6\n', {}, "Line 44 has 6 cells"),
+        ('"a,b\n1,2\n', {}, "line 1 has a quote"),
         (CSV, {"text": ["wings"]}, "'wings'.*mean 'wing'"),
         (CSV, {"sheet": 1}, "`sheet` does not apply"),
         (CSV, {"encoding": "ascii"}, "`encoding`"),
         (CSV, {"encoding": "hex"}, "`encoding`"),
         (CSV, {"separator": "ab"}, "`separator`"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_refusals_name_the_cause(saved, content, options, message):
     with pytest.raises(InputError, match=message):
@@ -226,26 +231,14 @@ LATE_LINES += [
 
 @quiet
 @pytest.mark.parametrize("line", LATE_LINES)
-def test_the_shortcut_and_blocks_agree_with_the_full_reading(saved, monkeypatch, line):
+def test_blocks_agree_with_the_full_reading(saved, monkeypatch, line):
     path = saved("a,b,c,d\n" + "".join(f"{n},{n}.5,{'xy'[n % 2]},3.0\n" for n in range(3000)) + line + "\n")
     expected = read_table(path)
-    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
-    assert_frame_equal(read_table(path), expected)
-    monkeypatch.setattr(delimited, "_PIECE_BYTES", 2**13)
-    monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
+    monkeypatch.setattr(delimited, "_PIECE_CHARACTERS", 2**13)
+    monkeypatch.setattr(delimited, "_CHARACTERS_A_COLUMN", 1)
     blocks = list(read_blocks(path, rows=700))
     assert all(block.dtypes.equals(expected.dtypes) for block in blocks)
     assert_frame_equal(pd.concat(blocks), expected)
-
-
-def test_clean_files_take_the_shortcut(saved, monkeypatch):
-    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
-    source = delimited.Delimited(saved(FRAME.assign(weight=0.5).to_csv(index=False)), None, None, None, 1e9)
-    assert next(plain.plain_batches(source, plain.plain_types(source, ()))).schema.types[:3] == [
-        pa.int64(),
-        pa.float64(),
-        pa.large_string(),
-    ]
 
 
 @quiet
@@ -329,25 +322,23 @@ def test_public_files(data, name, shape, n_numeric, column, first):
 @quiet
 @pytest.mark.parametrize("name", SAVED_AS)
 def test_where_a_file_is_cut_into_pieces_changes_nothing(saved, monkeypatch, name):
-    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
-    monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
+    monkeypatch.setattr(delimited, "_CHARACTERS_A_COLUMN", 1)
     for size in (97, 256):
-        monkeypatch.setattr(delimited, "_PIECE_BYTES", size)
+        monkeypatch.setattr(delimited, "_PIECE_CHARACTERS", size)
         assert_frame_equal(read_table(saved(SAVED_AS[name])), FRAME)
 
 
 def test_a_cut_inside_quotes_or_before_a_code_is_noticed(saved, monkeypatch):
-    monkeypatch.setattr(plain, "FEWEST_BYTES", 0)
-    monkeypatch.setattr(delimited, "_BYTES_A_COLUMN", 1)
+    monkeypatch.setattr(delimited, "_CHARACTERS_A_COLUMN", 1)
     start = "a,b,c\n" + "1,2,x\n" * 1100
     for size in range(len(start) - 2, len(start) + 14):
-        monkeypatch.setattr(delimited, "_PIECE_BYTES", size)
+        monkeypatch.setattr(delimited, "_PIECE_CHARACTERS", size)
         assert read_table(saved(start + '3,4,"y\n5,6,z"\n')).c.tolist()[1099:] == ["x", "y\n5,6,z"]
         assert read_table(saved(start + "007,4,y\n")).a.tolist()[1099:] == ["1", "007"]
 
 
 def test_a_file_that_grows_while_it_is_read_is_refused(saved):
-    file = read.TableFile(saved(CSV), read.Options())
+    file = open_file(saved(CSV), read.ReadOptions(), kept_bytes=0)
     saved(CSV + BODY)
     with pytest.raises(InputError, match="changed while it was read"):
-        list(file.blocks())
+        list(file.batches())

@@ -3,16 +3,18 @@
 from argparse import Namespace
 
 from ..errors import InputError
+from ..model.prediction import dataset_for, evaluate
 from .paths import check_outputs
-from .shared import in_full, load_classifier, print_json, reading_options
+from .shared import in_full, load_model, print_json, reading_options
 
 
 def run(arguments: Namespace) -> None:
     check_outputs({}, [arguments.model, *arguments.tables])
-    model = load_classifier(arguments)
-    if arguments.target is None and model.target_name_ is None:
+    model = load_model(arguments)
+    if arguments.target is None and model.target_name is None:
         raise InputError("The model does not know its label's column. Name it with --target.")
-    evaluation = model.evaluate(arguments.tables, arguments.target, reading=reading_options(arguments))
+    dataset = dataset_for(model, arguments.tables, reading_options(arguments), keep=False)
+    evaluation = evaluate(model, dataset, arguments.target)
     if arguments.json:
         print_json(evaluation.to_dict())
     else:

@@ -12,6 +12,7 @@ _EXAMPLES = {
     "train": "broodnet train train.csv --target breeds --out chicks.brood --report report.html",
     "predict": "broodnet predict chicks.brood new.csv > predictions.csv",
     "evaluate": "broodnet evaluate chicks.brood test.csv",
+    "upgrade": "broodnet upgrade old.pkl --out new.pkl",
 }
 _TABLE = "a CSV, TSV, Excel or Parquet file"
 
@@ -36,6 +37,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         ("train", "learn to predict one column of a table from the others", _train),
         ("predict", "write a prediction and class probabilities for each row, as CSV", _predict),
         ("evaluate", "score a model on labelled rows", _evaluate),
+        ("upgrade", "convert a pickle that broodnet 0.1 or 0.2 wrote", _upgrade),
     ):
         command = commands.add_parser(
             name,
@@ -44,7 +46,6 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
             epilog=f"example:\n  {_EXAMPLES[name]}",
         )
         add_options(command)
-        _common(command)
     arguments, unknown = parser.parse_known_args(argv)
     if arguments.command is None:
         parser.exit(2, parser.format_help())
@@ -68,9 +69,15 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, help="makes the result repeatable")
 
     add = parser.add_argument_group("columns").add_argument
-    each: dict[str, Any] = {"action": "append", "default": []}
-    add("--ignore", metavar="COLUMN", **each, help="leave a column out; may be repeated")
-    add("--role", metavar="COLUMN=ROLE", type=_role, **each, help=f"{', '.join(_ROLES)}; may be repeated")
+    add("--ignore", metavar="COLUMN", action="append", default=[], help="leave a column out; may be repeated")
+    add(
+        "--role",
+        metavar="COLUMN=ROLE",
+        type=_role,
+        action="append",
+        default=[],
+        help=f"{', '.join(_ROLES)}; may be repeated",
+    )
     add("--groups", metavar="COLUMN", help="rows that share its value, such as a patient, stay in one fold")
     add("--weights", metavar="COLUMN", help="how much each row counts")
 
@@ -89,6 +96,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--folds", metavar="N", type=int, help="folds for out-of-fold predictions")
     add("--repeats", metavar="N", type=int, help="train it all N times: slower, a little more accurate")
     add("--engine", choices=("auto", "numba", "tensorflow"), help="tensorflow can use a GPU")
+    _common(parser)
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
@@ -100,6 +108,7 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     add(
         "--keep", metavar="COLUMN", action="append", default=[], help="copy a column through; may be repeated"
     )
+    _common(parser)
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
@@ -108,6 +117,14 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL", help="a .brood file")
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are scored together")
     add("--target", metavar="COLUMN", help="the column of labels (default: that of training)")
+    _common(parser)
+
+
+def _upgrade(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pickle", metavar="PICKLE", help="from pickle or joblib. Reading it runs code, so trust it")
+    add("--out", metavar="FILE", required=True, help="where to write the new pickle")
+    add("--quiet", action="store_true", help="show no notes, only warnings and errors")
 
 
 def _common(parser: argparse.ArgumentParser) -> None:

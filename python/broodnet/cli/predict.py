@@ -3,23 +3,29 @@
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import pandas as pd
 import pyarrow as pa
 
-from ..classifier.files import naming
+from ..columns.findings import Findings
+from ..data.dataset import open_files
+from ..data.files.opening import existing_file
 from ..data.labels import label_text
-from ..data.names import find_columns, loose_name
+from ..data.names import find_columns
+from ..data.table import as_table
 from ..errors import InputError
-from ..tables.read import read_blocks, read_table
+from ..model.fitted import Model
+from ..model.prediction import naming, predict_table
+from ..tables.read import frame_of
 from ..tables.write import csv_text
 from ..writing import replacing
 from .paths import check_outputs
-from .shared import load_classifier, reading_options
+from .shared import load_model, reading_options
 
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".zip", ".xz", ".brood")
 
@@ -30,51 +36,53 @@ def run(arguments: Namespace) -> None:
     if out and out.lower().endswith(_OTHER_FORMATS):
         raise InputError(f"Predictions are written as CSV or JSON, so --out can't end in {Path(out).suffix}.")
     for path in arguments.tables:
-        if not Path(path).expanduser().is_file():
-            read_table(path)  # Says what is wrong, before any row is written.
-    model = load_classifier(arguments)
+        existing_file(path)  # Before any row is written.
+    model = load_model(arguments)
     if not out and sys.stdout.isatty():
-        model.verbose = False  # The rows would tear the bar.
-    names = ["prediction", *(f"probability_{label_text(label)}" for label in model.classes_)]
-    if clashes := [name for name in arguments.keep if name in names]:
+        model = replace(model, runtime=model.runtime._replace(verbose=False))  # The rows would tear the bar.
+    if clashes := [name for name in arguments.keep if name in _result_names(model)]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")
-
-    def results() -> Iterator[pd.DataFrame]:
-        for path in arguments.tables:
-            with naming(path):
-                yield from _results(model, path, names, arguments.keep, reading_options(arguments))
-
+    results = (frame for path in arguments.tables for frame in _results(model, path, arguments))
     with _opened(out) as stream:
-        written = 0
-        for count, frame in enumerate(results()):
-            if not arguments.json:
-                stream.write(csv_text(frame, header=not count))
-            elif len(frame):
-                records = frame.to_json(orient="records", lines=True, force_ascii=False, double_precision=15)
-                stream.write((",\n" if written else "[\n") + records.rstrip("\n").replace("\n", ",\n"))
-            written += len(frame)
-        if arguments.json:
-            stream.write("\n]\n" if written else "[]\n")
+        (_write_json if arguments.json else _write_csv)(results, stream)
 
 
-def _results(
-    model: Any, path: str, names: list[str], keep: list[str], options: dict[str, Any]
-) -> Iterator[pd.DataFrame]:
+def _result_names(model: Model) -> list[str]:
+    labels = model.classification.classes.labels
+    return ["prediction", *(f"probability_{label_text(label)}" for label in labels)]
+
+
+def _results(model: Model, path: str, arguments: Namespace) -> Iterator[pd.DataFrame]:
     """The kept columns are read as text, so that 007 and 1.50 stay as they were."""
-    text = options.pop("text", [])
-    numbers = {loose_name(name) for name, role, _ in model.schema_.describe() if role == "number"}
-    # The model needs its numbers read as usual, so keeping one of them takes a second reading.
-    twice = any(loose_name(name) in numbers for name in keep)
-    as_text = read_blocks(path, text=[*text, *keep], **options) if twice else None
-    for frame, labels, probabilities in model.predict_blocks(
-        path, text if twice else [*text, *keep], **options
-    ):
-        source = next(as_text) if as_text else frame
-        kept = source.iloc[:, find_columns(keep, list(source.columns))].set_axis(keep, axis=1)
-        # The networks work in float32, so more digits would be noise.
-        result = pd.DataFrame(probabilities.astype("float32"), frame.index, names[1:])
-        result.insert(0, names[0], labels)
-        yield pd.concat([kept, result], axis=1)
+    keep = arguments.keep
+    answer, *others = _result_names(model)
+    findings = Findings()
+    with naming(path):
+        dataset = open_files([path], reading_options(arguments), model.runtime.shows_progress, keep=False)
+        names = dataset.names
+        copied = [names[place] for place in find_columns(keep, names)]
+        for batch in dataset.with_text(model.schema.text_columns).arrow_batches("predicting", copied):
+            kept = batch.select(range(len(names), batch.num_columns))
+            predictions = predict_table(model, as_table(batch.select(range(len(names)))), findings)
+            # The networks work in float32, so more digits would be noise.
+            result = pd.DataFrame(predictions.astype("float32"), columns=others)
+            result.insert(0, answer, model.task.answers(predictions))
+            yield pd.concat([frame_of(kept.rename_columns(keep)), result], axis=1) if keep else result
+    findings.warn()
+
+
+def _write_csv(frames: Iterable[pd.DataFrame], stream: TextIO) -> None:
+    for count, frame in enumerate(frames):
+        stream.write(csv_text(frame, header=not count))
+
+
+def _write_json(frames: Iterable[pd.DataFrame], stream: TextIO) -> None:
+    is_empty = True
+    for frame in filter(len, frames):
+        records = frame.to_json(orient="records", lines=True, force_ascii=False, double_precision=15)
+        stream.write(("[\n" if is_empty else ",\n") + records.rstrip("\n").replace("\n", ",\n"))
+        is_empty = False
+    stream.write("[]\n" if is_empty else "\n]\n")
 
 
 @contextmanager

@@ -8,7 +8,6 @@ import sys
 import warnings
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
 from ..errors import BroodnetError, BroodnetWarning
 from ..messages import listening
@@ -50,7 +49,8 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(argv: list[str] | None) -> None:
-    arguments, said = parse(argv), set()
+    arguments = parse(argv)
+    said = set()
     _prepare_output()
 
     def say_once(message: str) -> None:
@@ -58,7 +58,7 @@ def _run(argv: list[str] | None) -> None:
             said.add(message)
             _say(respelled(message))
 
-    def show_warning(message: Any, *_: Any, **__: Any) -> None:
+    def show_warning(message: object, *_: object, **__: object) -> None:
         say_once(f"broodnet: warning: {message}")
 
     with warnings.catch_warnings(), listening((lambda _: None) if arguments.quiet else say_once):

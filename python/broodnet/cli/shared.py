@@ -2,17 +2,19 @@
 
 import json
 from argparse import Namespace
-from typing import Any
+from dataclasses import replace
 
+from ..aliases import State
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
-from ..modelfile import load_plain
+from ..loading import from_file
+from ..model.fitted import Model
 from .parser import READING
 
 _MOST_PRINTED_CLASSES = 30
 
 
-def reading_options(arguments: Namespace) -> dict[str, Any]:
+def reading_options(arguments: Namespace) -> dict[str, object]:
     return {name: value for name in READING if (value := getattr(arguments, name)) is not None}
 
 
@@ -20,16 +22,15 @@ def verbosity(arguments: Namespace) -> bool | str:
     return False if arguments.quiet else "auto"
 
 
-def load_classifier(arguments: Namespace) -> Any:
-    model = load_plain(arguments.model)
-    if model.file_kind != "classifier":
+def load_model(arguments: Namespace) -> Model:
+    model = from_file(arguments.model).model
+    if not isinstance(model, Model):
         raise InputError(
             f"{arguments.model} holds a step-by-step network, which does not know a table's columns. "
             "Use it from Python or R."
         )
     # The machine that trained the model has no say in this one's threads or progress bars.
-    model.n_jobs, model.verbose = arguments.jobs, verbosity(arguments)
-    return model
+    return replace(model, runtime=model.runtime._replace(n_jobs=arguments.jobs, verbose=verbosity(arguments)))
 
 
 def in_full(evaluation: Evaluation) -> str:
@@ -39,5 +40,5 @@ def in_full(evaluation: Evaluation) -> str:
     return "\n\n".join(str(part).strip("\n") for part in parts)
 
 
-def print_json(result: dict[str, Any]) -> None:
+def print_json(result: State) -> None:
     print(json.dumps(result, ensure_ascii=False, allow_nan=False, indent=2))

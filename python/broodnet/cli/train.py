@@ -2,14 +2,20 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
-from ..classifier.files import Files, naming
-from ..classifier.model import Model
+from ..aliases import State
+from ..data.dataset import Dataset, open_files
 from ..data.names import find_columns
 from ..errors import InputError
+from ..evaluation.scores import Evaluation
 from ..messages import note
-from ..tables.options import Options
+from ..model.description import describe
+from ..model.fitted import Model
+from ..model.fitting import fit_model
+from ..model.prediction import dataset_for, evaluate, naming
+from ..model.settings import Settings
+from ..model.training_data import Vectors
+from ..tasks import Classification
 from .paths import check_outputs, check_replaceable, unused_name
 from .shared import print_json, reading_options, verbosity
 
@@ -17,36 +23,38 @@ _AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repea
 
 
 def run(arguments: Namespace) -> None:
-    options, report = reading_options(arguments), arguments.report
     out = arguments.out if arguments.out is not None else _new_name(arguments)
-    check_outputs({"--report": report, "--out": out}, [*arguments.tables, *(arguments.test or [])])
-    check_replaceable("--out", out, (".brood",))
-    check_replaceable("--report", report, (".html", ".htm"))
-    if arguments.include_data and report is None:
-        raise InputError("--include-data is about the report. Give --report too.")
-    model = _classifier(arguments)
-    for path in arguments.test or []:
-        _check_test(path, arguments.target, options)
+    _check_paths(arguments, out)
+    settings = _settings(arguments)
+    reading = reading_options(arguments)
+    shows_progress = settings.runtime.shows_progress
+    test = _open_test(arguments, shows_progress) if arguments.test else None
+    vectors = Vectors(arguments.target, arguments.weights, arguments.groups)
 
-    model.fit(arguments.tables, arguments.target, arguments.weights, arguments.groups, reading=options)
+    if arguments.report is None:
+        # The fit opens the files itself, and so can let their cells go before it trains.
+        model = fit_model(Classification, arguments.tables, vectors, settings, reading)
+    else:
+        train = open_files(arguments.tables, reading, shows_progress)
+        model = fit_model(Classification, train, vectors, settings)
+    if settings.threshold:
+        model = model.with_threshold(settings.threshold)
     model.save(out)
     note(f"Saved the model as {out}.")
-    test = None
-    if arguments.test is not None:
+
+    scores = None
+    if test is not None:
         with naming(" or ".join(arguments.test)):
-            test = model.evaluate(arguments.test, reading=options)
-        test.rows = "test rows"
-    if report is not None:
+            scores = evaluate(model, dataset_for(model, test), rows="test rows")
+    if arguments.report is not None:
         from ..report.page import write_report
 
-        write_report(
-            model, report, arguments.tables, arguments.test, include_data=arguments.include_data, **options
-        )
-        note(f"Wrote the report to {report}.")
+        write_report(model, arguments.report, train, test, include_data=arguments.include_data)
+        note(f"Wrote the report to {arguments.report}.")
     if arguments.json:
-        print_json({"model": out, "report": report, **_summary(model), "test": test and test.to_dict()})
+        print_json({"model": out, "report": arguments.report, **_summary(model, scores)})
     else:
-        print(f"{model}\n\n{test}" if test else model)
+        print(f"{describe(model)}\n\n{scores}" if scores else describe(model))
 
 
 def _new_name(arguments: Namespace) -> str:
@@ -55,8 +63,29 @@ def _new_name(arguments: Namespace) -> str:
     return unused_name(Path(arguments.report or "").expanduser().parent, stem, ".brood")
 
 
-def _classifier(arguments: Namespace) -> Model:
-    roles: dict[str, str] = {}
+def _check_paths(arguments: Namespace, out: str) -> None:
+    check_outputs({"--report": arguments.report, "--out": out}, [*arguments.tables, *(arguments.test or [])])
+    check_replaceable("--out", out, (".brood",))
+    check_replaceable("--report", arguments.report, (".html", ".htm"))
+    if arguments.include_data and arguments.report is None:
+        raise InputError("--include-data is about the report. Give --report too.")
+
+
+def _settings(arguments: Namespace) -> Settings:
+    given = {name: getattr(arguments, name) for name in _AS_THEY_ARE}
+    return Settings(
+        **{name: value for name, value in given.items() if value is not None},
+        roles=_roles(arguments) or None,
+        class_weight="balanced" if arguments.balanced else None,
+        threshold=_goal(arguments) or None,
+        n_jobs=arguments.jobs,
+        random_state=arguments.seed,
+        verbose=verbosity(arguments),
+    )
+
+
+def _roles(arguments: Namespace) -> dict[str | int, str]:
+    roles: dict[str | int, str] = {}
     for column, role in [*arguments.role, *((column, "ignore") for column in arguments.ignore)]:
         if roles.setdefault(column, role) != role:
             raise InputError(f"Column {column!r} has two roles, {roles[column]} and {role}. Give it one.")
@@ -64,37 +93,35 @@ def _classifier(arguments: Namespace) -> Model:
         column = getattr(arguments, flag)
         if column in roles or (flag != "target" and column == arguments.target):
             raise InputError(f"Column {column!r} serves as --{flag}, so it can't have another part too.")
-    goal = {
-        "sensitivity": arguments.sensitivity,
-        "precision": arguments.precision,
-        "costs": arguments.costs
-        and dict(zip(("false_positive", "false_negative"), arguments.costs, strict=True)),
-    }
-    return Model(
-        **{name: value for name in _AS_THEY_ARE if (value := getattr(arguments, name)) is not None},
-        roles=roles or None,
-        class_weight="balanced" if arguments.balanced else None,
-        threshold={name: value for name, value in goal.items() if value is not None} or None,
-        n_jobs=arguments.jobs,
-        random_state=arguments.seed,
-        verbose=verbosity(arguments),
-    )
+    return roles
 
 
-def _check_test(path: str, target: str, options: dict[str, Any]) -> None:
-    names = Files(path, Options.of(options)).common_names()
-    try:
-        find_columns([target], names)
-    except InputError as error:
-        raise InputError(f"--test {path} needs the labels too. {error}") from None
+def _goal(arguments: Namespace) -> dict[str, object]:
+    if arguments.costs:
+        return {"costs": dict(zip(("false_positive", "false_negative"), arguments.costs, strict=True))}
+    rates = {"sensitivity": arguments.sensitivity, "precision": arguments.precision}
+    return {name: rate for name, rate in rates.items() if rate is not None}
 
 
-def _summary(model: Model) -> dict[str, Any]:
+def _open_test(arguments: Namespace, shows_progress: bool) -> Dataset:
+    """Before training, so that a fault in it costs no time."""
+    test = open_files(arguments.test, reading_options(arguments), shows_progress)
+    for file in test.files:
+        try:
+            find_columns([arguments.target], file.names)
+        except InputError as error:
+            raise InputError(f"--test {file.path} needs the labels too. {error}") from None
+    return test
+
+
+def _summary(model: Model, test: Evaluation | None) -> State:
     keys = ("name", "role", "description")
+    threshold = model.classification.threshold
     return {
-        "target": model.target_name_,
-        "seed": model.seed_,
-        "columns": [dict(zip(keys, column, strict=True)) for column in model.schema_.describe()],
-        "threshold": model.threshold_ and model.threshold_.to_dict(),
-        "out_of_fold": model.oof_.to_dict(),
+        "target": model.target_name,
+        "seed": model.seed,
+        "columns": [dict(zip(keys, column, strict=True)) for column in model.schema.describe()],
+        "threshold": threshold and threshold.to_dict(),
+        "out_of_fold": model.out_of_fold().to_dict(),
+        "test": test and test.to_dict(),
     }

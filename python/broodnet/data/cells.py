@@ -1,11 +1,20 @@
 """One column from any library, reduced to a NumPy array or to its distinct values and their codes."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
+from ..aliases import Vector
 from ..errors import InputError
-from .values.keys import key_of
+from .factorize import as_objects, factorize
+from .values.keys import is_missing, key_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+# One column as its library holds it. Each kind has `take` and slices.
+Cells: TypeAlias = "np.ndarray | pd.api.extensions.ExtensionArray | pa.Array | pa.ChunkedArray"
 
 _FEW_ROWS = 8  # Up to here, looking for repeated values costs more than it saves.
 
@@ -13,24 +22,67 @@ _FEW_ROWS = 8  # Up to here, looking for repeated values costs more than it save
 class Coded(NamedTuple):
     """Row i holds values[codes[i]], or nothing if its code is -1. Each value occurs; some may repeat."""
 
-    values: list[Any]
+    values: list[object]
     codes: np.ndarray
 
     def counts(self) -> np.ndarray:
         """The number of rows for each value."""
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
+    def by_row(self, by_value: np.ndarray, absent: float) -> np.ndarray:
+        """Spread an item for each value over the rows."""
+        return np.append(by_value, np.array(absent, by_value.dtype))[self.codes]
+
+    def only(self, kept: np.ndarray) -> "Coded":
+        """The rows of the other values hold nothing."""
+        if kept.all():
+            return self
+        values = [self.values[index] for index in np.flatnonzero(kept).tolist()]
+        return Coded(values, self.by_row(np.where(kept, kept.cumsum() - 1, -1), -1))
+
 
 # An array holds numbers, logicals or datetime64.
-Column = np.ndarray | Coded
+Column: TypeAlias = np.ndarray | Coded
 
 
-def as_column(cells: Any) -> Column:
+def cells_of(values: Vector) -> Cells:
+    """The array behind a series or a list, without a copy where possible."""
+    if is_pandas(values):
+        return _cells_of_series(values)
+    if hasattr(values, "to_arrow"):
+        return values.to_arrow()
+    if is_arrow(values) or hasattr(values, "isna"):
+        return getattr(values, "array", values)
+    return array_of(values)
+
+
+def is_pandas(value: object) -> "TypeGuard[pd.Series | pd.DataFrame]":
+    """Libraries are known by their attributes, so that none has to be imported."""
+    return hasattr(value, "iloc")
+
+
+def is_arrow(value: object) -> bool:
+    return hasattr(value, "null_count")
+
+
+def array_of(values: object) -> np.ndarray:
+    """Like np.asarray, but numbers beside text stay numbers, and masked cells become missing."""
+    if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+        return np.where(np.ma.getmaskarray(values), np.array(None), values.data)
+    if hasattr(values, "__array__"):
+        return np.asarray(values)
+    cells = np.array(values, dtype=object)
+    types = set(map(type, cells.flat))
+    are_numbers = all(issubclass(each, int | float | complex | np.number | np.bool_) for each in types)
+    return np.array(values) if are_numbers else cells
+
+
+def as_column(cells: Cells) -> Column:
     if isinstance(cells, np.ndarray):
         return _from_numpy(cells)
     if hasattr(cells, "__arrow_array__"):
         return _from_arrow(cells.__arrow_array__())
-    if hasattr(cells, "null_count"):
+    if is_arrow(cells):
         return _from_arrow(cells)
     if hasattr(cells, "categories"):
         return _from_categorical(cells)
@@ -42,11 +94,7 @@ def as_column(cells: Any) -> Column:
 def as_coded(column: Column) -> Coded:
     if isinstance(column, Coded):
         return column
-    distinct, codes = (column, None) if len(column) <= _FEW_ROWS else np.unique(column, return_inverse=True)
-    if distinct.dtype.kind == "M":
-        distinct = distinct.astype("datetime64[us]")
-    values = list(distinct) if distinct.dtype == np.float32 else distinct.tolist()
-    return _each_row(values) if codes is None else Coded(values, codes)
+    return _each_row(as_objects(column)) if len(column) <= _FEW_ROWS else Coded(*factorize(column))
 
 
 def row_keys(column: Column) -> np.ndarray:
@@ -55,30 +103,11 @@ def row_keys(column: Column) -> np.ndarray:
     return np.array([*map(key_of, coded.values), ""], dtype=object)[coded.codes]
 
 
-def cells_of(values: Any) -> Any:
-    """The one-dimensional array behind a series or a list, without a copy where possible."""
-    if hasattr(values, "iloc"):
-        return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
-    if hasattr(values, "to_arrow"):
-        return values.to_arrow()
-    if hasattr(values, "null_count") or hasattr(values, "isna"):
-        return getattr(values, "array", values)
-    return array_of(values)
+def _cells_of_series(series: "pd.Series") -> Cells:
+    return series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
 
 
-def array_of(values: Any) -> np.ndarray:
-    """Like np.asarray, but numbers beside text stay numbers, and masked cells become missing."""
-    if isinstance(values, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(values), np.array(None), values.data)
-    if hasattr(values, "__array__"):
-        return np.asarray(values)
-    cells = np.array(values, dtype=object)
-    types = set(map(type, cells.flat))
-    plain = all(issubclass(each, int | float | complex | np.number | np.bool_) for each in types)
-    return np.array(values) if plain else cells
-
-
-def _each_row(values: list[Any]) -> Coded:
+def _each_row(values: list[object]) -> Coded:
     return Coded(values, np.arange(len(values)))
 
 
@@ -92,36 +121,33 @@ def _from_numpy(cells: np.ndarray) -> Column:
         raise InputError("Complex data not supported. Give real and imaginary parts as two columns.")
     if len(cells) <= _FEW_ROWS:
         return _each_row(cells.tolist())
-    import pandas as pd
-
     try:
-        codes, values = pd.factorize(cells.astype(object, copy=False))
+        coded = Coded(*factorize(cells))
     except TypeError:  # Lists and dicts can't be hashed.
         return _each_row(cells.tolist())
-    return Coded(values.tolist(), codes)
+    # Each NaN counts as a value of its own.
+    return coded.only(np.array([type(value) is str or not is_missing(value) for value in coded.values]))
 
 
-def _from_categorical(cells: Any) -> Coded:
+def _from_categorical(cells: "pd.Categorical") -> Coded:
     levels = cells.categories
     if len(cells) <= _FEW_ROWS:
         return _each_row([levels[code] if code >= 0 else None for code in cells.codes.tolist()])
     coded = Coded(levels.tolist(), cells.codes.astype(np.int32))
-    used = coded.counts() > 0
-    if used.all():
-        return coded
-    renumbered = np.append(np.cumsum(used) - 1, -1).astype(np.int32)
-    return Coded(levels[used].tolist(), renumbered[coded.codes])
+    return coded.only(coded.counts() > 0)
 
 
-def _from_arrow(cells: Any) -> Column:
+def _from_arrow(cells: "pa.Array | pa.ChunkedArray") -> Column:
     import pyarrow as pa
 
-    kind, types = cells.type, pa.types
+    kind = cells.type
+    types = pa.types
     if not (types.is_large_string(kind) or types.is_string(kind)):
         if types.is_dictionary(kind):
             return _from_arrow(cells.cast(kind.value_type))
-        whole = (types.is_integer(kind) or types.is_boolean(kind)) and not cells.null_count
-        if whole or types.is_floating(kind) or (types.is_temporal(kind) and not types.is_time(kind)):
+        is_complete = (types.is_integer(kind) or types.is_boolean(kind)) and not cells.null_count
+        is_moment = types.is_temporal(kind) and not types.is_time(kind)
+        if is_complete or is_moment or types.is_floating(kind):
             return _from_numpy(cells.to_numpy(zero_copy_only=False))
         if types.is_nested(kind) or types.is_null(kind) or isinstance(kind, pa.BaseExtensionType):
             return _each_row(cells.to_pylist())

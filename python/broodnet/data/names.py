@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from ..arguments import suggestion
 from ..errors import InputError
-from ..messages import listed
+from ..messages import listed, plural
 from .values.keys import tidy
 
 
@@ -29,22 +29,32 @@ def find_columns(wanted: Sequence[str], names: Sequence[str], known: Collection[
     if absent:
         taken = {*known, *wanted}
         spare = [name for name in names if name not in taken]
-        offered, seeking = defaultdict(list), defaultdict(list)
+        offered = defaultdict(list)
+        seeking = defaultdict(list)
         for name in spare:
             offered[loose_name(name)].append(name)
         for name in sorted(taken.difference(names)):
             seeking[loose_name(name)].append(name)
         if lost := [name for name in absent if loose_name(name) not in offered]:
             raise InputError(
-                f"The table lacks the column{'s' * (len(lost) > 1)} {listed(lost, 10)}."
+                f"The table lacks the {plural('column', len(lost))} {listed(lost, 10)}."
                 f"{suggestion(lost[0], spare) or f' It has {listed(names, 10)}.'}"
             )
         for name in absent:
-            found, rivals = offered[loose_name(name)], seeking[loose_name(name)]
-            if len(found) > 1 or len(rivals) > 1:
+            found = offered[loose_name(name)]
+            wanting = seeking[loose_name(name)]
+            if len(found) > 1 or len(wanting) > 1:
                 raise InputError(
-                    f"Can't tell how the table's {listed(found)} and the expected {listed(rivals)} pair up. "
+                    f"Can't tell how the table's {listed(found)} and the expected {listed(wanting)} pair up. "
                     "Name the columns exactly as in training (in R, read with check.names = FALSE)."
                 )
             positions[name] = positions[found[0]]
     return [positions[name] for name in wanted]
+
+
+def column_named(names: Sequence[str], name: str, argument: str, known: Collection[str] = ()) -> int:
+    """The position of the column that an argument names. None of `known` is taken for its respelling."""
+    try:
+        return find_columns([name], names, known)[0]
+    except InputError as error:
+        raise InputError(f"`{argument}` names no column. {error}") from None

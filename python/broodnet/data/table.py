@@ -1,99 +1,121 @@
-"""Named columns, whichever library holds them."""
+"""Named columns in memory, whichever library holds them."""
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from ..aliases import TableLike, Vector
 from ..errors import InputError, InputTypeError
 from ..messages import listed
-from .cells import Column, array_of, as_column, cells_of
+from .cells import Cells, Column, array_of, as_column, cells_of, is_pandas
 
-_DENSE_CELLS = 2**22  # How much of a sparse matrix is made dense at a time.
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+    from scipy.sparse import csc_matrix, csr_matrix
+
+Rows: TypeAlias = slice | np.ndarray  # An array holds positions, or is a mask.
+
+_DENSE_CELLS, _FEWEST_DENSE_ROWS = 2**22, 256  # How much of a sparse matrix is made dense at a time.
 
 
-@dataclass(frozen=True, eq=False)
 class Table:
     """Columns without names of their own are called x0, x1 and so on."""
 
-    names: tuple[str, ...]
-    has_names: bool
-    n_rows: int
-    cells: Any  # One array a column.
+    is_image = False  # Whether each row came as a grid.
+
+    def __init__(self, names: Sequence[str], has_names: bool, n_rows: int, columns: list[Cells]) -> None:
+        self.names = tuple(names)
+        self.has_names = has_names
+        self.n_rows = n_rows
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def cells(self, position: int) -> Cells:
+        return self._columns[position]
 
     def column(self, position: int) -> Column:
-        return as_column(self.cells[position])
+        return as_column(self.cells(position))
 
-    def take(self, rows: Any) -> "Table":
-        """The rows chosen by positions, a mask or a slice."""
+    def select(self, positions: Sequence[int]) -> "Table":
+        names = [self.names[position] for position in positions]
+        return Table(names, self.has_names, self.n_rows, list(map(self.cells, positions)))
+
+    def take(self, rows: Rows) -> "Table":
         if isinstance(rows, slice):
-            cells = [each[rows] for each in self.cells] if isinstance(self.cells, list) else self.cells[rows]
-            return replace(self, n_rows=len(range(self.n_rows)[rows]), cells=cells)
-        chosen = np.asarray(rows)
-        chosen = np.arange(self.n_rows)[chosen] if chosen.dtype == bool else chosen.astype(np.intp)
-        return replace(self, n_rows=len(chosen), cells=self._cells_at(chosen))
+            return self._at(rows, len(range(self.n_rows)[rows]))
+        rows = np.asarray(rows)
+        positions = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp)
+        return self._at(positions, len(positions))
 
     def parts(self) -> Iterator["Table"]:
         """Runs of rows, each small enough to have all its columns out at once."""
         yield self
 
-    def _cells_at(self, rows: np.ndarray) -> Any:
-        return [cells.take(rows) for cells in self.cells]
+    def _at(self, rows: Rows, n_rows: int) -> "Table":
+        columns = [cells[rows] if isinstance(rows, slice) else cells.take(rows) for cells in self._columns]
+        return Table(self.names, self.has_names, n_rows, columns)
 
 
 class _Matrix(Table):
-    """`cells` is a two-dimensional NumPy array."""
+    def __init__(self, matrix: np.ndarray, names: Sequence[str], is_image: bool = False) -> None:
+        super().__init__(names, False, len(matrix), [])
+        self._matrix = matrix
+        self.is_image = is_image
 
-    def column(self, position: int) -> Column:
-        return as_column(self.cells[:, position])
+    def cells(self, position: int) -> Cells:
+        return self._matrix[:, position]
 
-    def _cells_at(self, rows: np.ndarray) -> Any:
-        return self.cells[rows]
+    def _at(self, rows: Rows, n_rows: int) -> Table:
+        return _Matrix(self._matrix[rows], self.names, self.is_image)
 
 
-class _Sparse(_Matrix):
-    """`cells` is a SciPy matrix of compressed rows."""
+class _Sparse(Table):
+    def __init__(self, matrix: "csr_matrix", names: Sequence[str]) -> None:
+        super().__init__(names, False, matrix.shape[0], [])
+        self._matrix = matrix
 
     @cached_property
-    def _by_column(self) -> Any:
-        matrix = self.cells.tocsc()
+    def _by_column(self) -> "csc_matrix":
+        matrix = self._matrix.tocsc()
         matrix.sum_duplicates()
         return matrix
 
-    def column(self, position: int) -> Column:
+    def cells(self, position: int) -> Cells:
         matrix = self._by_column
         stored = slice(*matrix.indptr[position : position + 2])
         dense = np.zeros(self.n_rows, matrix.dtype)
         dense[matrix.indices[stored]] = matrix.data[stored]
-        return as_column(dense)
+        return dense
 
     def parts(self) -> Iterator[Table]:
-        step = max(256, _DENSE_CELLS // len(self.names))
+        step = max(_FEWEST_DENSE_ROWS, _DENSE_CELLS // len(self.names))
         for start in range(0, self.n_rows, step):
-            dense = self.cells[start : start + step].toarray()
-            yield _Matrix(self.names, False, len(dense), dense)
+            yield _Matrix(self._matrix[start : start + step].toarray(), self.names)
+
+    def _at(self, rows: Rows, n_rows: int) -> Table:
+        return _Sparse(self._matrix[rows], self.names)
 
 
-def as_table(data: Any) -> Table:
+def as_table(data: "TableLike | Table") -> Table:
     """Wrap a data frame, Arrow table, dict of columns, list of rows, array or sparse matrix."""
     if isinstance(data, Table):
         return data
-    if hasattr(data, "iloc") and data.ndim == 2:
-        # pandas' public ways build a Series for each column, which takes longer than predicting a row.
-        arrays = [data._get_column_array(position) for position in range(data.shape[1])]
-        return _of_columns(data.columns.tolist(), arrays, len(data))
+    if is_pandas(data):
+        return _of_pandas(data)
     if hasattr(data, "to_arrow") and hasattr(data, "columns"):
-        data = data.to_arrow()
+        return _of_arrow(data.to_arrow())
     if hasattr(data, "column_names") and hasattr(data, "num_rows"):
-        # Arrow can't take rows from its string views.
-        arrays = [x.cast("large_string") if str(x.type) == "string_view" else x for x in data.columns]
-        return _of_columns(data.column_names, arrays, data.num_rows)
-    if hasattr(data, "tocsr"):
-        return _Sparse(_positional_names(data.shape), False, data.shape[0], data.tocsr())
+        return _of_arrow(data)
+    if to_csr := getattr(data, "tocsr", None):
+        matrix = to_csr()
+        return _Sparse(matrix, _positional_names(matrix.shape))
     if isinstance(data, Mapping):
         return _of_mapping(data)
     if isinstance(data, np.ndarray) and data.dtype.names:
@@ -105,49 +127,72 @@ def as_table(data: Any) -> Table:
         raise InputTypeError(
             f"`X` must be a table, such as a data frame or a matrix, not {type(data).__name__}."
         )
-    matrix = array_of(data)
-    if matrix.ndim == 1 and len(matrix) and isinstance(matrix[0], list | tuple | np.ndarray):
+    return _of_array(array_of(data))
+
+
+def of_columns(labels: Iterable[object], columns: list[Cells], n_rows: int) -> Table:
+    """Labels that are all integers are no names."""
+    labels = list(labels)
+    _check_shape((n_rows, len(labels)))
+    has_names = not all(isinstance(label, int) for label in labels)
+    names = list(map(str, labels)) if has_names else [f"x{label}" for label in labels]
+    if len(set(names)) < len(names):
+        repeated = (name for name, count in Counter(names).items() if count > 1)
+        raise InputError(f"More than one column is called {listed(repeated)}. Give each its own name.")
+    return Table(names, has_names, n_rows, columns)
+
+
+def _of_pandas(data: "pd.DataFrame | pd.Series") -> Table:
+    if data.ndim == 1:
+        is_row = data.index.inferred_type == "string"
+        return as_table([data.to_dict()]) if is_row else _of_array(data.to_numpy())
+    # pandas' public ways build a Series for each column, which takes longer than predicting a row.
+    columns = [data._get_column_array(position) for position in range(data.shape[1])]
+    return of_columns(data.columns.tolist(), columns, len(data))
+
+
+def _of_arrow(data: "pa.Table") -> Table:
+    # Arrow can't take rows from its string views.
+    columns = [x.cast("large_string") if str(x.type) == "string_view" else x for x in data.columns]
+    return of_columns(data.column_names, columns, data.num_rows)
+
+
+def _of_array(array: np.ndarray) -> Table:
+    if array.ndim == 1 and len(array) and isinstance(array[0], list | tuple | np.ndarray):
         raise InputError("The rows of `X` differ in length. Give each row one value for every column.")
-    if matrix.dtype.kind == "c":
-        as_column(matrix)  # Raises.
-    return _Matrix(_positional_names(matrix.shape), False, len(matrix), matrix)
+    if array.dtype.kind == "c":
+        as_column(array)  # Raises.
+    is_image = array.ndim > 2
+    matrix = array.reshape(len(array), int(np.prod(array.shape[1:]))) if is_image else array
+    return _Matrix(matrix, _positional_names(matrix.shape), is_image)
+
+
+def _of_mapping(data: Mapping[str, Vector]) -> Table:
+    columns = [cells_of(values) for values in data.values()]
+    columns = [cells.reshape(1) if getattr(cells, "ndim", 1) == 0 else cells for cells in columns]
+    n_rows = len(columns[0]) if columns else 0
+    for name, cells in zip(data, columns, strict=True):
+        if getattr(cells, "ndim", 1) != 1:
+            raise InputError(f"Column {name!r} holds several values a row. Split it into columns.")
+        if len(cells) != n_rows:
+            raise InputError(
+                f"Column {name!r} has {len(cells):,} rows, but {next(iter(data))!r} has {n_rows:,}."
+            )
+    return of_columns(data, columns, n_rows)
+
+
+def _positional_names(shape: tuple[int, ...]) -> list[str]:
+    _check_shape(shape)
+    return [f"x{position}" for position in range(shape[1])]
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) != 2:
         raise InputError(
             f"`X` must have rows and columns, but its shape is {shape}. Reshape your data: "
-            "X.reshape(1, -1) for one row, X.reshape(len(X), -1) for one column or for images."
+            "X.reshape(1, -1) for one row, X.reshape(-1, 1) for one column."
         )
     if shape[1] == 0:
         raise InputError(
             f"`X` has no columns: 0 feature(s) (shape={shape}) while a minimum of 1 is required."
         )
-
-
-def _positional_names(shape: tuple[int, ...]) -> tuple[str, ...]:
-    _check_shape(shape)
-    return tuple(f"x{position}" for position in range(shape[1]))
-
-
-def _of_mapping(data: Mapping[Any, Any]) -> Table:
-    arrays = [cells_of(values) for values in data.values()]
-    arrays = [cells.reshape(1) if getattr(cells, "ndim", 1) == 0 else cells for cells in arrays]
-    for name, cells in zip(data, arrays, strict=True):
-        if getattr(cells, "ndim", 1) != 1:
-            raise InputError(f"Column {name!r} holds several values a row. Split it into columns.")
-        if len(cells) != len(arrays[0]):
-            raise InputError(
-                f"Column {name!r} has {len(cells):,} rows, but {next(iter(data))!r} has {len(arrays[0]):,}."
-            )
-    return _of_columns(list(data), arrays, len(arrays[0]) if arrays else 0)
-
-
-def _of_columns(labels: list[Any], arrays: list[Any], n_rows: int) -> Table:
-    _check_shape((n_rows, len(labels)))
-    has_names = not all(isinstance(label, int) for label in labels)
-    names = tuple(map(str, labels)) if has_names else tuple(f"x{label}" for label in labels)
-    if len(set(names)) < len(names):
-        repeated = (name for name, count in Counter(names).items() if count > 1)
-        raise InputError(f"More than one column is called {listed(repeated)}. Give each its own name.")
-    return Table(names, has_names, n_rows, arrays)

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from ..arguments import one_of
 from ..errors import InputError, SetupError
 from ..network.dense import DenseNetwork
 from .protocol import Objective, Predictor, Trainer
+
+if TYPE_CHECKING:
+    from ..network.kinds import Network
 
 ENGINES = ("auto", "numba", "tensorflow")
 _forked_with_tensorflow = False
@@ -42,7 +45,7 @@ def tensorflow_engine() -> ModuleType:
     return import_module(".tensorflow", __name__)
 
 
-def _engine(name: str, network: Any) -> ModuleType:
+def _engine(name: str, network: "Network") -> ModuleType:
     dense = isinstance(network, DenseNetwork)
     if one_of(name, "engine", ENGINES) == "numba" and not dense:
         raise InputError('A Keras network needs TensorFlow. Set `engine` to "auto" or "tensorflow".')
@@ -50,10 +53,15 @@ def _engine(name: str, network: Any) -> ModuleType:
 
 
 def make_trainer(
-    engine: str, network: Any, weights: list[np.ndarray], objective: Objective, batch_size: int, threads: int
+    engine: str,
+    network: "Network",
+    weights: list[np.ndarray],
+    objective: Objective,
+    batch_size: int,
+    threads: int,
 ) -> Trainer:
     return _engine(engine, network).Trainer(network, weights, objective, batch_size, threads)
 
 
-def make_predictor(engine: str, network: Any, weights: list[np.ndarray]) -> Predictor:
+def make_predictor(engine: str, network: "Network", weights: list[np.ndarray]) -> Predictor:
     return _engine(engine, network).Predictor(network, weights)

@@ -1,26 +1,19 @@
 """From true and predicted labels to a table of counts."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 
-from ..data.labels import (
-    encode_labels,
-    is_categorical,
-    is_missing,
-    python_value,
-    recode,
-    single_column,
-    sorted_levels,
-)
+from ..aliases import Label, Vector
+from ..data.labels import Labels, classes_of, codes_among, read_labels
+from ..data.values.keys import is_missing, key_of, python_value
 from ..errors import InputError, InputTypeError, warn
 from ..messages import listed
 
 MOST_CLASSES = 5000
 
 
-def require_keywords(function: str, positional: tuple[Any, ...], truth: Any, predicted: Any) -> None:
+def require_keywords(function: str, positional: tuple[object, ...], truth: object, predicted: object) -> None:
     if positional or truth is None or predicted is None:
         raise InputTypeError(
             f"Name both arguments: {function}(truth=..., predicted=...). scikit-learn takes the truth first "
@@ -28,34 +21,29 @@ def require_keywords(function: str, positional: tuple[Any, ...], truth: Any, pre
         )
 
 
-def distinct_labels(labels: Any) -> list[Any]:
-    """The `labels` argument as a list of plain values."""
+def distinct_labels(labels: Vector) -> list[Label]:
+    """The `labels` argument as a list of Python's own values."""
     if np.ndim(labels) != 1:
         raise InputTypeError(f"`labels` must be a list of the classes, not {labels!r}.")
-    listed = [python_value(label) for label in labels]
-    if any(map(is_missing, listed)):
+    classes = list(map(python_value, np.array(labels, dtype=object)))
+    if any(map(is_missing, classes)):
         raise InputError("`labels` has a missing value. List the classes only.")
-    if len(set(listed)) < len(listed):
+    if len(set(classes)) < len(classes):
         raise InputError(
-            f"`labels` has {Counter(listed).most_common(1)[0][0]!r} twice. List each class once."
+            f"`labels` has {Counter(classes).most_common(1)[0][0]!r} twice. List each class once."
         )
-    return listed
+    return classes
 
 
-def count_labels(truth: Any, predicted: Any, labels: list[Any] | None) -> tuple[np.ndarray, list[Any]]:
+def count_labels(
+    truth: Vector, predicted: Vector, labels: list[Label] | None
+) -> tuple[np.ndarray, list[Label]]:
     """The table of counts and its classes: `labels` first, then any others that occur."""
-    truth_codes, truth_levels = encode_labels(truth, "truth")
-    predicted_codes, predicted_levels = encode_labels(predicted, "predicted")
-    _check_comparable(truth_levels, predicted_levels, labels or [])
-    found = list(dict.fromkeys([*truth_levels, *predicted_levels]))
-    if not is_categorical(single_column(truth)):
-        if is_categorical(single_column(predicted)):
-            found = list(dict.fromkeys([*predicted_levels, *truth_levels]))
-        else:
-            found = sorted_levels(found)
-    classes = list(dict.fromkeys([*(labels or []), *found]))
-    truth_codes = recode(truth_codes, truth_levels, classes)
-    return count_codes(truth_codes, recode(predicted_codes, predicted_levels, classes), len(classes)), classes
+    actual = read_labels(truth, "truth")
+    called = read_labels(predicted, "predicted")
+    _check_comparable(actual, called, labels or [])
+    classes = classes_of(actual, called, first=labels or [])
+    return count_codes(codes_among(actual, classes), codes_among(called, classes), len(classes)), classes
 
 
 def count_codes(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
@@ -86,24 +74,28 @@ def occurring_classes(table: np.ndarray) -> np.ndarray:
     return np.flatnonzero(table.any(axis=0) | table.any(axis=1))
 
 
-def _check_comparable(truth: list[Any], predicted: list[Any], labels: list[Any]) -> None:
-    known = {*truth, *labels}
-    strangers = [level for level in predicted if level not in known]
+def _check_comparable(actual: Labels, called: Labels, labels: list[Label]) -> None:
+    truth = classes_of(actual)
+    predicted = classes_of(called)
+    known = set(map(key_of, [*truth, *labels]))
+    strangers = [level for level in predicted if key_of(level) not in known]
     if fractions := [level for level in strangers if isinstance(level, float) and not level.is_integer()]:
         raise InputError(
             f"`predicted` holds {listed(fractions, 3)}, which look like probabilities. "
             "Turn them into class labels first."
         )
-    other_kind = truth and labels and isinstance(truth[0], str) != isinstance(labels[0], str)
-    if other_kind and set(labels).isdisjoint(truth):
+    if truth and labels and _differ_in_kind(truth, labels) and len(known) == len(truth) + len(labels):
         raise InputError(
             f"`labels` ({listed(labels)}) and `truth` ({listed(truth)}) share no class, since only one of "
             "them is text. Spell the classes alike in both."
         )
-    if truth and predicted and len(strangers) == len(predicted):
-        same_kind = isinstance(truth[0], str) == isinstance(predicted[0], str)
-        if not same_kind or min(len(truth), len(predicted)) > 1:
-            raise InputError(
-                f"`truth` ({listed(truth)}) and `predicted` ({listed(predicted)}) share no class. "
-                "Spell the classes alike in both, or list them all in `labels`."
-            )
+    share_none = truth and predicted and len(strangers) == len(predicted)
+    if share_none and (_differ_in_kind(truth, predicted) or min(len(truth), len(predicted)) > 1):
+        raise InputError(
+            f"`truth` ({listed(truth)}) and `predicted` ({listed(predicted)}) share no class. "
+            "Spell the classes alike in both, or list them all in `labels`."
+        )
+
+
+def _differ_in_kind(some: list[Label], others: list[Label]) -> bool:
+    return isinstance(some[0], str) != isinstance(others[0], str)

@@ -1,15 +1,14 @@
 """Curves that judge probabilities, as dicts of arrays."""
 
-from typing import Any
-
 import numpy as np
 
+from ..aliases import State
 from .statistics import exact_interval
 
 _CALIBRATION_BINS = 10
 
 
-def roc(is_positive: np.ndarray, scores: np.ndarray) -> dict[str, Any]:
+def roc(is_positive: np.ndarray, scores: np.ndarray) -> State:
     from sklearn.metrics import auc, roc_curve
 
     false_rate, true_rate, thresholds = roc_curve(is_positive, scores)
@@ -21,7 +20,7 @@ def roc(is_positive: np.ndarray, scores: np.ndarray) -> dict[str, Any]:
     }
 
 
-def precision_recall(is_positive: np.ndarray, scores: np.ndarray) -> dict[str, Any]:
+def precision_recall(is_positive: np.ndarray, scores: np.ndarray) -> State:
     """Recall falls along the curve, and each precision holds down to the next recall."""
     from sklearn.metrics import precision_recall_curve
 
@@ -35,7 +34,7 @@ def precision_recall(is_positive: np.ndarray, scores: np.ndarray) -> dict[str, A
     }
 
 
-def calibration(happened: np.ndarray, probabilities: np.ndarray) -> dict[str, Any]:
+def calibration(happened: np.ndarray, probabilities: np.ndarray) -> State:
     """For each tenth of the probability scale that has rows: what was foretold, and what was seen."""
     bins = np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1].searchsorted(probabilities)
     used = np.bincount(bins) > 0

@@ -1,14 +1,18 @@
 """Everything that is measured of a classifier on one set of rows."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..data.labels import label_text, python_value
+from ..aliases import Label, State
+from ..data.labels import label_text
+from ..data.values.keys import python_value
 from ..errors import InputError
+from ..public import public
 from . import curves
 from .class_report import ClassificationReport, report_on
 from .confusion import ConfusionMatrix
@@ -30,20 +34,58 @@ _SCORES = (
 )
 
 
+@public
 class Evaluation:
     """Scores, tables and curves, each computed when first asked for. An undefined score is NaN.
 
-    `truth`, `predicted` and `positive` are places in `classes`, which also orders the columns of
-    `probabilities`. Of two classes the rarer is positive unless one is named. `rows` says which rows these
-    are, such as "test rows", and `threshold` is the one that gave `predicted`, if any.
+    Parameters
+    ----------
+    truth : array-like of int
+        Each row's true class, as a place in `classes`.
+    probabilities : array-like of shape (n_rows, n_classes)
+        A column for each of `classes`.
+    predicted : array-like of int
+        Each row's predicted class, as a place in `classes`.
+    classes : array-like
+        The labels.
+    positive : int, default=None
+        The place of the class that sensitivity and curves are about. Of two, by default the rarer.
+    rows : str, default="rows"
+        Which rows these are, such as "test rows".
+    threshold : float, default=None
+        The one that gave `predicted`, if any.
+
+    Attributes
+    ----------
+    accuracy, balanced_accuracy, majority_baseline, log_loss, brier : float
+        Scores over all classes.
+    roc_auc, average_precision : float
+        Of the positive class, or the mean over the classes.
+    sensitivity, specificity, precision : float
+        Of the positive class.
+    rates : dict
+        Accuracy and those three, each with a `value` and the `lower` and `upper` end of its 95% interval.
+    roc, precision_recall, calibration : list of dict, or dict
+        The points of the curves.
+    confusion : ConfusionMatrix
+        The counts, with caret's statistics.
+    report : ClassificationReport
+        Precision, recall and F1 for each class.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> scores = bn.Evaluation([0, 0, 1], [[0.9, 0.1], [0.4, 0.6], [0.2, 0.8]], [0, 1, 1], ["no", "yes"])
+    >>> scores.sensitivity, scores.precision, scores.roc_auc
+    (1.0, 0.5, 1.0)
     """
 
     def __init__(
         self,
-        truth: Any,
-        probabilities: Any,
-        predicted: Any,
-        classes: Any,
+        truth: ArrayLike,
+        probabilities: ArrayLike,
+        predicted: ArrayLike,
+        classes: ArrayLike,
         positive: int | None = None,
         rows: str = "rows",
         threshold: float | None = None,
@@ -68,7 +110,7 @@ class Evaluation:
         self.positive = None if positive is None else int(positive)
 
     @property
-    def positive_class(self) -> Any:
+    def positive_class(self) -> Label | None:
         return None if self.positive is None else python_value(self.classes[self.positive])
 
     @cached_property
@@ -138,17 +180,17 @@ class Evaluation:
         return _mean_area(self.precision_recall)
 
     @cached_property
-    def roc(self) -> list[dict[str, Any]]:
+    def roc(self) -> list[State]:
         """The positive class's curve, or one for each class that occurs, against the rest."""
         return self._curves(curves.roc)
 
     @cached_property
-    def precision_recall(self) -> list[dict[str, Any]]:
+    def precision_recall(self) -> list[State]:
         """Curves for the same classes as `roc`."""
         return self._curves(curves.precision_recall)
 
     @cached_property
-    def calibration(self) -> dict[str, Any]:
+    def calibration(self) -> State:
         """Of the positive class's probability, or without one, of each row's likeliest class."""
         if self.positive is None:
             happened, foretold = (
@@ -168,8 +210,14 @@ class Evaluation:
         shown = occurring_classes(self._table)
         return report_on(self._table, shown, self.classes[shown].tolist())
 
-    def to_dict(self) -> dict[str, Any]:
-        """The scores and the counts as data that JSON can hold, with None for what is undefined."""
+    def to_dict(self) -> State:
+        """The scores and the counts as data that JSON can hold.
+
+        Returns
+        -------
+        dict
+            With None for what is undefined.
+        """
         scores = {name: getattr(self, name) for name in _SCORES}
         return {
             "rows": self.rows,
@@ -218,7 +266,7 @@ class Evaluation:
     def _given_to_truth(self) -> np.ndarray:
         return self.probabilities[np.arange(len(self.truth)), self.truth].astype(float)
 
-    def _curves(self, draw: Any) -> list[dict[str, Any]]:
+    def _curves(self, draw: Callable[[np.ndarray, np.ndarray], State]) -> list[State]:
         return [
             {
                 "label": python_value(self.classes[code]),
@@ -229,7 +277,7 @@ class Evaluation:
         ]
 
 
-def _mean_area(drawn: list[dict[str, Any]]) -> float:
+def _mean_area(drawn: list[State]) -> float:
     return float(np.mean([curve["area"] for curve in drawn])) if drawn else math.nan
 
 
@@ -237,7 +285,7 @@ def _score_text(score: float) -> str:
     return "undefined" if math.isnan(score) else f"{score:.3f}"
 
 
-def _json_label(label: Any) -> Any:
+def _json_label(label: Label | None) -> Label | None:
     label = python_value(label)
     is_number = isinstance(label, int | float) and math.isfinite(label)
     return label if label is None or is_number else str(label)

@@ -1,11 +1,13 @@
 """Choosing the probability from which a row is called positive."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..aliases import State
 from ..arguments import number
 from ..errors import InputError
 from .cuts import Cuts
@@ -15,6 +17,7 @@ from .rates import Rate
 _RISK = 0.05
 # How heavily a tie counts against a cut, for the part of it that outweighs sampling error.
 _TIE_PENALTY = 5
+_GOALS = ("sensitivity", "precision", "costs")
 _COSTS = ("false_positive", "false_negative")
 
 
@@ -28,11 +31,11 @@ class Threshold:
     specificity: Rate
     precision: Rate
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> State:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, state: dict[str, Any]) -> Self:
+    def from_dict(cls, state: State) -> Self:
         rates = (Rate.from_dict(state[name]) for name in ("sensitivity", "specificity", "precision"))
         return cls(number(state["value"], "threshold"), str(state["goal"]), *rates)
 
@@ -43,65 +46,64 @@ class Threshold:
         )
 
 
-def check_goal(sensitivity: Any = None, precision: Any = None, costs: Any = None) -> str:
-    """Refuse an unusable goal, which can be done before training; return it in words."""
-    if sum(goal is not None for goal in (sensitivity, precision, costs)) != 1:
-        raise InputError("Give exactly one goal for the threshold: `sensitivity`, `precision` or `costs`.")
-    if costs is None:
-        name, least = ("sensitivity", sensitivity) if precision is None else ("precision", precision)
-        if not 0 < number(least, name) < 1:
-            raise InputError(f"`{name}` must be above 0 and below 1, such as 0.9 for 90%, not {least:g}.")
-        return f"a {name} of at least {least:g}"
-    named = dict(costs) if hasattr(costs, "keys") else {}
-    if set(named) != set(_COSTS) or not all(number(cost, "costs") for cost in named.values()):
+class Goal(NamedTuple):
+    """A least "sensitivity" or "precision", or the "costs" of a false positive and a false negative."""
+
+    name: str
+    values: tuple[float, ...]
+
+    def __str__(self) -> str:
+        if self.name == "costs":
+            return "the least cost, at {:g} a false positive and {:g} a false negative".format(*self.values)
+        return f"a {self.name} of at least {self.values[0]:g}"
+
+
+def check_goal(given: object) -> Goal:
+    """Refuse an unusable goal, which can be done before training."""
+    if not isinstance(given, Mapping) or not set(given) <= set(_GOALS):
         raise InputError(
-            f'`costs` must name a cost above 0 for "false_positive" and for "false_negative", not {costs!r}.'
+            f'`threshold` must name a goal: "sensitivity", "precision" or "costs", not {given!r}.'
         )
-    return "the least cost, at {:g} a false positive and {:g} a false negative".format(
-        *map(named.get, _COSTS)
-    )
+    names = [name for name in _GOALS if given.get(name) is not None]
+    if len(names) != 1:
+        raise InputError("Give exactly one goal for the threshold: `sensitivity`, `precision` or `costs`.")
+    name = names[0]
+    value = given[name]
+    if name != "costs":
+        if not 0 < number(value, name) < 1:
+            raise InputError(f"`{name}` must be above 0 and below 1, such as 0.9 for 90%, not {value:g}.")
+        return Goal(name, (float(value),))
+    costs = dict(value) if hasattr(value, "keys") else {}
+    if set(costs) != set(_COSTS) or not all(number(cost, "costs") for cost in costs.values()):
+        raise InputError(
+            f'`costs` must name a cost above 0 for "false_positive" and for "false_negative", not {value!r}.'
+        )
+    return Goal(name, tuple(float(costs[mistake]) for mistake in _COSTS))
 
 
 def choose_threshold(
-    is_positive: Any,
-    scores: Any,
-    *,
-    sensitivity: float | None = None,
-    precision: float | None = None,
-    costs: Any = None,
-    ties: Any = None,
+    is_positive: np.ndarray, scores: np.ndarray, given: Mapping[str, object], ties: np.ndarray | None = None
 ) -> Threshold:
     """The threshold on out-of-fold probabilities `scores` that best meets one goal.
 
-    A least `sensitivity` or `precision` is met with 95% confidence, so the rate on these rows lies above
-    it. `costs` is a dict with "false_positive" and "false_negative". `ties` gives identical rows equal
-    ids; the threshold keeps clear of the scores that such rows got, unless they are too few to matter.
+    A least rate is met with 95% confidence, so the rate on these rows lies above it. Identical rows have
+    equal `ties`; the threshold keeps clear of their scores, unless they are too few to matter.
     """
-    goal = check_goal(sensitivity, precision, costs)
-    is_positive, scores = np.asarray(is_positive), np.asarray(scores, dtype=float)
-    if scores.ndim != 1 or not ((scores >= 0) & (scores <= 1)).all():
-        raise InputError("`scores` must hold one probability from 0 to 1 for each row.")
-    if is_positive.shape != scores.shape or not np.isin(is_positive, (0, 1)).all():
-        raise InputError("`is_positive` must hold true or false for each of the `scores`.")
-    if ties is not None and np.shape(ties) != scores.shape:
-        raise InputError("`ties` must hold an id for each of the `scores`.")
+    goal = check_goal(given)
     if is_positive.all() or not is_positive.any():
         raise InputError("A threshold needs both positive and negative rows, but one kind is absent.")
-
-    break_even = [] if costs is None else [costs["false_positive"] / sum(costs[name] for name in _COSTS)]
-    cuts = Cuts(is_positive.astype(bool), scores, ties, also=break_even)
-    if sensitivity is not None:
-        at = _for_sensitivity(cuts, sensitivity)
-    elif precision is not None:
-        at = _for_precision(cuts, precision)
+    break_even = [goal.values[0] / sum(goal.values)] if goal.name == "costs" else []
+    cuts = Cuts(is_positive, scores.astype(float), ties, also=break_even)
+    if goal.name == "costs":
+        at = _for_costs(cuts, *goal.values)
     else:
-        at = _for_costs(cuts, costs["false_positive"], costs["false_negative"])
+        at = (_for_sensitivity if goal.name == "sensitivity" else _for_precision)(cuts, *goal.values)
 
     found, false_alarms = cuts.found[at], cuts.false_alarms[at]
     slack_positives, slack_negatives = cuts.loose_positives[at] / 2, cuts.loose_negatives[at] / 2
     return Threshold(
         float(cuts.values[at]),
-        goal,
+        str(goal),
         sensitivity=Rate.of(found, cuts.positives, slack_positives),
         specificity=Rate.of(cuts.negatives - false_alarms, cuts.negatives, slack_negatives),
         precision=Rate.of(found, found + false_alarms, max(slack_positives, slack_negatives) / 2),

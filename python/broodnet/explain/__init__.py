@@ -1,4 +1,4 @@
-"""Which of the user's own columns a classifier leans on, and how."""
+"""Which of the user's own columns a model leans on, and how."""
 
 from .dependence import partial_dependence
 from .importance import permutation_importance

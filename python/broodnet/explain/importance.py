@@ -1,64 +1,107 @@
-"""How much a classifier leans on each column."""
+"""How much a model leans on each column."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from ..aliases import Seed
 from ..arguments import whole_number
-from ..classifier.new_rows import NewRows
+from ..data.dataset import Source
+from ..data.sampling import some_rows
 from ..errors import InputError
-from ..schema.sampling import some_rows
+from ..model.fitted import Model, model_of
+from ..model.prediction import dataset_for, targets_of
+from ..model.training_data import ByRow
 from ..seeds import resolve_seed
-from .variations import Judges, check_fitted, inputs_by_column, probabilities_with
+from .variations import Assignment, predictions_with
+
+if TYPE_CHECKING:
+    from ..estimators import Estimator
+
+USUAL_REPEATS = 5
+_MOST_REPEATS = 1000
 
 
 def permutation_importance(
-    model: Any, X: Any, y: Any = None, repeats: int = 5, random_state: Any = None, *, max_rows: int = 5000
+    model: "Estimator | Model",
+    X: Source,
+    y: ByRow = None,
+    repeats: int = USUAL_REPEATS,
+    random_state: Seed = None,
+    *,
+    max_rows: int = 5000,
 ) -> pd.DataFrame:
-    """How much the log loss rises when each column's values are shuffled among the rows.
+    """Measure how much the log loss rises when each column's values are shuffled among the rows.
 
     Give rows that the model was not trained on: on training rows, a column that it merely memorised
     looks important too. Columns that carry the same information share the credit.
 
-    Args:
-        model: A fitted `Classifier`.
-        X: A table, or the path of one.
-        y: The labels, or their column's name. By default, the column that the model was trained to predict.
-        repeats: How often each column is shuffled.
-        random_state: The seed of the shuffles. By default, the model's own.
-        max_rows: Of more rows than this, a sample is used.
+    Parameters
+    ----------
+    model : Classifier
+        A fitted model.
+    X : table, path or list of paths
+        The rows.
+    y : array-like or str, default=None
+        The labels, or their column's name. By default, the column that the model was trained to predict.
+    repeats : int, default=5
+        How often each column is shuffled.
+    random_state : int or RandomState, default=None
+        The seed of the shuffles. By default, the model's own.
+    max_rows : int, default=5000
+        Of more rows than this, a sample is used.
 
-    Returns:
+    Returns
+    -------
+    pandas.DataFrame
         A row for each column in use, most important first: `column`, `importance`, and its standard
         deviation over the repeats, `std`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=1).fit(train, "breeds")
+    >>> bn.permutation_importance(model, test)["column"].tolist()
+    ['tail_length', 'wing_length', 'comb_height']
     """
-    repeats, max_rows = whole_number(repeats, "repeats", most=1000), whole_number(max_rows, "max_rows", 2)
-    check_fitted(model)
-    table = NewRows(model.fitted_, X)
-    truth = table.codes(y)
-    rows = np.flatnonzero(truth >= 0)
+    repeats = whole_number(repeats, "repeats", most=_MOST_REPEATS)
+    max_rows = whole_number(max_rows, "max_rows", 2)
+    model = model_of(model)
+    dataset = dataset_for(model, X)
+    targets = targets_of(model, dataset, y)
+    rows = np.flatnonzero(model.task.is_known(targets))
     if len(rows) < 2:
         raise InputError("`X` needs at least two rows with a label, or there is nothing to shuffle.")
     rows = rows[some_rows(len(rows), max_rows)]
-    seed = model.seed_ if random_state is None else resolve_seed(random_state)
-    return importance_in_matrix(model, model.schema_.transform(table.take(rows)), truth[rows], repeats, seed)
+    seed = model.seed if random_state is None else resolve_seed(random_state)
+    return importance_in_matrix(
+        model, model.schema.transform(dataset.take(rows)), targets[rows], repeats, seed
+    )
 
 
 def importance_in_matrix(
-    model: Any, matrix: np.ndarray, truth: np.ndarray, repeats: int, seed: int, judges: Judges | None = None
+    model: Model,
+    matrix: np.ndarray,
+    targets: np.ndarray,
+    repeats: int,
+    seed: int,
+    assignments: list[Assignment] | None = None,
 ) -> pd.DataFrame:
     """`permutation_importance` for rows that have been through the schema."""
-    rng, rows, inputs = np.random.default_rng(seed), np.arange(len(truth)), inputs_by_column(model)
+    rng = np.random.default_rng(seed)
+    rows = np.arange(len(targets))
     # All columns get the same shuffles, which makes their differences less noisy.
-    orders = [rows, *(rng.permutation(rows) for _ in range(repeats))]
+    shuffles = [rng.permutation(rows) for _ in range(repeats)]
 
     def losses(places: list[int], orders: list[np.ndarray]) -> np.ndarray:
         columns = matrix[:, places]
-        outcomes = probabilities_with(model, matrix, places, [columns[order] for order in orders], judges)
-        return np.array([-np.log(each[rows, truth].clip(np.finfo(float).eps)).mean() for each in outcomes])
+        outcomes = predictions_with(model, matrix, places, [columns[order] for order in orders], assignments)
+        return np.array([model.task.row_losses(targets, each).mean() for each in outcomes])
 
-    unshuffled = losses([], orders[:1])
-    rises = np.reshape([losses(places, orders[1:]) - unshuffled for places in inputs.values()], (-1, repeats))
-    frame = pd.DataFrame({"column": list(inputs), "importance": rises.mean(axis=1), "std": rises.std(axis=1)})
+    unshuffled = losses([], [rows])
+    places = model.schema.places()
+    rises = np.reshape([losses(own, shuffles) - unshuffled for own in places.values()], (-1, repeats))
+    frame = pd.DataFrame({"column": list(places), "importance": rises.mean(axis=1), "std": rises.std(axis=1)})
     return frame.sort_values("importance", ascending=False, kind="stable", ignore_index=True)

@@ -47,7 +47,7 @@ def column_keys(table: Columns) -> list[Key]:
     """What picks out each column: its name, or in an array its position."""
     if isinstance(table, np.ndarray):
         return list(range(table.shape[1]))
-    names = [python_value(name) for name in getattr(table, "columns", table)]
+    names: list[Key] = [python_value(name) for name in getattr(table, "columns", table)]  # type: ignore[misc]
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
         raise InputError(f"`x` has several columns named {repeated!r}. Give each a name of its own.")

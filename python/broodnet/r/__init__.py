@@ -1,12 +1,11 @@
-"""Between R and Python. The R package enters through `bridge`; Python users get the names below."""
+"""Between R and Python. The R package enters through `api`; Python users get the names below."""
 
 from importlib import import_module
-from typing import Any
 
 __all__ = ["caret_confusion_matrix", "from_r", "read_rds", "to_r", "write_rds"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # On first use, since they start an R of their own through rpy2.
     if name not in __all__:
         raise AttributeError(f"module 'broodnet.r' has no attribute {name!r}")

@@ -10,11 +10,16 @@ import re
 import traceback
 import warnings
 from collections.abc import Callable
-from pkgutil import resolve_name
-from typing import Any
+from typing import TypeAlias
 
 from .. import messages, seeds
+from ..aliases import State
 from ..errors import BroodnetError, BroodnetWarning, DivergenceError, InputError, ModelFileError, SetupError
+from .api import find
+
+# R's named lists arrive as dicts, but an empty one has no names, and so arrives as a list.
+NamedList: TypeAlias = State | list[tuple[str, object]]
+Shielded: TypeAlias = Callable[..., State | None]
 
 # R's condition classes are broodnet_<kind>_error. The first match counts.
 _KINDS: dict[type[Exception], str] = {
@@ -33,24 +38,23 @@ class _LeavingForR(KeyboardInterrupt):
     """An R function that we called wants to jump out, by an error for example. Python must unwind first."""
 
 
-def call(name: str, arguments: Any, receiver: Any, tell: Any, draw_seed: Any) -> dict[str, Any]:
-    """Call `broodnet.<name>`, or the method `name` of `receiver`, with keyword arguments."""
+def call(name: str, arguments: NamedList, note: Shielded, draw_seed: Shielded) -> State:
+    """Call one of the functions that `api` lists, with keyword arguments."""
     _notice_fork()
-    answer: dict[str, Any] = {}
+    answer: State = {}
     with (
         warnings.catch_warnings(record=True) as caught,
-        messages.listening(_decode(tell)),
-        seeds.asking(_decode(draw_seed)),
+        messages.listening(_r_function(note)),
+        seeds.asking(_r_function(draw_seed)),  # type: ignore[arg-type]
     ):
         warnings.simplefilter("always", BroodnetWarning)
         try:
-            function = _find(name) if receiver is None else getattr(receiver, name)
-            answer["value"] = _plain(function(**_decode_each(arguments)))
+            answer["value"] = _for_r(find(name)(**_decode_each(arguments)))
         except _LeavingForR:
             pass
         except Exception as error:
             answer["error"] = _describe(error)
-    answer["warnings"] = list(dict.fromkeys(_plain(str(each.message)) for each in caught))
+    answer["warnings"] = list(dict.fromkeys(_for_r(str(each.message)) for each in caught))
     return answer
 
 
@@ -63,12 +67,7 @@ def _notice_fork() -> None:
         ctypes.pythonapi.PyOS_AfterFork_Child()
 
 
-def _find(name: str) -> Any:
-    module, _, attribute = f"broodnet.{name}".rpartition(".")
-    return resolve_name(f"{module}:{attribute}")
-
-
-def _decode(value: Any) -> Any:
+def _decode(value: object) -> object:
     """Turn what R's `encode` tagged into objects and functions."""
     if isinstance(value, list):
         return [_decode(each) for each in value]
@@ -77,24 +76,23 @@ def _decode(value: Any) -> Any:
     if "callback" in value:
         return _r_function(value["callback"])
     items = _decode_each(value["items"])
-    return _find(value["maker"])(**items) if "maker" in value else items
+    return find(value["maker"])(**items) if "maker" in value else items
 
 
-def _decode_each(items: Any) -> dict[str, Any]:
-    """An empty list of R's has no names, and so arrives as a list."""
+def _decode_each(items: NamedList) -> State:
     return {name: _decode(each) for name, each in dict(items).items()}
 
 
-def _plain(value: Any) -> Any:
+def _for_r(value: object) -> object:
     """reticulate converts neither a subclass of dict, such as a fit's logs, nor a path's escaped bytes."""
     if isinstance(value, str):
         return value.encode(errors="surrogateescape").decode(errors="replace")
     return dict(value) if isinstance(value, dict) else value
 
 
-def _r_function(shielded: Callable[..., Any]) -> Callable[..., Any]:
-    def function(*arguments: Any) -> Any:
-        answer = shielded(*map(_plain, arguments))
+def _r_function(shielded: Shielded) -> Callable[..., object]:
+    def function(*arguments: object) -> object:
+        answer = shielded(*map(_for_r, arguments))
         if answer is None:
             raise _LeavingForR
         return answer["value"]
@@ -102,7 +100,7 @@ def _r_function(shielded: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
-def _describe(error: Exception) -> dict[str, str]:
+def _describe(error: Exception) -> State:
     details = "".join(traceback.format_exception(error))
     if isinstance(error, TypeError):
         if unknown := re.search(r"unexpected keyword argument '([^']+)'", str(error)):
@@ -111,4 +109,4 @@ def _describe(error: Exception) -> dict[str, str]:
             error = InputError(f"`{absent[1]}` is missing, and has no default.")
     kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "internal")
     message = f"{type(error).__name__}: {error}" if kind == "internal" else str(error)
-    return {"kind": kind, "message": _plain(message), "traceback": _plain(details)}
+    return {"kind": kind, "message": _for_r(message), "traceback": _for_r(details)}

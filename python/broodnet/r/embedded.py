@@ -3,9 +3,9 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
-from ..aliases import PathLike
+from ..aliases import Label, PathLike, State, Vector
 from ..errors import InputError, InputTypeError, SetupError
 from ..writing import replacing
 
@@ -23,16 +23,25 @@ except (ImportError, OSError) as error:
 import numpy as np
 import pandas as pd
 
-from .. import modelfile
+from ..data.cells import Cells
 from ..data.labels import label_text
 from ..evaluation.confusion import confusion_matrix
+from ..loading import from_bytes
+from ..opening import for_python
 from .frames import frame_fields
 from .values import moments
+
+if TYPE_CHECKING:
+    from ..estimators import Estimator
+    from ..keras_api.sequential import Sequential
+
+RObject: TypeAlias = rinterface.Sexp
+Convertible: TypeAlias = "pd.DataFrame | Estimator | Sequential"
 
 _INTEGER_NA = -(2**31)
 
 
-def _r(function: str, *arguments: Any, **named: Any) -> Any:
+def _r(function: str, *arguments: object, **named: object) -> robjects.vectors.Vector:
     """Call an R function, whatever conversions the user has switched on. Errors come back as ours."""
     caught = "function(f, ...) tryCatch(list(f(...)), error = conditionMessage)"
     with robjects.default_converter.context():
@@ -45,27 +54,79 @@ def _r(function: str, *arguments: Any, **named: Any) -> Any:
         return answer[0]
 
 
-def read_rds(path: PathLike) -> Any:
-    """The data frame or broodnet model in an `.rds` file. R may run code from one, so trust its source."""
+def read_rds(path: PathLike) -> "Convertible | pd.Series":
+    """Read the data frame or broodnet model in an `.rds` file. R may run code from one, so trust its source.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+
+    Returns
+    -------
+    pandas.DataFrame, pandas.Series or model
+        As `from_r` gives it.
+
+    Examples
+    --------
+    >>> from broodnet import r
+    >>> from rpy2 import robjects
+    >>> _ = robjects.r("saveRDS(iris, 'iris.rds')")
+    >>> r.read_rds("iris.rds").shape
+    (150, 5)
+    """
     if not Path(path).expanduser().is_file():
         raise InputError(f"There is no file {path}.")
     return from_r(_r("readRDS", os.fspath(path)))
 
 
-def write_rds(value: Any, path: PathLike) -> None:
-    """Write a data frame or a model for R's `readRDS`."""
+def write_rds(value: Convertible, path: PathLike) -> None:
+    """Write a data frame or a model for R's `readRDS`.
+
+    Parameters
+    ----------
+    value : pandas.DataFrame or model
+        What to write.
+    path : str or path
+        The file.
+
+    Examples
+    --------
+    >>> from broodnet import r, simulate_chicks
+    >>> r.write_rds(simulate_chicks()[1], "chicks.rds")
+    >>> r.read_rds("chicks.rds").shape
+    (60, 4)
+    """
     converted = to_r(value)
     with replacing(path) as draft:
         _r("saveRDS", converted, str(draft))
 
 
-def from_r(value: Any) -> Any:
-    """An R data frame, vector or broodnet model as Python's, with its factors, dates and NA."""
+def from_r(value: RObject) -> "Convertible | pd.Series":
+    """Convert an R data frame, vector or broodnet model to Python's.
+
+    Parameters
+    ----------
+    value : rpy2 object
+        R's value.
+
+    Returns
+    -------
+    pandas.DataFrame, pandas.Series or model
+        With factors, dates and NA intact.
+
+    Examples
+    --------
+    >>> from broodnet import r
+    >>> from rpy2 import robjects
+    >>> r.from_r(robjects.r("c(1L, NA)")).tolist()
+    [1, <NA>]
+    """
     classes = set(value.rclass) if isinstance(value, rinterface.Sexp) else set()
     if classes & {"broodnet", "broodnet_sequential"}:
         # A step-by-step model is its own store.
         content = _r('function(x) (if (is.list(x)) x[["store"]] else x)[["bytes"]]', value)
-        return modelfile.loads(np.asarray(content).tobytes())
+        return for_python(from_bytes(np.asarray(content).tobytes()).model)
     if "data.frame" not in classes:
         return pd.Series(_cells(value, "`value`"))
     names = list(_r("function(x) enc2utf8(names(x))", value))
@@ -73,11 +134,12 @@ def from_r(value: Any) -> Any:
     return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
 
 
-def _cells(vector: Any, owner: str) -> Any:
-    plain = "function(x) inherits(x, 'POSIXlt') || is.atomic(x) && NCOL(x) == 1 && !is.complex(x)"
-    if not isinstance(vector, rinterface.Sexp) or not _r(plain, vector)[0]:
+def _cells(vector: RObject, owner: str) -> Cells:
+    is_vector = "function(x) inherits(x, 'POSIXlt') || is.atomic(x) && NCOL(x) == 1 && !is.complex(x)"
+    if not isinstance(vector, rinterface.Sexp) or not _r(is_vector, vector)[0]:
         raise InputTypeError(f"{owner} is not an R data frame, a plain vector or a broodnet model.")
-    classes, kind = set(vector.rclass), _r("typeof", vector)[0]
+    classes = set(vector.rclass)
+    kind = _r("typeof", vector)[0]
     if "integer64" in classes:
         whole = _array(vector).view(np.int64)
         return pd.arrays.IntegerArray(whole, whole == -(2**63))
@@ -93,45 +155,84 @@ def _cells(vector: Any, owner: str) -> Any:
     if kind == "double":
         return _array(_r("function(x) as.double(x) + 0", vector))
     numbers = _array(_r("as.integer", vector))
-    cells, missing = numbers.astype(bool if kind == "logical" else np.int64), numbers == _INTEGER_NA
+    cells = numbers.astype(bool if kind == "logical" else np.int64)
+    missing = numbers == _INTEGER_NA
     nullable = pd.arrays.BooleanArray if kind == "logical" else pd.arrays.IntegerArray
     return nullable(cells, missing) if missing.any() else cells
 
 
-def _array(vector: Any) -> np.ndarray:
+def _array(vector: robjects.vectors.Vector) -> np.ndarray:
     return np.array(vector.memoryview()).ravel()
 
 
-def to_r(value: Any) -> Any:
-    """A pandas data frame or a broodnet model as R's. It needs the R package broodnet."""
+def to_r(value: Convertible) -> RObject:
+    """Convert a pandas data frame or a broodnet model to R's. It needs the R package broodnet.
+
+    Parameters
+    ----------
+    value : pandas.DataFrame or model
+        Python's value.
+
+    Returns
+    -------
+    rpy2 object
+        With categories, dates and missing values intact.
+
+    Examples
+    --------
+    >>> from broodnet import r, simulate_chicks
+    >>> list(r.to_r(simulate_chicks()[0]).rclass)
+    ['data.frame']
+    """
     if isinstance(value, pd.DataFrame):
-        return _r("broodnet:::as_frame", _plain(frame_fields(value)))
-    if not hasattr(value, "file_kind"):
+        return _r("broodnet:::as_frame", _as_r(frame_fields(value)))
+    if not hasattr(value, "to_keras"):
         raise InputTypeError(f"`value` must be a pandas data frame or a model, not {type(value).__name__}.")
     with tempfile.TemporaryDirectory() as folder:
         value.save(path := Path(folder, "model.brood"))
         return _r("broodnet::load_brood", str(path))
 
 
-def _plain(value: Any) -> Any:
+def _as_r(value: State | np.ndarray | str | list[str] | list[State]) -> RObject:
     if isinstance(value, dict):
-        return robjects.ListVector({name: _plain(each) for name, each in value.items()})
+        return robjects.ListVector({name: _as_r(each) for name, each in value.items()})
     if isinstance(value, np.ndarray):
         kind = robjects.FloatVector if value.dtype.kind == "f" else robjects.IntVector
         return kind(np.ascontiguousarray(value))
     if isinstance(value, str) or all(isinstance(each, str) for each in value):
         return robjects.StrVector([value] if isinstance(value, str) else value)
-    return rinterface.ListSexpVector(list(map(_plain, value)))
+    return rinterface.ListSexpVector(list(map(_as_r, value)))
 
 
-def caret_confusion_matrix(*, truth: Any, predicted: Any, positive: Any = None) -> dict[str, Any]:
-    """Real caret's `overall`, `by_class` and printed `text`, to compare with `confusion_matrix`."""
+def caret_confusion_matrix(*, truth: Vector, predicted: Vector, positive: Label | None = None) -> State:
+    """Run real caret, to compare with `confusion_matrix`.
+
+    Parameters
+    ----------
+    truth : array-like
+        The true labels.
+    predicted : array-like
+        The predicted labels.
+    positive : label, default=None
+        Of two classes, by default the first.
+
+    Returns
+    -------
+    dict
+        caret's `overall`, `by_class` and printed `text`.
+
+    Examples
+    --------
+    >>> from broodnet import r
+    >>> r.caret_confusion_matrix(truth=list("aabb"), predicted=list("abbb"))["overall"]["Accuracy"]
+    0.75
+    """
     ours = confusion_matrix(truth=truth, predicted=predicted, positive=positive)
     labels = list(map(label_text, ours.labels))
-    counts = _plain(np.asarray(ours.table, np.int32).ravel("F"))
+    counts = _as_r(np.asarray(ours.table, np.int32).ravel("F"))
     table = "function(n, x) as.table(matrix(n, length(x), dimnames = list(Prediction = x, Reference = x)))"
     chosen = {} if positive is None else {"positive": label_text(ours.positive)}
-    theirs = _r("caret::confusionMatrix", _r(table, counts, _plain(labels)), **chosen)
+    theirs = _r("caret::confusionMatrix", _r(table, counts, _as_r(labels)), **chosen)
     overall, by_class = (_r("`[[`", theirs, name) for name in ("overall", "byClass"))
     rows = _r("rbind", by_class)
     columns = _array(_r("c", rows)).reshape(_r("ncol", rows)[0], -1)

@@ -4,7 +4,7 @@ import re
 from importlib import metadata
 
 
-def survey(requirements: list[str]) -> list[dict[str, str | bool]]:
+def installed_versions(requirements: list[str]) -> list[dict[str, str | bool]]:
     """For each `name>=version`, the version that is installed, or "", and whether it will do."""
     rows: list[dict[str, str | bool]] = []
     for requirement in requirements:

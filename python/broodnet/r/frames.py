@@ -1,17 +1,22 @@
 """Data frames on their way to R, a column at a time and in the forms of `values`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..aliases import State
+from ..data import dataset, names
 from ..data.values.dates import seconds_of
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def frame_fields(frame: Any) -> dict[str, Any]:
+
+def frame_fields(frame: "pd.DataFrame") -> State:
     return {"names": list(map(str, frame.columns)), "columns": [_column(each) for _, each in frame.items()]}
 
 
-def _column(series: Any) -> dict[str, Any]:
+def _column(series: "pd.Series") -> State:
     import pandas as pd
 
     kind = pd.api.types.infer_dtype(series)
@@ -43,13 +48,17 @@ def _column(series: Any) -> dict[str, Any]:
     }
 
 
-def read_table(**arguments: Any) -> dict[str, Any]:
+def read_table(**arguments: Any) -> State:
     from ..tables.read import read_table
 
     return frame_fields(read_table(**arguments))
 
 
-def column_names(path: str, reading: Any) -> list[str]:
-    from ..tables.read import read_blocks
+def open_files(paths: list[str], reading: dataset.Reading, progress: bool) -> State:
+    """A formula needs the columns' names, and the fit then takes the same rows without parsing them again."""
+    opened = dataset.open_files(paths, reading, progress)
+    return {"dataset": opened, "names": list(opened.names)}
 
-    return list(next(read_blocks(path, 1, **reading or {})).columns)
+
+def find_columns(wanted: list[str], among: list[str]) -> list[int]:
+    return names.find_columns(wanted, among)

@@ -1,28 +1,28 @@
-"""Models of either kind as R keeps them: bytes in memory, and files with R's own names for the classes."""
+"""Models of any kind as R keeps them: bytes in memory, and files with R's own names for the classes."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from .. import modelfile
+from .. import loading
+from ..aliases import State
 from ..keras_api.sequential import Sequential
-from ..storage import container
+
+if TYPE_CHECKING:
+    from ..model.fitted import Model
 
 
-def to_bytes(model: Any) -> bytearray:
+def to_bytes(model: "Model | Sequential") -> bytearray:
     """reticulate turns a bytearray, but not bytes, into a raw vector."""
-    return bytearray(modelfile.dumps(model))
+    return bytearray(loading.to_bytes(model))
 
 
-def revive(contents: bytearray) -> Any:
-    return modelfile.loads(bytes(contents), plain=True)
+def revive(contents: bytearray) -> "Model | Sequential":
+    return loading.from_bytes(bytes(contents)).model
 
 
-def save_classifier(model: Any, path: str, labels: dict[str, Any]) -> None:
-    """Python has no use for `labels`, and passes over them."""
-    if Sequential.saves_as_keras(path):
-        model.save(path)
-    else:
-        container.write(path, container.pack(model.file_kind, model.to_dict() | {"r_labels": labels}))
+def save_model(model: "Model", path: str, labels: State) -> None:
+    model.save(path, {"r_labels": labels})
 
 
-def saved_labels(path: str) -> Any:
-    return container.unpack(container.read(path), path)[1].get("r_labels")
+def load(path: str) -> State:
+    model, state = loading.from_file(path)
+    return {"model": model, "is_network": isinstance(model, Sequential), "labels": state.get("r_labels")}

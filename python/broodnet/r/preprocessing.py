@@ -4,22 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from ..aliases import State, TableLike, Vector
 from ..keras_api.one_hot import one_hot
 from ..keras_api.scaler import RangeScaler
 from ..keras_api.train_test import split_data
 
 
-def fit_scaler(x: Any, range_bounds: Any) -> dict[str, Any]:
+def fit_scaler(x: TableLike, range_bounds: tuple[float, float]) -> State:
     scaler = RangeScaler(range_bounds).fit(x)
     return {**scaler.to_dict(), "minimum": scaler.data_min_.tolist(), "maximum": scaler.data_max_.tolist()}
 
 
-def scale(scaler: dict[str, Any], x: Any, inverse: bool) -> Any:
+def scale(scaler: State, x: TableLike, inverse: bool) -> TableLike:
     fitted = RangeScaler.from_dict(scaler)
     return fitted.inverse_transform(x) if inverse else fitted.transform(x)
 
 
-def to_categorical(x: Any, num_classes: Any) -> dict[str, Any]:
+def to_categorical(x: Vector, num_classes: int | None) -> State:
     matrix, levels = one_hot(x, num_classes)
     return {"matrix": matrix, "levels": levels}
 
@@ -29,7 +30,7 @@ def split_rows(rows: int, **options: Any) -> list[np.ndarray]:
     return split_data(np.arange(1, rows + 1), **options)
 
 
-def simulate_chicks(seed: Any) -> list[dict[str, list[Any]]]:
+def simulate_chicks(seed: int | None) -> list[State]:
     from ..datasets import simulate_chicks
 
     return [table.to_dict("list") for table in simulate_chicks(seed)]

@@ -1,9 +1,17 @@
 """The step-by-step calls whose arguments or answers have no direct counterpart in R."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 
-def fit(model: Any, validation_data: list[Any], class_weight: Any, **arguments: Any) -> dict[str, Any]:
+from ..aliases import State
+from ..keras_api.sequential import Sequential
+
+
+def fit_network(
+    model: Sequential, validation_data: list[np.ndarray], class_weight: Mapping[str, float], **arguments: Any
+) -> State:
     history = model.fit(
         validation_data=tuple(validation_data) or None,
         class_weight={int(code): weight for code, weight in dict(class_weight).items()} or None,
@@ -14,3 +22,11 @@ def fit(model: Any, validation_data: list[Any], class_weight: Any, **arguments: 
         "metrics": {name: list(map(float, values)) for name, values in history.history.items()},
         "epoch": [epoch + 1 for epoch in history.epoch],
     }
+
+
+def network_facts(model: Sequential) -> State:
+    return {"metrics_names": model.metrics_names, "is_built": model.network is not None}
+
+
+def stop_training(model: Sequential) -> None:
+    model.stop_training = True

@@ -4,12 +4,19 @@ Text crosses as codes from 1, with 0 for NA, and its levels. Moments cross as se
 """
 
 import os
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from ..data.table import Table, as_table
+from ..data.cells import Cells
+from ..data.table import Table, of_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from scipy.sparse import csc_matrix
+
+RVector: TypeAlias = list[object] | object  # One of length one arrives as a scalar.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,28 +36,27 @@ class Factor:
     def isna(self) -> np.ndarray:
         return self.codes < 0
 
-    def take(self, rows: Any) -> "Factor":
+    def take(self, rows: np.ndarray | slice) -> "Factor":
         return Factor(self.codes[rows], self.categories)
 
     __getitem__ = take
 
 
-def _listed(values: Any) -> list[Any]:
-    """An R vector of length one arrives as a scalar."""
+def _listed(values: RVector) -> list[object]:
     return values if isinstance(values, list) else [values]
 
 
-def column(codes: np.ndarray, levels: Any) -> Factor:
+def column(codes: np.ndarray, levels: RVector) -> Factor:
     return Factor(codes - 1, np.array(_listed(levels), dtype=object))
 
 
-def categorical(codes: np.ndarray, levels: Any) -> Any:
+def categorical(codes: np.ndarray, levels: RVector) -> "pd.Categorical":
     import pandas as pd
 
     return pd.Categorical.from_codes(codes - 1, pd.Index(_listed(levels), dtype=object), validate=False)
 
 
-def strings(codes: np.ndarray, levels: Any) -> np.ndarray:
+def strings(codes: np.ndarray, levels: RVector) -> np.ndarray:
     return np.array([None, *_listed(levels)], dtype=object)[codes]
 
 
@@ -62,26 +68,23 @@ def moments(seconds: np.ndarray) -> np.ndarray:
     return np.where(np.isfinite(seconds), np.round(seconds * 1e6), np.nan).astype("datetime64[us]")
 
 
-def labels(cells: Any, name: str | None) -> Any:
+def labels(cells: Cells, name: str | None) -> "pd.Series":
     import pandas as pd
 
     return pd.Series(cells, name=name)
 
 
-def table(names: Any, columns: list[Any], n_rows: int) -> Table:
-    # The core checks the header and names the columns that have no name.
-    header = as_table(dict.fromkeys(range(len(columns)) if names is None else _listed(names), np.empty(0)))
-    return replace(header, n_rows=n_rows, cells=columns)
+def table(names: RVector | None, columns: list[Cells], n_rows: int) -> Table:
+    return of_columns(range(len(columns)) if names is None else _listed(names), columns, n_rows)
 
 
-def sparse(values: np.ndarray, rows: np.ndarray, starts: np.ndarray, shape: list[int]) -> Any:
+def sparse(values: np.ndarray, rows: np.ndarray, starts: np.ndarray, shape: list[int]) -> "csc_matrix":
     from scipy.sparse import csc_matrix
 
     return csc_matrix((values, rows, starts), shape, copy=True)
 
 
-def named_matrix(names: Any, matrix: Any) -> Table:
-    """The core takes a table with names to be a list of columns."""
+def named_matrix(names: RVector, matrix: "np.ndarray | csc_matrix") -> Table:
     n_rows, width = matrix.shape
     if isinstance(matrix, np.ndarray):
         # R stores a matrix by columns, so these are views.

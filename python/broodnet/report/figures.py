@@ -5,7 +5,6 @@ import io
 import re
 import warnings
 from collections.abc import Callable
-from typing import Any
 
 from matplotlib import style
 from matplotlib.figure import Figure
@@ -15,7 +14,7 @@ _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "broodnet", "font.size": 11, "
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def image_of(plot: Callable[..., Any], subject: Any, size: tuple[float, float]) -> str:
+def image_of(plot: Callable[..., Figure], subject: object, size: tuple[float, float]) -> str:
     """The address of an SVG image. A browser runs nothing in an image."""
     text = io.StringIO()
     with style.context(["default", _STYLE]), warnings.catch_warnings():

@@ -3,23 +3,26 @@
 import platform
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import jinja2
-import numpy as np
 
 from .. import __version__
 from ..aliases import PathLike
 from ..arguments import flag
-from ..classifier.files import paths_in
+from ..data.dataset import Dataset, Source, paths_in
 from ..data.labels import label_text
 from ..errors import InputError
-from ..explain.variations import check_fitted
-from ..tables.options import Options
+from ..model.fitted import Model, model_of
+from ..model.prediction import dataset_for
+from ..model.training_data import ByRow
 from ..writing import replacing, writable_path
 from . import sections
-from .rivals import contests
-from .rows import held_out_rows, repeats_of, training_rows
+from .baselines import comparisons
+from .rows import ScoredRows, count_repeats, test_rows, training_rows
+
+if TYPE_CHECKING:
+    from ..estimators import Estimator
 
 _LIBRARIES = ("numpy", "numba", "pandas", "scikit-learn")
 _COLUMNS_WITH_CELLS = 8
@@ -27,33 +30,57 @@ _COLUMNS_WITH_PICTURES = 4
 
 
 def write_report(
-    model: Any,
+    model: "Estimator | Model",
     path: PathLike,
-    train: Any,
-    test: Any = None,
+    train: Source,
+    test: "Source | None" = None,
     *,
-    y: Any = None,
-    y_test: Any = None,
+    y: ByRow = None,
+    y_test: ByRow = None,
     title: str | None = None,
     include_data: bool = False,
-    **options: Any,
+    **options: object,
 ) -> Path:
-    """Write one self-contained HTML page on how good a fitted `Classifier` is, and return its path.
+    """Write one self-contained HTML page on how good a fitted model is.
 
-    Args:
-        model: A fitted `Classifier`.
-        path: Where to write the page.
-        train: The table that the model was trained on, or its path, with the rows in the same order.
-        test: Other labelled rows, or their path. Without them the page uses out-of-fold predictions.
-        y: The training labels, or their column's name. By default, the column that the model predicts.
-        y_test: The same for `test`.
-        title: The page's heading.
-        include_data: Whether to show values from the table: cells of the worst mistakes, partial
-            dependence, and the medians of numbers. By default the page holds none.
-        options: How to read the files, as for `read_table`.
+    Parameters
+    ----------
+    model : Classifier
+        A fitted model.
+    path : str or path
+        Where to write the page.
+    train : table, path or list of paths
+        The table that the model was trained on, with the rows in the same order.
+    test : table, path or list of paths, default=None
+        Other labelled rows. Without them the page uses out-of-fold predictions.
+    y : array-like or str, default=None
+        The training labels, or their column's name. By default, the column that the model predicts.
+    y_test : array-like or str, default=None
+        The same for `test`.
+    title : str, default=None
+        The page's heading.
+    include_data : bool, default=False
+        Whether to show values from the table: cells of the worst mistakes, partial dependence, and the
+        medians of numbers. By default the page holds none.
+    **options : dict
+        How to read the files, as for `read_table`.
+
+    Returns
+    -------
+    pathlib.Path
+        The page's path.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=1).fit(train, "breeds")
+    >>> bn.write_report(model, "report.html", train, test).name
+    'report.html'
     """
-    check_fitted(model)
-    include_data, target = flag(include_data, "include_data"), writable_path(path)
+    model = model_of(model)
+    include_data = flag(include_data, "include_data")
+    target = writable_path(path)
     files = [Path(each).expanduser() for each in (*paths_in(train), *paths_in(test))]
     if target.exists() and any(file.exists() and file.samefile(target) for file in files):
         raise InputError(f"The report would overwrite the table {path}. Give it another name.")
@@ -62,23 +89,34 @@ def write_report(
     if test is None and y_test is not None:
         raise InputError("`y_test` needs the rows that it labels. Give them as `test`.")
 
-    reading = Options.of(options)
-    trained = training_rows(model, train, y, reading)
-    held_out = None if test is None else held_out_rows(model, test, y_test, reading)
-    shown = held_out or trained
-    importance = sections.importance(model, shown, out_of_fold=held_out is None)
+    def opened(source: Source) -> Dataset:
+        return dataset_for(model, source, options if paths_in(source) else None)
+
+    trained = training_rows(model, opened(train), y)
+    tested = None if test is None else test_rows(model, opened(test), y_test)
+    page = _render(model, trained, tested, title, include_data)
+    with replacing(target) as draft:
+        draft.write_bytes(page.encode(errors="replace"))
+    return target
+
+
+def _render(
+    model: Model, train: ScoredRows, test: ScoredRows | None, title: str | None, include_data: bool
+) -> str:
+    shown = test or train
+    importance = sections.importance(model, shown, are_training_rows=test is None)
     top = [name for name, _, _ in importance["bars"]] if include_data else []
-    page = _template().render(
-        title=title or (f"Predicting {model.target_name_}" if model.target_name_ else "Classifier report"),
+    versions = {"broodnet": __version__, "Python": platform.python_version()}
+    return _template().render(
+        title=title or (f"Predicting {model.target_name}" if model.target_name else "Classifier report"),
         model=model,
         include_data=include_data,
-        train=trained,
-        test=held_out,
+        train=train,
+        test=test,
         shown=shown,
-        folds=len(np.unique(model.fold_[trained.numbers])),
-        goal=model.threshold_ and model.threshold_.goal,
-        repeated=held_out and repeats_of(held_out, trained),
-        contests=contests(model, trained, held_out),
+        folds=sum(split.repeat == 0 for split in model.held_out.splits),
+        repeated=test and count_repeats(test, train),
+        comparisons=comparisons(model, train, test),
         scores=sections.scores,
         confusion=sections.confusion(shown.evaluation),
         curves=sections.curves(shown.evaluation),
@@ -86,13 +124,9 @@ def write_report(
         dependence=sections.dependence(model, shown, top[:_COLUMNS_WITH_PICTURES]),
         cell_columns=top[:_COLUMNS_WITH_CELLS],
         mistakes=sections.mistakes(model, shown, top[:_COLUMNS_WITH_CELLS]),
-        columns=sections.columns(model, include_data),
-        versions={"broodnet": __version__, "Python": platform.python_version()}
-        | {name: version(name) for name in _LIBRARIES},
+        columns=model.schema.describe(with_values=include_data),
+        versions=versions | {name: version(name) for name in _LIBRARIES},
     )
-    with replacing(target) as draft:
-        draft.write_bytes(page.encode(errors="replace"))
-    return target
 
 
 def _template() -> jinja2.Template:

@@ -1,27 +1,30 @@
 """The page's tables and pictures, as plain data for the template."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 
+from ..aliases import State
 from ..data.labels import label_text
+from ..data.sampling import some_rows
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..explain import partial_dependence
-from ..explain.importance import importance_in_matrix
+from ..explain.importance import USUAL_REPEATS, importance_in_matrix
+from ..explain.variations import out_of_fold
+from ..model.fitted import Model
 from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
-from ..schema.sampling import some_rows
+from .baselines import Comparison
 from .figures import image_of
-from .folds import fold_broods
-from .rivals import Contest
-from .rows import Rows, cell_texts
+from .rows import ScoredRows, cell_texts
 
 _MOST_IN_GRID = 30
 _MOST_CLASSES = 100
 _MOST_BARS = 15
-_REPEATS = 5  # As in `permutation_importance`, so that the two agree.
+_MOST_MIX_UPS = 8
 # Shuffling gets about this many multiplications, unless that leaves fewer rows than the least.
 _SHUFFLING_WORK = 4e10
 _LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
@@ -47,9 +50,9 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
-def scores(contest: Contest) -> list[dict[str, Any]]:
+def scores(comparison: Comparison) -> list[State]:
     """A row for each score. With unequal classes accuracy misleads, so others come first."""
-    model = contest.model
+    model = comparison.model
     if model.positive is None:
         order = ["balanced_accuracy", "average_precision", "accuracy"] if model.is_imbalanced else []
         order += ["accuracy", "balanced_accuracy", "average_precision", "roc_auc"]
@@ -58,7 +61,7 @@ def scores(contest: Contest) -> list[dict[str, Any]]:
         order += ["accuracy", "sensitivity", "precision", "specificity", "roc_auc", "average_precision"]
     table = []
     for name in dict.fromkeys([*order, "log_loss", "brier"]):
-        values = [getattr(each, name) for each in contest]
+        values = [getattr(each, name) for each in comparison]
         rate = model.rates.get(name)
         table.append(
             {
@@ -72,10 +75,11 @@ def scores(contest: Contest) -> list[dict[str, Any]]:
     return table
 
 
-def confusion(evaluation: Evaluation) -> dict[str, Any]:
+def confusion(evaluation: Evaluation) -> State:
     """The grid with predictions in rows, the commonest mix-ups, and each class's rates."""
-    table, names = evaluation.confusion.table, [label_text(label) for label in evaluation.classes]
-    actual, called, hits = table.sum(axis=0), table.sum(axis=1), table.diagonal()
+    table = evaluation.confusion.table
+    names = [label_text(label) for label in evaluation.classes]
+    actual = table.sum(axis=0)
     grid = None
     if len(names) <= _MOST_IN_GRID:
         shades = table / np.maximum(actual, 1)
@@ -83,40 +87,42 @@ def confusion(evaluation: Evaluation) -> dict[str, Any]:
     said, truly = np.nonzero(table)
     wrong = [at for at in np.argsort(-table[said, truly], kind="stable") if said[at] != truly[at]]
     with np.errstate(invalid="ignore"):
-        found, right = hits / actual, hits / called
+        found = table.diagonal() / actual
+        right = table.diagonal() / table.sum(axis=1)
     largest = np.sort(np.argsort(-actual, kind="stable")[:_MOST_CLASSES])
     return {
         "names": names,
         "grid": grid,
-        "mixups": [(names[truly[at]], names[said[at]], table[said[at], truly[at]]) for at in wrong[:8]],
+        "mixups": [
+            (names[truly[at]], names[said[at]], table[said[at], truly[at]]) for at in wrong[:_MOST_MIX_UPS]
+        ],
         "classes": [(names[code], actual[code], found[code], right[code]) for code in largest],
     }
 
 
 def curves(evaluation: Evaluation) -> dict[str, str]:
-    plots: dict[str, Any] = {"calibration": plot_calibration}
+    plots: dict[str, Callable[..., Figure]] = {"calibration": plot_calibration}
     if evaluation.roc:  # Rows of one class have no such curves.
         plots |= {"roc": plot_roc, "precision_recall": plot_precision_recall}
     return {name: image_of(plot, evaluation, (4.2, 4.1)) for name, plot in plots.items()}
 
 
-def importance(model: Any, rows: Rows, out_of_fold: bool) -> dict[str, Any]:
+def importance(model: Model, rows: ScoredRows, are_training_rows: bool) -> State:
     """On training rows the whole ensemble would flatter a column that it merely memorised."""
-    brood = fold_broods(model, np.zeros(1, int))[0][0] if out_of_fold else model.brood_
-    weights = sum(network.size for network, _ in brood.members)
-    affordable = _SHUFFLING_WORK / max(1, weights * _REPEATS * len(model.schema_.required))
+    n_weights = model.ensemble.size / (len(model.held_out.splits) if are_training_rows else 1)
+    affordable = _SHUFFLING_WORK / max(1, n_weights * USUAL_REPEATS * len(model.schema.required))
     count = min(len(rows.matrix), int(np.clip(affordable, _LEAST_SHUFFLED, _MOST_SHUFFLED)))
     chosen = some_rows(len(rows.matrix), count)
-    codes = model.fitted_.order[rows.sampled.truth[chosen]]
-    judges = fold_broods(model, model.fold_[rows.numbers[rows.sample[chosen]]]) if out_of_fold else None
-    frame = importance_in_matrix(model, rows.matrix[chosen], codes, _REPEATS, model.seed_, judges)
+    assignments = out_of_fold(model, rows.numbers[rows.sample[chosen]]) if are_training_rows else None
+    targets = rows.sampled.truth[chosen]
+    frame = importance_in_matrix(model, rows.matrix[chosen], targets, USUAL_REPEATS, model.seed, assignments)
     top = frame.head(_MOST_BARS)
     lengths = top["importance"].clip(lower=0) / max(frame["importance"].max(), 1e-3)
     bars = list(zip(top["column"], top["importance"], lengths, strict=True))
     return {"bars": bars, "n_rows": count, "n_columns": len(frame)}
 
 
-def dependence(model: Any, rows: Rows, names: list[str]) -> list[tuple[str, str]]:
+def dependence(model: Model, rows: ScoredRows, names: list[str]) -> list[tuple[str, str]]:
     """Pictures for these columns, other than one that is empty in these rows."""
     pictures = []
     for name in names:
@@ -126,9 +132,10 @@ def dependence(model: Any, rows: Rows, names: list[str]) -> list[tuple[str, str]
     return pictures
 
 
-def mistakes(model: Any, rows: Rows, columns: list[str]) -> list[dict[str, Any]]:
+def mistakes(model: Model, rows: ScoredRows, columns: list[str]) -> list[State]:
     """The most confident mistakes, with their cells in `columns`."""
-    evaluation, cells = rows.evaluation, [cell_texts(model, rows.mistaken, name) for name in columns]
+    evaluation = rows.evaluation
+    cells = [cell_texts(model, rows.mistaken, name) for name in columns]
     return [
         {
             "row": rows.numbers[at] + 1,
@@ -138,21 +145,4 @@ def mistakes(model: Any, rows: Rows, columns: list[str]) -> list[dict[str, Any]]
             "cells": [texts[rank] for texts in cells],
         }
         for rank, at in enumerate(rows.mistakes)
-    ]
-
-
-def columns(model: Any, include_data: bool) -> list[tuple[str, str, str]]:
-    """What was done to each column. A number's own description gives away its median and spread."""
-    described = model.schema_.describe()
-    if include_data:
-        return described
-    scaled, flagged = (
-        {x.column for x in model.schema_.inputs if x.kind == kind} for kind in ("number", "flag")
-    )
-    plain = {"number": "A number, centred and scaled.", "date": "A date, used as a point in time."}
-    return [
-        (name, role, plain[role] + " Missing values are flagged." * (name in flagged))
-        if role in plain and name in scaled
-        else (name, role, text)
-        for name, role, text in described
     ]

@@ -5,17 +5,17 @@ import math
 import struct
 import zlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from .. import __version__
-from ..aliases import PathLike
+from ..aliases import PathLike, State
 from ..errors import InputError, ModelFileError
 from ..network.encoding import TERM
 from ..writing import replacing
+from .migrations import migrated
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_BYTES = 4 * 2**30
 MAX_JSON_BYTES = 256 * 2**20
 
@@ -25,15 +25,16 @@ _TYPES: dict[str, np.dtype] = {
     "float32": np.dtype("<f4"),
     "float64": np.dtype("<f8"),
     "int32": np.dtype("<i4"),
+    "uint8": np.dtype("u1"),
     "term": TERM,
 }
 _TYPE_NAMES = {dtype: name for name, dtype in _TYPES.items()}
 
 
-def pack(kind: str, state: dict[str, Any]) -> bytes:
+def pack(kind: str, state: State) -> bytes:
     arrays: list[np.ndarray] = []
 
-    def set_aside(array: np.ndarray | np.generic) -> Any:
+    def set_aside(array: np.ndarray | np.generic) -> object:
         if isinstance(array, np.generic):
             return array.item()
         arrays.append(array)
@@ -70,7 +71,7 @@ def read(path: PathLike) -> bytes:
         raise ModelFileError(f"Can't read the model file {path}: {error.strerror}.") from None
 
 
-def _check_prefix(content: bytes, size: int, source: str) -> tuple[int, int]:
+def _check_prefix(content: bytes, size: int, source: str) -> tuple[int, int, int]:
     if not content or not _MAGIC.startswith(content[:8]):
         hint = " Open a Keras file with `from_keras`." if content.startswith((b"PK", b"\x89HDF")) else ""
         raise ModelFileError(f"{source} is not a broodnet model file.{hint}")
@@ -89,17 +90,18 @@ def _check_prefix(content: bytes, size: int, source: str) -> tuple[int, int]:
         raise cut_short
     if size > _PREFIX.size + text_size + array_size or not version:
         raise ModelFileError(f"{source} is damaged: it does not match its header. Copy or save it again.")
-    return checksum, text_size
+    return version, checksum, text_size
 
 
-def unpack(content: bytes, source: str) -> tuple[str, dict[str, Any]]:
-    checksum, text_size = _check_prefix(content, len(content), source)
+def unpack(content: bytes, source: str) -> tuple[str, State]:
+    """The kind of model, and its state in the present format."""
+    version, checksum, text_size = _check_prefix(content, len(content), source)
     body = memoryview(content)[_PREFIX.size :]
     if zlib.crc32(body) != checksum:
         raise ModelFileError(f"{source} is damaged: its checksum is wrong. Copy or save it again.")
     offset = text_size
 
-    def take_array(item: dict[str, Any]) -> Any:
+    def take_array(item: State) -> object:
         nonlocal offset
         if not isinstance(item.get("$array"), list):
             return item
@@ -111,4 +113,4 @@ def unpack(content: bytes, source: str) -> tuple[str, dict[str, Any]]:
         return array
 
     document = json.loads(bytes(body[:text_size]), object_hook=take_array)
-    return document["kind"], document["state"]
+    return document["kind"], migrated(document["kind"], document["state"], version)

@@ -1,1 +1,1 @@
-"""Tables as users bring them: in memory, in files, and what their cells mean."""
+"""Data frames from files, and to files."""

@@ -1,7 +1,5 @@
 """Writing CSV that is safe to open in a spreadsheet."""
 
-from typing import Any
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -25,14 +23,14 @@ def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
     return names + pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py() + "\n"
 
 
-def _cells(series: pd.Series) -> Any:
+def _cells(series: pd.Series) -> pa.Array:
     if series.dtype.kind in "fiu":
         return pa.array(series.to_numpy(), from_pandas=True).cast(pa.string())
     codes, values = pd.factorize(series)
     return _guarded(pa.array(map(str, values.tolist()), pa.string())).take(pa.array(codes, mask=codes < 0))
 
 
-def _guarded(cells: Any) -> Any:
+def _guarded(cells: pa.Array) -> pa.Array:
     live = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _HARMLESS))
     cells = pc.if_else(live, pc.binary_join_element_wise("'", cells, ""), cells)
     # Some spreadsheets cut lines at semicolons and tabs instead, which would start a new cell.

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -53,7 +52,7 @@ def _day(first: str, second: str, third: str, day_first: bool) -> float:
     return (midnight - _EPOCH).total_seconds()
 
 
-def parse_date(cell: Any, day_first: bool) -> float:
+def parse_date(cell: object, day_first: bool) -> float:
     """A cell's moment, or NaN. `day_first` says how to read 01/02/2024."""
     text = key_of(cell)
     if len(text) == 8 and text.isdigit():
@@ -76,7 +75,7 @@ def parse_date(cell: Any, day_first: bool) -> float:
     return midnight + hours * 3600 + int(minute) * 60 + float(seconds) - ahead
 
 
-def parse_dates(cells: Sequence[Any], day_first: bool) -> np.ndarray:
+def parse_dates(cells: Sequence[object], day_first: bool) -> np.ndarray:
     if len(cells) > 64 and isinstance(cells[0], str):
         import pyarrow as pa
 
@@ -87,6 +86,6 @@ def parse_dates(cells: Sequence[Any], day_first: bool) -> np.ndarray:
     return np.array([parse_date(cell, day_first) for cell in cells], dtype=np.float64)
 
 
-def two_way_dates(cells: Iterable[Any]) -> list[Any]:
+def two_way_dates(cells: Iterable[object]) -> list[object]:
     """The cells that are one date with the day first and another with the month first."""
     return [cell for cell in cells if abs(parse_date(cell, True) - parse_date(cell, False)) > 0]

@@ -5,9 +5,11 @@ import math
 import re
 import unicodedata
 from decimal import Decimal
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+
+T = TypeVar("T")
 
 # Exact spellings: "Na" is sodium and "none" is an answer.
 MISSING = frozenset(
@@ -23,7 +25,7 @@ ZERO_PADDED = re.compile(r"0[0-9]+")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
 # Full-width letters and digits, and a word processor's quotes.
-PLAIN_FORMS = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans(
+ASCII_FORMS = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans(
     "\u2018\u2019\u201c\u201d\u2212", "''\"\"-"
 )
 
@@ -35,7 +37,7 @@ def tidy(text: str) -> str:
     return " ".join(text.strip("\0").split())
 
 
-def key_of(cell: Any) -> str:
+def key_of(cell: object) -> str:
     """The text that all spellings of a value share: 1, 1.0, "1" and TRUE give "1". Missing gives ""."""
     if isinstance(cell, str):
         return _key_of_text(cell)
@@ -54,7 +56,7 @@ def _key_of_text(text: str) -> str:
     text = tidy(text)
     if text in MISSING:
         return ""
-    text = (text if text.isascii() else text.translate(PLAIN_FORMS)).casefold()
+    text = (text if text.isascii() else text.translate(ASCII_FORMS)).casefold()
     if text[-1] == "." and text[-2:-1].isalpha():
         text = text[:-1]
     if text in ("true", "false"):
@@ -71,16 +73,17 @@ def _key_of_number(number: float) -> str:
     return str(int(number)) if number.is_integer() else f"{number:.15g}"  # R writes 15 digits.
 
 
-def is_blank(cell: Any) -> bool:
+def is_blank(cell: object) -> bool:
     """Whether a cell among numbers or dates says that it has no value."""
     key = key_of(cell)
     return not key or key in _PLACEHOLDERS
 
 
-def are_few(n_stray: int, n_understood: int, distinct_stray: int, distinct_understood: int) -> bool:
-    """Whether the cells that are not numbers (or dates) are slips, and no sign of a category."""
-    share = n_stray / max(1, n_stray + n_understood)
-    if share <= 0.02 or (n_stray <= 2 and share <= 0.25):
-        return True
-    # Among many different values there may be more, above all a word or two such as "<5" or "refused".
-    return distinct_understood > 10 and share <= (0.5 if distinct_stray <= 3 else 0.1)
+def is_missing(value: object) -> bool:
+    """Whether a value is None, NaN, NaT or pandas' NA, which has no truth value."""
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def python_value(value: T) -> T:
+    """A NumPy scalar as Python's own, and anything else as it is."""
+    return value.item() if isinstance(value, np.generic) else value

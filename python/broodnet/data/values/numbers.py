@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
-from .keys import PLAIN_FORMS, tidy
+from .keys import ASCII_FORMS, tidy
 
 
 def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
@@ -22,25 +21,32 @@ _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _DIGITS_ONLY = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _CURRENCIES = "$€£¥₩₹ "
 _LONGEST = 400
+LONGEST_UNIT = 12
+_FEW_CELLS = 64  # Up to here, a loop is quicker than Arrow.
 _WITH_UNIT = re.compile(r"[-+]?[\d.,' ]{0,30}\d ?((?:[^\W\d_]|°)(?:[^\W\d_]|/){0,11})")
 
 
 def _split(text: str) -> tuple[str, int]:
     """The digits and marks of a number, and what to divide them by for its sign and per cent."""
-    text, divisor = tidy(text).translate(PLAIN_FORMS), 1
+    text = tidy(text).translate(ASCII_FORMS)
+    divisor = 1
     if text[:1] == "(" and text[-1:] == ")":  # An accountant's minus.
-        text, divisor = text[1:-1], -1
+        text = text[1:-1]
+        divisor = -1
     text = text.strip(_CURRENCIES)
     if text[:1] in ("+", "-"):
-        text, divisor = text[1:], -1 if text[0] == "-" else divisor
+        divisor = -1 if text[0] == "-" else divisor
+        text = text[1:]
     elif text[-1:] == "-":  # As SAP exports it.
-        text, divisor = text[:-1], -1
+        text = text[:-1]
+        divisor = -1
     if text[-1:] == "%":
-        text, divisor = text[:-1], divisor * 100
+        text = text[:-1]
+        divisor *= 100
     return text.strip(_CURRENCIES)[:_LONGEST], divisor
 
 
-def parse_number(cell: Any, decimal: str = ".") -> float:
+def parse_number(cell: object, decimal: str = ".") -> float:
     """A cell's number, or NaN. `decimal` settles only text that reads both ways, such as 1,234."""
     if not isinstance(cell, str):
         with suppress(OverflowError):
@@ -53,8 +59,8 @@ def parse_number(cell: Any, decimal: str = ".") -> float:
     return math.inf / divisor if digits.lower() in ("inf", "infinity") else math.nan
 
 
-def parse_numbers(cells: Sequence[Any], decimal: str = ".") -> np.ndarray:
-    if len(cells) > 64 and decimal == ".":
+def parse_numbers(cells: Sequence[object], decimal: str = ".") -> np.ndarray:
+    if len(cells) > _FEW_CELLS and decimal == ".":
         import pyarrow as pa
 
         with suppress(pa.ArrowException, OverflowError):  # Clean cells need no Python loop.
@@ -64,21 +70,21 @@ def parse_numbers(cells: Sequence[Any], decimal: str = ".") -> np.ndarray:
     return np.array([parse_number(cell, decimal) for cell in cells], dtype=np.float64)
 
 
-def shared_unit(cells: Iterable[Any]) -> str:
+def shared_unit(cells: Iterable[object]) -> str:
     """The letters after the number in every cell that has a digit, as in 72 kg, if they agree."""
     texts = [text for cell in cells if re.search(r"\d", text := tidy(str(cell)))]
     units = {match[1] if (match := _WITH_UNIT.fullmatch(text)) else "" for text in texts}
     return units.pop() if len(units) == 1 else ""
 
 
-def without_unit(cells: list[Any], unit: str) -> list[Any]:
+def without_unit(cells: list[object], unit: str) -> list[object]:
     if not unit:
         return cells
     ending = re.compile(rf"(?<=\d)\s*{re.escape(unit)}\s*$")
     return [ending.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
 
 
-def decimal_lead(cells: Iterable[Any]) -> int:
+def decimal_lead(cells: Iterable[object]) -> int:
     """How many more cells can only be read with a decimal point than only with a decimal comma."""
     lead = 0
     for cell in cells:

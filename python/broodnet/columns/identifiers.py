@@ -1,0 +1,59 @@
+"""Columns that only name their row, and so can teach nothing about new ones."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from ..data.cells import Coded
+from ..data.values.keys import is_blank
+
+_FEWEST_ROWS = 10
+# The share of different values above which text is an identifier; and any column, if its name says so.
+_DISTINCT_SHARE, _DISTINCT_SHARE_IF_NAMED = 0.95, 0.5
+_FEW_VALUES, _MOST_BLANK_SPELLINGS = 100, 1000
+# Row names may have gaps, so they span up to this many times their number.
+_ROW_NAME_SPAN = 100
+_EXPECTED_TIES = 10  # So many would be expected among measurements, where there are none.
+# Names that say "identifier", including those that readers give to a column of row names.
+_SURE = re.compile(r"(.* )?(id|uuid|guid|identifier)|id .*|unnamed 0|row ?(names?|number|id)|.*아이디|")
+# Names that a measurement might have too.
+_POSSIBLE = re.compile(
+    r"(.* )?(no|nr|num|number|index|idx|key|code|serial|row|record|obs|case|sample|subject|patient|customer)"
+    r"|.*(id|번호|순번|연번)"
+)
+_ROW_NAMES = re.compile(r"X(\.\d)?|\.\.\.1")
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def is_text_identifier(name: str, coded: Coded) -> bool:
+    counts = coded.counts()
+    # Repeated blanks, such as R's "", are missing values and no sign of a category.
+    repeated = np.flatnonzero(counts > 1)[:_MOST_BLANK_SPELLINGS]
+    blanks = [index for index in repeated if is_blank(coded.values[index])]
+    n_distinct = len(set(map(str, coded.values))) if len(counts) < _FEW_VALUES else len(counts)
+    n_present = counts.sum() - counts[blanks].sum()
+    share = _DISTINCT_SHARE_IF_NAMED if _SURE.fullmatch(_words(name)) else _DISTINCT_SHARE
+    return n_present >= _FEWEST_ROWS and n_distinct - len(blanks) > share * n_present
+
+
+def is_number_identifier(name: str, values: np.ndarray, names: Collection[str]) -> bool:
+    """Values alone never show it, since doses and years count up too: the name must agree."""
+    words = _words(name)
+    sure = _SURE.fullmatch(words)
+    row_names = _ROW_NAMES.fullmatch(name) and "Y" not in names
+    if not (sure or row_names or _POSSIBLE.fullmatch(words)):
+        return False
+    values = values[np.isfinite(values)]
+    if len(values) < _FEWEST_ROWS or (values != np.floor(values)).any():
+        return False
+    distinct = np.unique(values)
+    if sure:
+        return len(distinct) > _DISTINCT_SHARE_IF_NAMED * len(values)
+    span = float(distinct[-1]) - float(distinct[0]) + 1
+    tied_span = max(len(values), len(values) ** 2 / (2 * _EXPECTED_TIES))
+    crowded = span <= (_ROW_NAME_SPAN * len(values) if row_names else tied_span)
+    return crowded and len(distinct) == len(values)

@@ -1,0 +1,83 @@
+"""Deciding what each training column is."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+
+from ..arguments import one_of, suggestion
+from ..data.cells import Coded
+from ..data.inference import Evidence, table_lead
+from ..data.names import loose_name
+from ..data.table import Table
+from ..errors import InputError, InputTypeError
+from ..messages import listed, note
+from .findings import Findings
+from .ignored import Ignored, set_aside
+from .kind import Candidate, ColumnKind, Learned
+from .leakage import LeakCheck
+from .schema import KINDS, Schema
+
+Roles = Mapping[str | int, str]
+
+
+def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -> Schema:
+    """`strata` are the rows' classes, or ranges of their target."""
+    chosen = _chosen_roles(roles, table)
+    findings = Findings()
+    leaks = LeakCheck(strata)
+    lead = cache(lambda: _table_lead(table))
+    columns: list[ColumnKind] = []
+    for position, name in enumerate(table.names):
+        if chosen.get(name) == Ignored.role:
+            columns.append(Ignored(name, "asked"))  # Its cells are not looked at, whatever they hold.
+            continue
+        candidate = Candidate(name, table.column(position), chosen.get(name), table.names, lead, Findings())
+        column, values = _learn_column(candidate)
+        columns.append(column)
+        if values is not None:
+            findings.include(candidate.findings)
+            if leaks.gives_label_away(values, column.is_ordered):
+                findings.add("leak", name)
+    schema = Schema(columns, table.has_names)
+    if identifiers := schema.set_aside("identifier"):
+        note(f"Set aside as identifiers: {listed(identifiers, 10)}. To use one, give it a role in `roles`.")
+    findings.warn()
+    return schema
+
+
+def text_columns(roles: Roles | None) -> list[str]:
+    """Those whose role needs a file's cells as they were written."""
+    given = roles.items() if isinstance(roles, Mapping) else ()
+    as_text = [role for role, kind in KINDS.items() if kind.keeps_text]
+    return [name for name, role in given if role in as_text and isinstance(name, str)]
+
+
+def _learn_column(candidate: Candidate) -> Learned:
+    kinds = [KINDS[candidate.role]] if candidate.role else KINDS.values()
+    learned = next(filter(None, (kind.learn(candidate) for kind in kinds)))
+    if learned.values is not None and not learned.column.inputs():
+        return set_aside(candidate, "constant")
+    return learned
+
+
+def _table_lead(table: Table) -> int:
+    columns = map(table.column, range(len(table.names)))
+    return table_lead(Evidence.of(column) for column in columns if isinstance(column, Coded))
+
+
+def _chosen_roles(roles: Roles | None, table: Table) -> dict[str, str]:
+    if roles is None:
+        return {}
+    if not isinstance(roles, Mapping):
+        raise InputTypeError(f"`roles` must map column names to roles, not be a {type(roles).__name__}.")
+    chosen = {}
+    known = set(table.names)
+    for column, role in roles.items():
+        is_position = isinstance(column, int | np.integer) and not table.has_names
+        name = f"x{column}" if is_position else str(column)
+        found = [name] if name in known else [x for x in table.names if loose_name(x) == loose_name(name)]
+        if len(found) != 1:
+            raise InputError(f"`roles` names {name!r}, which is not a column.{suggestion(name, table.names)}")
+        chosen[found[0]] = one_of(role, "roles", KINDS)
+    return chosen

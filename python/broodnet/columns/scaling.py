@@ -1,0 +1,86 @@
+"""Bringing measurements to a common scale, and noticing when new ones are on another."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..aliases import State
+from ..data.sampling import sample
+from ..storage.checks import finite
+
+_QUANTILE_ROWS = 100_000
+_LIMIT = 3.0
+_HUGE = 1e300  # Differences of values within this can't overflow.
+_FAR = 1e9  # Beyond this many spreads, squashing gives the limit anyway.
+_ROUNDING = 1e-12
+FEWEST_FOR_SHIFT = 10
+# New values are of another order of size if this share of them is this many times too large or small.
+_ASTRAY_SHARE, _ASTRAY_FACTOR = 0.7, 3
+
+
+def squash(values: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """Centre, scale and softly clip float64 values, in place. Missing gives 0; infinity gives the limit."""
+    with np.errstate(over="ignore"):
+        values -= centre
+        values /= spread
+    np.copyto(values, 0.0, where=np.isnan(values))
+    values.clip(-_FAR, _FAR, out=values)
+    damping = values * values
+    damping *= 1 / _LIMIT**2
+    damping += 1
+    values /= np.sqrt(damping, out=damping)
+    return values
+
+
+def _quantile(ordered: np.ndarray, share: float) -> float:
+    """Like np.quantile on sorted values, without its overhead."""
+    index, weight = divmod(share * (len(ordered) - 1), 1)
+    below, above = float(ordered[int(index)]), float(ordered[int(index) + (weight > 0)])
+    return below + (above - below) * weight
+
+
+class Scale(NamedTuple):
+    centre: float
+    spread: float
+    least: float
+    most: float
+    small: float  # Nine in ten values other than 0 have a size from `small` to `large`.
+    large: float
+
+    @classmethod
+    def learn(cls, values: np.ndarray) -> "Scale":
+        """From float64 values without NaN."""
+        least, most = float(values.min()), float(values.max())
+        if max(-least, most) > _HUGE:
+            bounded = values[np.isfinite(values)].clip(-_HUGE, _HUGE)
+            return cls.learn(bounded if len(bounded) else np.zeros(1))
+        ordered = np.sort(sample(values, _QUANTILE_ROWS))
+        centre = _quantile(ordered, 0.5)
+        spread = _quantile(ordered, 0.75) - _quantile(ordered, 0.25)
+        if spread <= abs(centre) * _ROUNDING:
+            # Most values are one value: take the usual distance of the others from it.
+            distances = np.abs(values - centre)
+            distances = np.sort(distances[distances > abs(centre) * _ROUNDING])
+            spread = _quantile(distances, 0.5) if len(distances) else (most - least) or 1.0
+        sizes = np.sort(np.abs(ordered[ordered != 0]))
+        if len(sizes) < FEWEST_FOR_SHIFT:
+            return cls(centre, spread, least, most, 0.0, _HUGE)
+        return cls(centre, spread, least, most, _quantile(sizes, 0.05), _quantile(sizes, 0.95))
+
+    def is_unlike(self, values: np.ndarray) -> bool:
+        """Whether most new values (without NaN) are far out of range, or of another order of size."""
+        margin = self.spread / 2
+        outside = np.count_nonzero((values < self.least - margin) | (values > self.most + margin))
+        if len(values) >= FEWEST_FOR_SHIFT and outside > len(values) / 2:
+            return True
+        sizes = np.abs(values[values != 0])
+        n_large = np.count_nonzero(sizes > self.large * _ASTRAY_FACTOR)
+        n_small = np.count_nonzero(sizes < self.small / _ASTRAY_FACTOR)
+        return len(sizes) >= FEWEST_FOR_SHIFT and int(max(n_large, n_small)) > _ASTRAY_SHARE * len(sizes)
+
+    @classmethod
+    def from_dict(cls, stored: State) -> "Scale":
+        scale = cls(*(finite(stored[field]) for field in cls._fields))
+        if scale.spread <= 0:
+            raise ValueError("a column's spread is not above zero")
+        return scale

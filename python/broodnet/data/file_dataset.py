@@ -1,0 +1,110 @@
+"""One or more files as one table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from ..aliases import PathLike
+from ..errors import InputError
+from ..messages import Message, listed
+from ..progress import with_progress
+from .dataset import Dataset, Reading, rows_among
+from .files.opening import open_file
+from .files.options import ReadOptions
+from .files.table_file import TableFile
+from .table import Table, as_table
+
+MOST_CELLS_IN_MEMORY = 20_000_000
+# How much of the parsed cells is kept, so that files are parsed once; and by a caller that streams.
+_KEPT_BYTES, _KEPT_BYTES_IN_A_STREAM = 2**29, 2**25
+
+
+class FileDataset(Dataset):
+    """What was noticed in the files is said when their rows are first asked for."""
+
+    def __init__(self, files: list[TableFile], verbose: bool) -> None:
+        self.files = files
+        self.n_rows = sum(file.n_rows for file in files)
+        self.fits_in_memory = self.n_rows * len(files[0].names) <= MOST_CELLS_IN_MEMORY
+        self._source = None
+        self._verbose = verbose
+        self._has_spoken = False
+
+    @classmethod
+    def open(cls, paths: Sequence[PathLike], reading: Reading, verbose: bool, keep: bool) -> "FileDataset":
+        options = ReadOptions.of(reading)
+        kept_bytes = _KEPT_BYTES if keep else _KEPT_BYTES_IN_A_STREAM
+        files = []
+        for path in paths:
+            files.append(open_file(path, options, kept_bytes=kept_bytes, verbose=verbose))
+            kept_bytes -= files[-1].kept_bytes
+        return cls(files, verbose)
+
+    @property
+    def names(self) -> Sequence[str]:
+        first, *others = self.files
+        for file in others:
+            if odd := sorted(set(first.names) ^ set(file.names)):
+                raise InputError(
+                    f"Only one of {first.path} and {file.path} has the column {listed(odd)}. "
+                    "Give every file the same columns."
+                )
+        return first.names
+
+    def with_text(self, names: Iterable[str]) -> "FileDataset":
+        names = list(names)
+        return FileDataset([file.with_text(names) for file in self.files], self._verbose)
+
+    def take_messages(self) -> list[Message]:
+        """What has not been said yet, for the caller to say."""
+        messages = [] if self._has_spoken else [each for file in self.files for each in file.messages()]
+        self._has_spoken = True
+        return messages
+
+    def arrow_batches(self, stage: str = "reading", copied: Sequence[str] = ()) -> Iterator[pa.Table]:
+        """The `copied` columns follow the others once more, as they were written."""
+        for message in self.take_messages():
+            message.send()
+        batches = (batch for file in self.files for batch in file.batches(copied=copied))
+        yield from with_progress(batches, stage, self._verbose, self.n_rows)
+        # Arrow keeps what it has freed, and what comes next allocates elsewhere.
+        pa.default_memory_pool().release_unused()
+
+    def batches(self, stage: str = "reading") -> Iterator[Table]:
+        return map(as_table, self.arrow_batches(stage))
+
+    def take(self, rows: np.ndarray) -> Table:
+        return self.take_with_columns(rows, [])[0]
+
+    def take_with_columns(self, rows: np.ndarray, positions: Sequence[int]) -> tuple[Table, Table]:
+        names = list(self.names)
+        whole_names = [names[position] for position in positions]
+        taken = []
+        whole = []
+        start = 0
+        for batch in self.arrow_batches():
+            among = rows_among(rows, start, len(batch))
+            taken.append((batch if len(among) == len(batch) else batch.take(among)).select(names))
+            whole.append(batch.select(whole_names))
+            start += len(batch)
+        columns = Table(whole_names, True, self.n_rows, _joined(whole))
+        return Table(names, True, len(rows), _joined(taken)), columns
+
+
+def _joined(batches: list[pa.Table]) -> list[pa.ChunkedArray]:
+    return [_joined_column(parts) for parts in zip(*(batch.columns for batch in batches), strict=True)]
+
+
+def _joined_column(parts: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
+    """Files may disagree on a type. Numbers of any kind meet as floats, and all else as text."""
+    types = {part.type for part in parts}
+    if len(types) == 1:
+        common = parts[0].type
+    elif all(pa.types.is_integer(each) or pa.types.is_floating(each) for each in types):
+        common = pa.float64()
+    else:
+        common = pa.large_string()
+    return pa.chunked_array(
+        [chunk for part in parts for chunk in part.cast(common, safe=False).chunks], common
+    )

@@ -1,0 +1,187 @@
+"""Where the table is among a file's first rows, and what its columns are called."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+from ...errors import InputError
+from ...messages import listed
+from ..values.dates import parse_date
+from ..values.keys import is_blank, key_of, tidy
+from ..values.numbers import parse_number
+from .parsing import Row
+
+HEAD_ROWS = 200
+MOST_COLUMNS = 100_000
+_VOTING_COLUMNS = 60
+_PROBED_CELLS, _MEASURED_SHARE = 12, 0.75  # A column is measured if that share of its last cells are values.
+_MOST_CAPTION_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Row  # "" for a column without one.
+    start: int  # How many rows come before the data.
+    header: Row  # The row of names as written, since joined files repeat it. Empty if there is none.
+    body: list[Row]  # The first rows of data.
+    header_rows: int = 0
+
+    @property
+    def has_row_numbers(self) -> bool:
+        """Whether the first column is the one that R and pandas write without a name."""
+        first = [row[0] for row in self.body]
+        unnamed = bool(self.header) and self.names[0] in ("", "Unnamed: 0") and len(self.names) > 1
+        return unnamed and all(map(str.isdigit, first)) and len(set(first)) == len(first)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number or a date."""
+    if not math.isnan(parse_number(cell)):
+        return True
+    return any(not math.isnan(parse_date(cell, day_first)) for day_first in (True, False))
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def _reach(row: Row) -> int:
+    return next((length for length in range(len(row), 0, -1) if row[length - 1]), 0)
+
+
+class _Body:
+    """What rows of data look like, to tell other rows from them."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self._measured: list[int] = []
+        self._categories: dict[int, Counter[str]] = {}
+        width = len(rows[0]) if rows else 0
+        blank = cache(is_blank)
+        key = cache(key_of)
+        for position in range(width):
+            if _VOTING_COLUMNS / 2 <= position < width - _VOTING_COLUMNS / 2:
+                continue
+            cells = [row[position] for row in rows if not blank(row[position])]
+            probe = cells[-_PROBED_CELLS:]
+            if probe and sum(map(is_value, probe)) >= _MEASURED_SHARE * len(probe):
+                self._measured.append(position)
+            elif len(keys := Counter(map(key, cells))) <= len(cells) / 2:
+                self._categories[position] = keys
+
+    @property
+    def is_varied(self) -> bool:
+        """Whether there are enough columns of numbers that a row of words there is no slip."""
+        return len(self._measured) > 2
+
+    def _over_measures(self, row: Row) -> list[str]:
+        return [row[position] for position in self._measured if not is_blank(row[position])]
+
+    def is_caption(self, row: Row) -> bool:
+        """Whether a row has only words where the data has numbers."""
+        cells = self._over_measures(row)
+        usual = any(keys[key_of(row[position])] > 1 for position, keys in self._categories.items())
+        return bool(cells) and not usual and not any(map(is_value, cells))
+
+    def is_units(self, row: Row) -> bool:
+        return self.is_caption(row) or (bool(self._measured) and not "".join(row).strip("-=\u2013\u2014"))
+
+    def is_header(self, row: Row) -> bool:
+        cells = self._over_measures(row)
+        values = [parse_number(cell) for cell in cells if is_value(cell)]
+        known = [
+            key_of(row[position]) in keys for position, keys in self._categories.items() if row[position]
+        ]
+        words = len(cells) - len(values)
+        if not values:
+            return words > 0 or sum(known) <= len(known) / 2 - 0.5 * bool(known)
+        # Numbers can be names too: years, wavelengths, or pandas' 0, 1, 2.
+        if row == [str(position) for position in range(len(row))] and len(row) > 2:
+            return True
+        rising = len(values) > 1 and all(a < b for a, b in pairwise(values))
+        names_differ = len(set(row)) == len(row)
+        return words > len(values) or (
+            names_differ and not any(known) and (words > 0 or (rising and bool(known)))
+        )
+
+
+def find_layout(rows: list[Row], header: bool | None) -> Layout:
+    """`rows` are the first of a file; `header` is the user's word on whether names come first."""
+    tidied = cache(tidy)  # Cells repeat, above all in wide tables.
+    rows = [list(map(tidied, row)) for row in rows]
+    used = [index for index, row in enumerate(rows) if any(row)]
+    if not used:
+        raise InputError("It is empty.")
+    usual_length = Counter(len(rows[index]) for index in used).most_common(1)[0][0]
+    usual_fill = Counter(_filled(rows[index]) for index in reversed(used)).most_common(1)[0][0]
+    width = max(usual_length, *(_reach(rows[index]) for index in used))
+    if width > MOST_COLUMNS:
+        raise InputError(f"It has {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    lengths = [len(row) for row in rows]
+    rows = [(row + [""] * width)[:width] for row in rows]
+
+    def is_title(row: Row) -> bool:
+        if row[0].startswith("#") and _filled(row) < usual_fill:
+            return True
+        if _filled(row) == 1 and usual_fill > 1:
+            return usual_fill > 2 or bool(row[0])  # R leaves the first of two names empty.
+        return _filled(row) <= usual_fill / 2
+
+    candidates = [index for index in used if not is_title(rows[index])]
+    first = rows[candidates[0]]
+    body = _Body([rows[index] for index in candidates[1:] if rows[index] != first])
+    # Captions are names, groups of names or units. Details such as "Exported,2024-05-01" may come before.
+    captions = [index for index in candidates[:_MOST_CAPTION_ROWS] if body.is_caption(rows[index])]
+    if captions and all(_filled(rows[i]) < _filled(rows[captions[0]]) for i in candidates if i < captions[0]):
+        candidates = candidates[candidates.index(captions[0]) :]
+    if header is None:
+        second_row_of_names = body.is_varied and not set(candidates[1:2]).isdisjoint(captions)
+        header = second_row_of_names or body.is_header(rows[candidates[0]])
+    if not header:
+        start = next(i for i in used if i == candidates[0] or _is_sparse_data(rows[i]))
+        data = [rows[index][:usual_length] for index in used if index >= start]
+        return Layout([""] * usual_length, start, [], data)
+    block = candidates[:1]
+    for index in [index for index in used[:-1] if index > block[0]]:
+        if not body.is_units(rows[index]) or rows[index] == rows[block[0]]:
+            break
+        block.append(index)
+    chosen = max(block, key=lambda i: (not rows[i][0].startswith("#"), len(set(rows[i]) - {""})))
+    data = [rows[index] for index in used if index > block[-1]]
+    names = _names(rows[chosen], [rows[index] for index in block])
+    if lengths[chosen] == usual_length - 1 and data and _are_row_names(data, usual_length):
+        names = ["", *names]  # R's write.table gives its row names no place in the header.
+    width = max(usual_length, _reach(names))
+    return Layout(
+        names[:width], block[-1] + 1, rows[chosen][:width], [row[:width] for row in data], len(block)
+    )
+
+
+def _is_sparse_data(row: Row) -> bool:
+    return not row[0].startswith("#") and (_filled(row) > 1 or any(map(is_value, row)))
+
+
+def _are_row_names(data: list[Row], width: int) -> bool:
+    return any(row[width - 1] for row in data) and len({row[0] for row in data}) == len(data)
+
+
+def _repeated(names: Row) -> list[str]:
+    return [name for name, count in Counter(names).items() if name and count > 1]
+
+
+def _names(chosen: Row, block: list[Row]) -> Row:
+    """The best row of names, with gaps filled and repeats told apart by the other header rows."""
+    stacks = list(zip(*block, strict=True))
+    names = [
+        name or next((x for x in stack if not is_blank(x)), "")
+        for name, stack in zip(chosen, stacks, strict=True)
+    ]
+    if _repeated(names):
+        names = [" ".join(filter(None, dict.fromkeys(stack))) for stack in stacks]
+    if repeated := _repeated(names):
+        raise InputError(
+            f"More than one column is called {listed(repeated)}. Give each its own name, "
+            "or set `header` to false if the first row is data."
+        )
+    return [names[0].removeprefix("# "), *names[1:]]

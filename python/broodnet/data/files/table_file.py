@@ -1,0 +1,69 @@
+"""What every kind of file gives: named columns with types, in batches."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
+
+import pyarrow as pa
+
+from ...aliases import PathLike
+from ...errors import InputError
+from ...messages import Message
+from ..names import find_columns
+from .streams import blaming
+
+_BATCH_CELLS, _FEWEST_BATCH_ROWS = 1_000_000, 256
+
+
+class TableFile(ABC):
+    """Its rows can be gone through many times, and every batch has the same types."""
+
+    path: PathLike
+    names: list[str]
+    n_rows: int
+    kept_bytes = 0  # Of parsed cells that stay in memory.
+    _as_text: frozenset[str] = frozenset()
+
+    def with_text(self, names: Iterable[str]) -> Self:
+        """The same file, with these columns too as they were written. It is not parsed again for that."""
+        other = copy.copy(self)
+        with blaming(self.path):
+            other._as_text |= {self.names[place] for place in find_columns(list(names), self.names)}
+        return other
+
+    def messages(self) -> list[Message]:
+        return []
+
+    def whole(self) -> pa.Table:
+        with blaming(self.path):
+            return pa.concat_tables(self._batches())
+
+    def batches(self, rows: int | None = None, copied: Sequence[str] = ()) -> Iterator[pa.Table]:
+        """At least one, of `rows` rows but for the last; by default, of about a million cells.
+
+        The `copied` columns follow the others once more, as they were written.
+        """
+        rows = rows or self._usual_rows
+        waiting = None
+        n_read = 0
+        with blaming(self.path):
+            for batch in self._batches(copied):
+                n_read += len(batch)
+                if n_read > self.n_rows:
+                    break
+                waiting = batch if waiting is None else pa.concat_tables([waiting, batch])
+                while len(waiting) > rows:
+                    yield waiting.slice(0, rows)
+                    waiting = waiting.slice(rows)
+            if n_read != self.n_rows:
+                raise InputError("It changed while it was read. Try again once it is complete.")
+        yield waiting
+
+    @property
+    def _usual_rows(self) -> int:
+        return max(_FEWEST_BATCH_ROWS, _BATCH_CELLS // max(1, len(self.names)))
+
+    @abstractmethod
+    def _batches(self, copied: Sequence[str] = ()) -> Iterator[pa.Table]:
+        """At least one, of any length."""

@@ -1,0 +1,144 @@
+"""Members with two hidden layers, which differ in how they see the inputs and in what holds them back."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...engines.protocol import Objective
+from ...network.dense import DenseNetwork
+from ...network.encoding import Encoding
+from ...network.layers import Dense, Dropout, Layer
+from ...network.optimizers import Adam
+from ...network.regularizers import L1L2
+from ..input_layer import View
+from ..recipe import Problem, Recipe, chosen
+
+# Sizes are for two classes and this many rows. The growths are exponents on the ratio to those.
+_USUAL_ROWS = 1700
+_UNIT_GROWTH, _MOST_ROW_RATIO, _MOST_CLASS_RATIO = 0.22, 30, 25
+_USUAL_BATCH, _BATCH_GROWTH, _LARGEST_BATCH = 64, 0.4, 256
+_BIN_GROWTH, _MOST_BIN_FACTOR = 0.45, 4
+_EPOCH_DECLINE, _MOST_EPOCH_FACTOR = 0.37, 2
+# Large tables keep this share of the epochs, then fewer, and the largest see a bounded number of rows.
+_LARGE_EPOCH_FACTOR, _LARGE_ROWS, _LARGEST_ROWS = 0.6, 15_000, 100_000
+
+_LEARNING_RATE = 0.014  # For a kernel with `_USUAL_FAN_IN` inputs.
+_USUAL_FAN_IN = 64
+_BIAS_RATE = 0.8
+_MOMENTUM = 0.9
+_INITIAL_GAIN = 1.2
+_TRAINING_SHARE = 0.8  # Of the rows, with five folds.
+_FEWEST_DECAY_STEPS = 300
+_FEWEST_PENALTY_ROWS = 100
+_LANES = 16  # The engine works on this many numbers at a time.
+
+
+@dataclass(frozen=True)
+class Perceptron:
+    """Penalties are for the whole table, so they matter less as rows grow."""
+
+    name: str
+    view: View
+    units: int
+    epochs: int
+    dropout: float
+    term_rate: float  # The input layer's learning rate, as a multiple of the usual.
+    decay: float  # Weight decay, times the number of steps.
+    term_l1: float = 0
+    term_l2: float = 0
+    kernel_l1: float = 0  # This and the next are for the first kernel only.
+    kernel_l2: float = 0
+    activation: str = "relu"
+    beta_2: float = 0.95
+
+    def recipe(self, problem: Problem, rng: np.random.Generator) -> Recipe | None:
+        if self.view.rare_levels and not problem.profile.has_rare_levels():
+            return None
+        options = problem.options
+        size = problem.n_rows / _USUAL_ROWS
+        batch = chosen(options.batch_size, min(_LARGEST_BATCH, _in_lanes(_USUAL_BATCH * size**_BATCH_GROWTH)))
+        epochs = chosen(options.epochs, math.ceil(self.epochs * _epoch_factor(problem.n_rows)))
+        terms, term_weights = problem.profile.encoding(self._view_for(size), rng)
+        network = self._network(terms, problem)
+
+        steps = _TRAINING_SHARE * problem.n_rows * epochs / batch
+        decay = chosen(options.weight_decay, self.decay / max(_FEWEST_DECAY_STEPS, steps))
+        rate = chosen(options.learning_rate, _LEARNING_RATE)
+        optimizer = Adam(rate, _MOMENTUM, self.beta_2, weight_decay=decay)
+        objective = Objective(problem.head.loss, optimizer, self._rate_factors(network))
+        draw = partial(_initial_weights, network, term_weights, problem.head.bias.astype(np.float32))
+        return Recipe(self.name, network, objective, draw, epochs, batch)
+
+    def _view_for(self, size: float) -> View:
+        """Finer bins are cheap for a single curve, and more rows can fill them."""
+        factor = min(_MOST_BIN_FACTOR, max(1, size) ** _BIN_GROWTH) if self.view.curves == 1 else 1
+        return replace(self.view, bins=round(self.view.bins * factor))
+
+    def _network(self, terms: np.ndarray, problem: Problem) -> DenseNetwork:
+        head = problem.head
+        for_rows = min(problem.n_rows / _USUAL_ROWS, _MOST_ROW_RATIO) ** _UNIT_GROWTH
+        for_classes = min(max(head.units, 2) / 2, _MOST_CLASS_RATIO) ** _UNIT_GROWTH
+        units = _in_lanes(self.units * for_rows * for_classes)
+        layers: list[Layer] = [Encoding(terms, _penalty(self.term_l1, self.term_l2, problem.n_rows))]
+        penalty = _penalty(self.kernel_l1, self.kernel_l2, problem.n_rows)
+        for width in chosen(problem.options.hidden, (units, units)):
+            layers.append(Dense(width, self.activation, True, "he_uniform", kernel_regularizer=penalty))
+            layers.append(Dropout(chosen(problem.options.dropout, self.dropout)))
+            penalty = None
+        layers.append(
+            Dense(head.units, head.activation, kernel_initializer="zeros", kernel_regularizer=penalty)
+        )
+        return DenseNetwork((len(problem.profile.inputs),), layers)
+
+    def _rate_factors(self, network: DenseNetwork) -> tuple[float, ...]:
+        fixed = {"terms": self.term_rate, "bias": _BIAS_RATE}
+        root = math.sqrt(_USUAL_FAN_IN)
+        return tuple(fixed.get(weight.name, root / math.sqrt(weight.shape[0])) for weight in network.weights)
+
+
+# fmt: off
+FLEXIBLE = Perceptron(
+    "flexible", View(bins=24, curves=5, rise=0.65),
+    units=56, epochs=40, dropout=0.03, term_rate=12, decay=25, term_l1=0.06, kernel_l1=0.04,
+)
+SMOOTH = Perceptron(
+    "smooth", View(whitened=True), activation="gelu",
+    units=48, epochs=36, dropout=0.08, term_rate=18, decay=40, kernel_l1=0.15, kernel_l2=1,
+)
+SPARSE = Perceptron(
+    "sparse", View(bins=32),
+    units=32, epochs=18, dropout=0.09, term_rate=16, decay=10, term_l1=0.8, kernel_l1=0.4,
+)
+CAUTIOUS = Perceptron(
+    "cautious", View(), activation="gelu",
+    units=32, epochs=8, dropout=0.2, term_rate=8, decay=10, kernel_l1=0.3, kernel_l2=2,
+)
+# Decay, L1 and a short memory in Adam would each wipe out a rare level before it comes up again.
+RARE_LEVELS = Perceptron(
+    "rare levels", View(bins=8, rare_levels=True),
+    units=32, epochs=8, dropout=0.1, term_rate=4, decay=0, term_l2=4, kernel_l2=1, beta_2=0.999,
+)
+# fmt: on
+
+
+def _epoch_factor(n_rows: int) -> float:
+    for_small = (_USUAL_ROWS / n_rows) ** _EPOCH_DECLINE
+    for_large = min(_LARGE_EPOCH_FACTOR, math.sqrt(_LARGE_ROWS / n_rows), _LARGEST_ROWS / n_rows)
+    return min(_MOST_EPOCH_FACTOR, max(for_small, for_large))
+
+
+def _initial_weights(
+    network: DenseNetwork, first: np.ndarray, last: np.ndarray, rng: np.random.Generator
+) -> list[np.ndarray]:
+    return [first, *(_INITIAL_GAIN * array for array in network.initial_weights(rng)[1:-1]), last]
+
+
+def _penalty(l1: float, l2: float, n_rows: int) -> L1L2 | None:
+    n_rows = max(n_rows, _FEWEST_PENALTY_ROWS)
+    return L1L2(l1 / n_rows, l2 / n_rows) if l1 or l2 else None
+
+
+def _in_lanes(value: float) -> int:
+    return _LANES * max(1, round(value / _LANES))

@@ -1,0 +1,492 @@
+"""The scikit-learn estimators. Each holds one fitted model, and adds only scikit-learn's habits."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import DataConversionWarning, NotFittedError
+from sklearn.utils import Tags
+
+from .aliases import Label, PathLike, Seed, State, Vector
+from .columns.findings import Findings
+from .columns.learning import Roles
+from .columns.schema import Schema
+from .data.dataset import Reading, Source, open_files, paths_in
+from .data.table import as_table
+from .errors import BroodnetError, InputError
+from .evaluation.scores import Evaluation
+from .evaluation.thresholds import Threshold
+from .loading import from_bytes, to_bytes
+from .model import prediction
+from .model.description import describe
+from .model.fitted import Model
+from .model.fitting import fit_model
+from .model.settings import OwnNetwork, Runtime, Settings
+from .model.training_data import ByRow, Vectors
+from .network.keras_network import KerasNetwork
+from .public import public
+from .tasks import Classification, Task
+from .training.examples import checked_weights
+
+if TYPE_CHECKING:
+    import keras
+    import pandas as pd
+
+
+class UnfittedError(BroodnetError, NotFittedError):
+    pass
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Estimator(BaseEstimator):
+    """What the estimators of all tasks share."""
+
+    _task: ClassVar[type[Task]]
+
+    hidden: Iterable[int] | int | None = None
+    epochs: int | None = None
+    dropout: float | None = None
+    learning_rate: float | None = None
+    weight_decay: float | None = None
+    batch_size: int | None = None
+    folds: int | None = None
+    repeats: int = 1
+    roles: Roles | None = None
+    network: "OwnNetwork | None" = None
+    engine: str = "auto"
+    n_jobs: int | None = None
+    random_state: Seed = None
+    verbose: bool | int | str = "auto"
+
+    def fit(
+        self,
+        X: Source,
+        y: ByRow,
+        sample_weight: ByRow = None,
+        groups: ByRow = None,
+        *,
+        reading: Reading = None,
+    ) -> Self:
+        """Learn from a table as it is, with its text, dates and missing values.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            A data frame, array or the like; or files, which may be larger than memory.
+        y : array-like or str
+            The target of each row, or the name of its column in `X`. Rows without one are left out.
+        sample_weight : array-like or str, default=None
+            How much each row counts, or the name of that column. Zero leaves a row out.
+        groups : array-like or str, default=None
+            Rows that belong together, such as one patient's, or the name of that column. They share a fold.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> bn.Classifier(random_state=1).fit(train, "breeds").feature_names_in_.tolist()
+        ['wing_length', 'tail_length', 'comb_height']
+        """
+        if isinstance(y, np.ndarray) and y.shape[1:] == (1,):
+            message = "A column-vector y was passed when a 1d array was expected."
+            warnings.warn(message, DataConversionWarning, stacklevel=2)
+        settings = self._settings
+        self.model_ = fit_model(self._task, X, Vectors(y, sample_weight, groups), settings, reading)
+        if settings.threshold is not None:
+            # A goal out of reach raises, but leaves the model fitted for another try.
+            self.model_ = self.model_.with_threshold(settings.threshold)
+        return self
+
+    def predict(self, X: Source, *, reading: Reading = None) -> np.ndarray:
+        """Predict each row. Columns are found by name, and others are ignored.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            A label for each row, of the type that training had.
+        """
+        model = self._model
+        return model.task.answers(prediction.predict(model, X, reading))
+
+    def predict_blocks(
+        self, path: PathLike | list[PathLike], text: Iterable[str] = (), **options: object
+    ) -> Iterator[tuple["pd.DataFrame", np.ndarray, np.ndarray]]:
+        """Predict files of any length, a block at a time.
+
+        Parameters
+        ----------
+        path : path or list of paths
+            The files.
+        text : list of str, default=()
+            Names of columns to keep as they are written.
+        **options : dict
+            Those of `read_table`.
+
+        Yields
+        ------
+        rows : pandas.DataFrame
+            A block of the files.
+        labels : ndarray
+            What `predict` gives for it.
+        probabilities : ndarray
+            What `predict_proba` gives for it.
+        """
+        from .tables.read import frame_of
+
+        if not paths_in(path):
+            raise InputError(
+                "`path` must be the name of a file, or a list of names. Give a table to `predict`."
+            )
+        model = self._model
+        dataset = open_files(
+            paths_in(path), options | {"text": text}, model.runtime.shows_progress, keep=False
+        )
+        findings = Findings()
+        start = 0
+        for batch in dataset.with_text(model.schema.text_columns).arrow_batches("predicting"):
+            predictions = prediction.predict_table(model, as_table(batch), findings)
+            yield frame_of(batch, start), model.task.answers(predictions), predictions
+            start += len(batch)
+        findings.warn()
+
+    def evaluate(self, X: Source, y: ByRow = None, *, reading: Reading = None) -> Evaluation:
+        """Score the model on labelled rows.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        y : array-like or str, default=None
+            Their labels, or the name of that column. By default, the column that was learned.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        Evaluation
+            Scores, tables and curves.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> bn.Classifier(random_state=1).fit(train, "breeds").evaluate(test).accuracy > 0.8
+        True
+        """
+        model = self._model
+        return prediction.evaluate(model, prediction.dataset_for(model, X, reading, keep=False), y)
+
+    def network_inputs(self, X: Source) -> np.ndarray:
+        """Give the numbers that the networks read, and so does the model of `to_keras`.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_inputs)
+            Scaled numbers, flags and category codes.
+        """
+        return prediction.network_inputs(self._model, X)
+
+    def to_keras(self) -> "keras.Model":
+        """Export the ensemble as one Keras model.
+
+        Returns
+        -------
+        keras.Model
+            It takes `network_inputs`, and gives a probability for each of `classes_`.
+        """
+        return self._model.to_keras()
+
+    def save(self, path: PathLike) -> None:
+        """Write a file that `load`, R and the command line open.
+
+        Parameters
+        ----------
+        path : str or path
+            A `.brood` file. A name that ends in `.keras` gets the model of `to_keras`.
+        """
+        replace(self._model, settings=self._settings).save(path)
+
+    @property
+    def _model(self) -> Model:
+        """To run with the estimator's present `engine`, `n_jobs` and `verbose`."""
+        model = self._fitted
+        runtime = Runtime(self.engine, self.n_jobs, self.verbose)
+        return model if runtime == model.runtime else replace(model, runtime=runtime)
+
+    @property
+    def _fitted(self) -> Model:
+        if "model_" not in vars(self):
+            raise UnfittedError(f"This {type(self).__name__} is not fitted yet. Call `fit` first.")
+        return self.model_
+
+    @property
+    def _settings(self) -> Settings:
+        return Settings(**{field.name: getattr(self, field.name) for field in fields(self)})
+
+    @property
+    def oof_(self) -> Evaluation:
+        return self._fitted.out_of_fold()
+
+    @property
+    def fold_(self) -> np.ndarray:
+        return self._fitted.held_out.folds
+
+    @property
+    def schema_(self) -> Schema:
+        return self._fitted.schema
+
+    @property
+    def target_name_(self) -> str | None:
+        return self._fitted.target_name
+
+    @property
+    def seed_(self) -> int:
+        return self._fitted.seed
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.schema_.names)
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        if not self.schema_.has_names:
+            raise AttributeError("The training table had no names, so there is no `feature_names_in_`.")
+        return np.array(self.schema_.names, dtype=object)
+
+    def __str__(self) -> str:
+        return describe(self.model_) if "model_" in vars(self) else repr(self)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
+
+    def __getstate__(self) -> State:
+        """The options, and the model file's bytes. A pickle so depends on no inner class."""
+        state = dict(vars(self))
+        if "model_" in state:
+            state["model_"] = to_bytes(self.model_)
+        if isinstance(self.network, KerasNetwork):
+            state["network"] = self.network.to_dict()
+        return state
+
+    def __setstate__(self, state: State) -> None:
+        self.__dict__.update(state)
+        if "model_" in state:
+            self.__dict__["model_"] = from_bytes(state["model_"], "The pickled model").model
+        if isinstance(state["network"], dict):
+            self.network = KerasNetwork.from_dict(state["network"])
+
+
+@public
+@dataclass(kw_only=True, eq=False, repr=False)
+class Classifier(ClassifierMixin, Estimator):
+    """An ensemble of small networks that learns from a raw table and gives calibrated probabilities.
+
+    Parameters
+    ----------
+    hidden : int or list of int, default=None
+        The units of each hidden layer. This and the next six adapt to the table when left out.
+    epochs : int, default=None
+        Passes over the rows.
+    dropout : float, default=None
+        The share of each hidden layer's units that a training step leaves out.
+    learning_rate : float, default=None
+        The peak size of the training steps.
+    weight_decay : float, default=None
+        Decoupled, as in `AdamW`.
+    batch_size : int, default=None
+        The rows of one training step.
+    folds : int, default=None
+        Each network trains without one fold, and so gives out-of-fold predictions for it. Usually five.
+    repeats : int, default=1
+        Trains it all this many times, on other folds: slower, and a little more accurate.
+    roles : dict, default=None
+        Maps a column's name to "number", "category", "date" or "ignore".
+    network : Sequential or callable, default=None
+        A network of your own, or a function that builds a Keras model, to train in each fold.
+    engine : {"auto", "numba", "tensorflow"}, default="auto"
+        "auto" is numba, unless `network` needs Keras.
+    n_jobs : int, default=None
+        How many threads; by default one for each core. It never changes the result.
+    random_state : int or RandomState, default=None
+        The seed.
+    verbose : bool or "auto", default="auto"
+        Whether to show a progress bar. "auto" shows one on a terminal.
+    positive : label, default=None
+        The class that sensitivity, curves and thresholds are about. By default the rarer of two.
+    class_weight : "balanced" or dict, default=None
+        A weight by label. It moves `predict`; probabilities stay calibrated.
+    threshold : dict, default=None
+        A goal for two classes, as keywords of `choose_threshold`: ``{"sensitivity": 0.9}``.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    positive_class_ : label or None
+        The class that sensitivity, curves and thresholds are about.
+    threshold_ : Threshold or None
+        The threshold that `predict` applies, with the rates that it had out of fold.
+    oof_ : Evaluation
+        Scores on the training rows, each predicted by networks that did not train on it.
+    oof_proba_ : ndarray of shape (n_rows, n_classes)
+        Those predictions, with NaN for a row that was left out.
+    fold_ : ndarray of shape (n_rows,)
+        Each training row's fold, from 0; -1 for a row that was left out.
+    schema_ : Schema
+        What was learned about the columns; see its ``describe()``.
+    target_name_ : str or None
+        The name of the label's column, if it had one.
+    seed_ : int
+        The `random_state` that repeats this fit.
+    n_features_in_ : int
+        The number of columns in training.
+    feature_names_in_ : ndarray of str
+        Their names, if they had any.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=1).fit(train.drop(columns="breeds"), train["breeds"])
+    >>> model.predict(test[:2]).tolist()
+    ['a', 'a']
+    >>> model.oof_.accuracy > 0.8
+    True
+    """
+
+    _task = Classification
+
+    positive: Label | None = None
+    class_weight: Mapping[Label, float] | str | None = None
+    threshold: Mapping[str, object] | None = None
+
+    def predict_proba(self, X: Source, *, reading: Reading = None) -> np.ndarray:
+        """Give each row's calibrated probabilities.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            A column for each of `classes_`.
+        """
+        return prediction.predict(self._model, X, reading)
+
+    def choose_threshold(
+        self,
+        *,
+        sensitivity: float | None = None,
+        precision: float | None = None,
+        costs: Mapping[str, float] | None = None,
+    ) -> Self:
+        """Make `predict` meet one goal, by a threshold chosen on the out-of-fold predictions.
+
+        The goal also becomes the option `threshold`, so that a clone or a new fit pursues it too.
+
+        Parameters
+        ----------
+        sensitivity : float, default=None
+            The least share of the positive rows to find, with 95% confidence.
+        precision : float, default=None
+            The least share of the positive calls to be right, with 95% confidence.
+        costs : dict, default=None
+            The costs of a "false_positive" and of a "false_negative".
+
+        Returns
+        -------
+        self
+            The estimator, with `threshold_` set.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, _ = bn.simulate_chicks()
+        >>> model = bn.Classifier(random_state=1).fit(train.iloc[:, :3], train["breeds"] == "b")
+        >>> model.choose_threshold(sensitivity=0.9).oof_.sensitivity > 0.9
+        True
+        """
+        goals = {"sensitivity": sensitivity, "precision": precision, "costs": costs}
+        goal = {name: value for name, value in goals.items() if value is not None}
+        self.model_ = self._fitted.with_threshold(goal)
+        self.threshold = goal
+        return self
+
+    def score(self, X: Source, y: ByRow = None, sample_weight: "Vector | None" = None) -> float:
+        """Give the accuracy. A label that training lacked counts as a mistake.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        y : array-like or str, default=None
+            Their labels, as for `evaluate`.
+        sample_weight : array-like, default=None
+            How much each row counts.
+
+        Returns
+        -------
+        float
+            The share of the labelled rows that `predict` gets right.
+        """
+        model = self._model
+        task = model.classification
+        dataset = prediction.dataset_for(model, X, keep=False)
+        encode = partial(task.encode, unknown=task.width)
+        codes, probabilities = prediction.predict_labelled(model, dataset, y, encode=encode)
+        dataset.check_same_order(sample_weight, "sample_weight")
+        rows = prediction.labelled_rows(task, codes)
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(codes))[rows]
+        return float(np.average((codes == task.decide(probabilities))[rows], weights=weights))
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return self._fitted.classification.classes.labels
+
+    @property
+    def positive_class_(self) -> Label | None:
+        return self._fitted.classification.positive_class
+
+    @property
+    def threshold_(self) -> Threshold | None:
+        return self._fitted.classification.threshold
+
+    @property
+    def oof_proba_(self) -> np.ndarray:
+        return self._fitted.held_out.predictions.astype(np.float64)
+
+
+def estimator_of(model: Model) -> Estimator:
+    estimator_type = next(each for each in (Classifier,) if isinstance(model.task, each._task))
+    estimator = estimator_type(**{x.name: getattr(model.settings, x.name) for x in fields(estimator_type)})
+    estimator.model_ = model
+    return estimator

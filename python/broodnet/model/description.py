@@ -1,0 +1,44 @@
+"""What printing a fitted model says."""
+
+import textwrap
+
+from ..columns.schema import Schema
+from ..evaluation.scores import Evaluation
+from ..messages import listed
+from .fitted import Model
+
+_MOST_COLUMNS, _MOST_CLASSES = 40, 8
+_LINE_WIDTH, _LONGEST_NAME, _ROLE_WIDTH = 80, 30, 8
+
+
+def describe(model: Model, out_of_fold: Evaluation | None = None) -> str:
+    """R gives `out_of_fold`, with its own names for the classes."""
+    out_of_fold = out_of_fold or model.out_of_fold()
+    classes = out_of_fold.classes
+    of = f" of {model.target_name}" if model.target_name else ""
+    lines = [
+        f"A broodnet classifier{of}, with {len(classes):,} classes: {listed(classes, _MOST_CLASSES)}",
+        f"{model.ensemble.describe()} Seed {model.seed}.",
+    ]
+    if n_left_out := len(model.held_out.targets) - len(model.held_out.scored):
+        lines.append(f"{n_left_out:,} training rows had no label or no weight, and were left out.")
+    lines += ["", *_column_lines(model.schema)]
+    if threshold := model.classification.threshold:
+        lines += ["", f"Threshold {threshold.value:.3g}, for {threshold.goal}"]
+    return "\n".join([*lines, "", str(out_of_fold)])
+
+
+def _column_lines(schema: Schema) -> list[str]:
+    columns = schema.describe()
+    lines = [f"Columns ({len(schema.required):,} of {len(columns):,} used)"]
+    # In a long list, the columns that were set aside are the news.
+    shown = columns if len(columns) <= _MOST_COLUMNS else sorted(columns, key=lambda row: row[1] != "ignore")
+    shown = shown[:_MOST_COLUMNS]
+    width = min(_LONGEST_NAME, max(len(name) for name, _, _ in shown))
+    indent = " " * (width + _ROLE_WIDTH + 6)
+    for name, role, sentence in shown:
+        start = f"  {name:<{width}}  {role:<{_ROLE_WIDTH}}  "
+        lines.append(textwrap.fill(sentence, _LINE_WIDTH, initial_indent=start, subsequent_indent=indent))
+    if len(columns) > _MOST_COLUMNS:
+        lines.append(f"  and {len(columns) - _MOST_COLUMNS:,} more")
+    return lines

@@ -1,0 +1,132 @@
+"""The fitted model."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from ..aliases import PathLike, State
+from ..arguments import whole_number
+from ..columns.schema import Schema
+from ..engines import tensorflow_engine
+from ..ensemble.ensemble import Ensemble
+from ..errors import InputError, InputTypeError
+from ..evaluation.scores import Evaluation
+from ..keras_api.sequential import Sequential
+from ..storage import container
+from ..storage.checks import typed
+from ..tasks import TASKS, Classification, Task
+from ..writing import writable_path
+from .held_out import HeldOut
+from .own_network import OneHot
+from .settings import Runtime, Settings
+
+if TYPE_CHECKING:
+    import keras
+
+
+@dataclass(frozen=True)
+class Model:
+    settings: Settings
+    schema: Schema
+    task: Task
+    ensemble: Ensemble
+    held_out: HeldOut
+    one_hot: OneHot | None  # For the user's own network.
+    target_name: str | None
+    seed: int
+    runtime: Runtime
+
+    @property
+    def file_kind(self) -> str:
+        return self.task.kind
+
+    @property
+    def classification(self) -> Classification:
+        """The task, for what only classes have."""
+        if not isinstance(self.task, Classification):
+            raise InputError("This model predicts a number, and has no classes.")
+        return self.task
+
+    def network_inputs(self, matrix: np.ndarray) -> np.ndarray:
+        return self.one_hot(matrix) if self.one_hot else matrix
+
+    def predict_matrix(
+        self, matrix: np.ndarray, threads: int, ensemble: Ensemble | None = None
+    ) -> np.ndarray:
+        """From the schema's matrix; by the whole ensemble, or by some of its members."""
+        ensemble = ensemble or self.ensemble
+        return ensemble.predict(self.network_inputs(matrix), self.task, self.runtime.engine, threads)
+
+    def out_of_fold(self) -> Evaluation:
+        rows = self.held_out.scored
+        predictions = self.held_out.predictions[rows].astype(np.float64)
+        return self.task.evaluate(self.held_out.targets[rows], predictions, "training rows, out of fold")
+
+    def with_threshold(self, goal: Mapping[str, object]) -> Self:
+        """The goal also becomes a setting, so that a new fit pursues it too."""
+        held_out = self.held_out
+        rows = held_out.scored
+        ties = None if held_out.ties is None else held_out.ties[rows]
+        task = self.classification.with_threshold(
+            goal, held_out.targets[rows], held_out.predictions[rows], ties
+        )
+        return replace(self, task=task, settings=replace(self.settings, threshold=goal))
+
+    def to_keras(self) -> "keras.Model":
+        members = [(member.network, member.weights) for member in self.ensemble.members]
+        shares = [member.share for member in self.ensemble.members]
+        engine = tensorflow_engine()
+        blend = engine.blend_to_keras(members, shares, self.ensemble.offsets)
+        return engine.with_classes_in(self.classification.classes.units, blend)
+
+    def save(self, path: PathLike, extras: State | None = None) -> None:
+        """`extras` go into the file beside the model, which has no use for them."""
+        writable_path(path)
+        if Sequential.saves_as_keras(path):
+            tensorflow_engine().save_keras(self.to_keras(), path)
+        else:
+            container.write(path, container.pack(self.file_kind, self.to_dict() | (extras or {})))
+
+    def to_dict(self) -> State:
+        return {
+            "settings": self.settings.to_dict(self.seed),
+            "schema": self.schema.to_dict(),
+            "task": self.task.to_dict(),
+            "ensemble": self.ensemble.to_dict(self.held_out.splits),
+            "held_out": self.held_out.to_dict(),
+            "own_network": self.one_hot is not None,
+            "target_name": self.target_name,
+            "seed": self.seed,
+        }
+
+    @classmethod
+    def from_dict(cls, stored: State, kind: str) -> Self:
+        schema = Schema.from_dict(stored["schema"])
+        task = TASKS[kind].from_dict(stored["task"])
+        held_out = HeldOut.from_dict(stored["held_out"], task)
+        ensemble = Ensemble.from_dict(stored["ensemble"], held_out.splits)
+        one_hot = OneHot.of(schema) if typed(stored["own_network"], bool) else None
+        network = ensemble.members[0].network if ensemble.members else None
+
+        n_inputs = one_hot.width if one_hot else len(schema.inputs)
+        if (
+            (network and math.prod(network.input_shape) != n_inputs)
+            or len(ensemble.offsets) != task.width
+            or not task.accepts(held_out.targets[held_out.scored], network.units if network else None)
+        ):
+            raise ValueError("its parts disagree on the number of inputs, classes or rows")
+        settings = Settings.from_dict(stored["settings"], network if one_hot else None)
+        target_name = None if stored["target_name"] is None else typed(stored["target_name"], str)
+        seed = whole_number(stored["seed"], "seed", 0, 2**32 - 1)
+        return cls(settings, schema, task, ensemble, held_out, one_hot, target_name, seed, settings.runtime)
+
+
+def model_of(given: object) -> Model:
+    """The model that an estimator holds. R and the command line give the model itself."""
+    model = given if isinstance(given, Model) else getattr(given, "_model", None)
+    if not isinstance(model, Model):
+        raise InputTypeError("`model` must be a `Classifier` that has been fitted.")
+    return model

@@ -1,0 +1,163 @@
+"""A model on new rows, with each warning about them given once."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from ..aliases import PathLike, Vector
+from ..columns.findings import Findings
+from ..data.dataset import Dataset, Reading, Source, as_dataset, open_files, paths_in
+from ..data.names import column_named
+from ..data.table import Table
+from ..errors import InputError
+from ..evaluation.scores import Evaluation
+from ..messages import Message, note
+from ..progress import with_progress
+from ..tasks import Task
+from .fitted import Model
+from .settings import Settings
+from .training_data import ByRow, check_length
+
+Encoder = Callable[["Vector", str], np.ndarray]
+
+# Tables are prepared and predicted in runs of about this many cells.
+_RUN_CELLS, _FEWEST_RUN_ROWS = 2_000_000, 4096
+
+
+def dataset_for(model: Model, source: Source, reading: Reading = None, *, keep: bool = True) -> Dataset:
+    """Rows that are read as the model's training rows were."""
+    dataset = as_dataset(source, reading, model.runtime.shows_progress, keep=keep)
+    return dataset.with_text(model.schema.text_columns)
+
+
+def predict(model: Model, source: Source, reading: Reading = None) -> np.ndarray:
+    findings = Findings()
+    paths = paths_in(source)
+    if len(paths) > 1:
+        by_file = _predict_files(model, paths, reading, findings)
+        parts = list(with_progress(by_file, "predicting", model.runtime.shows_progress))
+    else:
+        batches = dataset_for(model, source, reading, keep=False).batches("predicting")
+        parts = [predict_table(model, batch, findings) for batch in batches]
+    findings.warn()
+    return _joined(parts)
+
+
+def predict_table(model: Model, table: Table, findings: Findings) -> np.ndarray:
+    threads = model.runtime.threads
+    length = max(_FEWEST_RUN_ROWS, _RUN_CELLS // len(table.names))
+    if table.n_rows <= 2 * length:
+        return model.predict_matrix(model.schema.transform(table, findings), threads)
+    predictions = np.empty((table.n_rows, model.task.width))
+
+    def fill(start: int) -> Findings:
+        rows = slice(start, start + length)
+        noticed = Findings()
+        predictions[rows] = model.predict_matrix(model.schema.transform(table.take(rows), noticed), 1)
+        return noticed
+
+    with ThreadPoolExecutor(threads) as pool:
+        for noticed in pool.map(fill, range(0, table.n_rows, length)):
+            findings.include(noticed)
+    return predictions
+
+
+def network_inputs(model: Model, source: Source) -> np.ndarray:
+    batches = dataset_for(model, source, keep=False).batches()
+    return _joined([model.network_inputs(model.schema.transform(batch)) for batch in batches])
+
+
+def evaluate(model: Model, dataset: Dataset, y: ByRow = None, rows: str = "rows") -> Evaluation:
+    targets, predictions = predict_labelled(model, dataset, y)
+    known = labelled_rows(model.task, targets)
+    return model.task.evaluate(targets[known], predictions[known], rows)
+
+
+def predict_labelled(
+    model: Model, dataset: Dataset, y: ByRow, argument: str = "y", encode: Encoder | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' targets and their predictions, in one pass."""
+    is_named = y is None or isinstance(y, str)
+    targets = [] if is_named else [targets_of(model, dataset, y, argument, encode)]
+    predictions = []
+    findings = Findings()
+    for batch in dataset.batches("predicting"):
+        if is_named:
+            targets.append(targets_of(model, Dataset(batch), y, argument, encode))
+        predictions.append(predict_table(model, batch, findings))
+    findings.warn()
+    return _joined(targets), _joined(predictions)
+
+
+def targets_of(
+    model: Model, dataset: Dataset, y: ByRow, argument: str = "y", encode: Encoder | None = None
+) -> np.ndarray:
+    """`y` is the labels, their column's name, or None for that of training."""
+    encode = encode or model.task.encode
+    if not (y is None or isinstance(y, str)):
+        dataset.check_same_order(y, argument)
+        targets = encode(y, argument)
+        check_length(len(targets), dataset.n_rows, argument)
+        return targets
+    name = y or model.target_name
+    if name is None:
+        raise InputError(f"The model does not know its label's column. Give the labels as `{argument}`.")
+
+    def in_batch(batch: Table) -> np.ndarray:
+        return encode(batch.cells(column_named(batch.names, name, argument, model.schema.names)), argument)
+
+    return _joined(list(map(in_batch, dataset.batches())))
+
+
+def labelled_rows(task: Task, targets: np.ndarray) -> np.ndarray:
+    """The numbers of the rows that have a label. The others are counted aloud."""
+    rows = np.flatnonzero(task.is_known(targets))
+    if not len(rows):
+        raise InputError("No row has a label, so there is nothing to measure.")
+    if len(rows) < len(targets):
+        note(f"Left out {len(targets) - len(rows):,} of {len(targets):,} rows, which have no label.")
+    return rows
+
+
+@contextmanager
+def naming(path: PathLike) -> Iterator[None]:
+    """Where there are several tables, an error must say which one it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error) if str(path) in str(error) else f"In {path}: {error}") from None
+
+
+def _predict_files(
+    model: Model, paths: Iterable[PathLike], reading: Reading, findings: Findings
+) -> Iterator[np.ndarray]:
+    """A job for each file, on threads or wherever joblib's backend sends it."""
+    from joblib import Parallel, delayed
+
+    pool = Parallel(model.runtime.threads, prefer="threads", return_as="generator", batch_size=1)
+    # The settings may hold a function, which can't travel.
+    worker = replace(model, settings=Settings(), runtime=model.runtime._replace(n_jobs=1))
+    for predictions, noticed, messages in pool(delayed(_predict_file)(worker, x, reading) for x in paths):
+        findings.include(noticed)
+        for message in messages:
+            message.send()
+        yield predictions
+
+
+def _predict_file(
+    model: Model, path: PathLike, reading: Reading
+) -> tuple[np.ndarray, Findings, list[Message]]:
+    """What a worker says would be lost, so it hands back what it noticed."""
+    findings = Findings()
+    with naming(path):
+        dataset = open_files([path], reading, keep=False).with_text(model.schema.text_columns)
+        messages = dataset.take_messages()
+        parts = [predict_table(model, batch, findings) for batch in dataset.batches()]
+    return _joined(parts), findings, messages
+
+
+def _joined(parts: list[np.ndarray]) -> np.ndarray:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)

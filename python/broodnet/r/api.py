@@ -1,0 +1,41 @@
+"""All that the R package may call, by the name that it uses. Standard library only.
+
+A method takes its object as `self`. Modules are imported on first use, so that R starts soon.
+"""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+# Public names, which R's functions pass their arguments on to.
+_PUBLIC = """
+    Activation BatchNormalization Dense Dropout Flatten Input l1 l1_l2 l2
+    Adam AdamW RMSprop SGD
+    EarlyStopping LambdaCallback ModelCheckpoint ReduceLROnPlateau
+    Sequential Sequential.add Sequential.compile Sequential.count_params Sequential.evaluate
+    Sequential.get_weights Sequential.predict Sequential.predict_classes Sequential.save
+    Sequential.set_weights Sequential.summary Sequential.to_keras
+    clear_session from_keras set_random_seed write_report
+"""
+# In this package, by module: the functions that answer with data that R can hold.
+_ADAPTERS = {
+    "bridge": "call",
+    "environment": "installed_versions",
+    "hosting": "prepare_exit",
+    "values": "categorical column labels moments named_matrix path sparse strings table",
+    "frames": "find_columns open_files read_table",
+    "preprocessing": "fit_scaler scale simulate_chicks split_rows to_categorical",
+    "evaluation": "confusion_of_labels confusion_of_table confusion_text report_of_labels",
+    "sequential": "fit_network network_facts stop_training",
+    "models": "load revive save_model to_bytes",
+    "table_model": """
+        description details evaluate facts fit model_to_keras network_inputs partial_dependence
+        permutation_importance predict sized with_threshold
+    """,
+}
+FUNCTIONS = {name: f"broodnet:{name}" for name in _PUBLIC.split()} | {
+    name: f"broodnet.r.{module}:{name}" for module, names in _ADAPTERS.items() for name in names.split()
+}
+
+
+def find(name: str) -> Callable[..., object]:
+    return resolve_name(FUNCTIONS[name])

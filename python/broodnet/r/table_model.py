@@ -1,0 +1,153 @@
+"""The fitted model, with answers that R can hold as data. Classes are in the core's order."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..aliases import State
+from ..data.dataset import Reading, Source
+from ..evaluation.scores import Evaluation
+from ..model import prediction
+from ..model.description import describe
+from ..model.fitted import Model
+from ..model.settings import Settings
+from ..model.training_data import ByRow, Vectors
+from ..network.keras_network import KerasNetwork
+from ..tasks import Classification
+from .evaluation import confusion_fields, report_fields
+from .frames import frame_fields
+
+if TYPE_CHECKING:
+    import keras
+
+
+def fit(options: State, X: Source, reading: Reading, **vectors: ByRow) -> Model:
+    from ..model.fitting import fit_model
+
+    # R's 5 is a double. The model keeps its options, which should read as they do in Python.
+    options |= {name: int(x) for name, x in options.items() if isinstance(x, float) and x.is_integer()}
+    settings = Settings(**options)
+    model = fit_model(Classification, X, Vectors(**vectors), settings, reading)
+    return model if settings.threshold is None else model.with_threshold(settings.threshold)
+
+
+def sized(build: Callable[[int, int], object]) -> Callable[[int, int], object]:
+    """An R function shows Python no signature, so R says when it wants the sizes."""
+    return lambda n_inputs, n_classes: build(n_inputs, n_classes)
+
+
+def with_threshold(model: Model, goal: Mapping[str, object] | None) -> Model:
+    return model.with_threshold(goal or {})
+
+
+def facts(model: Model) -> State:
+    """What R keeps beside the model's bytes."""
+    task = model.classification
+    has_keras = any(isinstance(member.network, KerasNetwork) for member in model.ensemble.members)
+    return {
+        # R would round a longer number.
+        "classes": [
+            str(x) if isinstance(x, int) and abs(x) >= 2**31 else x for x in task.classes.labels.tolist()
+        ],
+        "positive": None if task.positive is None else task.positive + 1,
+        "target": model.target_name,
+        "columns": list(model.schema.required) if model.schema.has_names else None,
+        "seed": float(model.seed),
+        "threshold": task.threshold and task.threshold.to_dict(),
+        "tensorflow": model.runtime.engine == "tensorflow" or has_keras,
+    }
+
+
+def details(model: Model) -> State:
+    names, roles, treatments = map(list, zip(*model.schema.describe(), strict=True))
+    columns = {"column": names, "role": roles, "treatment": treatments}
+    return {"columns": columns, "folds": model.held_out.folds + 1}
+
+
+def predict(model: Model, X: "Source | None", reading: Reading, progress: bool, decide: bool) -> np.ndarray:
+    """Probabilities, or class numbers from 1 with 0 for none. Without `X`, those out of fold."""
+    if X is None:
+        predictions = model.held_out.predictions.astype(np.float64)
+    else:
+        predictions = prediction.predict(_showing(model, progress), X, reading)
+    if not decide:
+        return predictions
+    numbers = model.classification.decide(predictions).astype(np.int32) + 1
+    return numbers * (model.held_out.folds >= 0) if X is None else numbers
+
+
+def network_inputs(model: Model, X: Source) -> np.ndarray:
+    return prediction.network_inputs(model, X)
+
+
+def model_to_keras(model: Model) -> "keras.Model":
+    return model.to_keras()
+
+
+def description(model: Model, names: list[str], order: list[int]) -> str:
+    labels = model.classification.classes.labels
+    # As text, numbers would be quoted.
+    return describe(
+        model, _as_in_r(model.out_of_fold(), labels.tolist() if labels.dtype.kind in "iuf" else names, order)
+    )
+
+
+def evaluate(
+    model: Model,
+    X: "Source | None",
+    names: list[str],
+    order: list[int],
+    progress: bool,
+    reading: Reading,
+    y: ByRow = None,
+) -> State:
+    if X is None:
+        evaluation = model.out_of_fold()
+    else:
+        model = _showing(model, progress)
+        evaluation = prediction.evaluate(model, prediction.dataset_for(model, X, reading, keep=False), y)
+    evaluation = _as_in_r(evaluation, names, order)
+    return evaluation.to_dict() | {
+        "text": repr(evaluation),
+        "confusion": confusion_fields(evaluation.confusion),
+        "report": report_fields(evaluation.report),
+        "roc": evaluation.roc,
+        "precision_recall": evaluation.precision_recall,
+        "calibration": evaluation.calibration,
+    }
+
+
+def permutation_importance(**arguments: Any) -> State:
+    from ..explain import permutation_importance
+
+    return frame_fields(permutation_importance(**arguments))
+
+
+def partial_dependence(model: Model, **arguments: Any) -> State:
+    from ..explain import partial_dependence
+
+    frame = partial_dependence(model, **arguments)
+    labels = model.classification.classes.labels.tolist()
+    numbers = {label: number for number, label in enumerate(labels, 1)}
+    return frame_fields(frame.assign(label=[numbers[label] for label in frame["label"].tolist()]))
+
+
+def _showing(model: Model, progress: bool) -> Model:
+    """A model remembers the `verbose` of its fit, but only R knows whether a console is there now."""
+    return replace(model, runtime=model.runtime._replace(verbose=progress))
+
+
+def _as_in_r(found: Evaluation, names: list[str], order: list[int]) -> Evaluation:
+    """`names` are R's for the classes, and `order` lists their places as R's levels have them."""
+    rank = np.argsort(order)
+    return Evaluation(
+        rank[found.truth],
+        found.probabilities[:, order],
+        rank[found.predicted],
+        np.array(names, dtype=object)[order],
+        None if found.positive is None else rank[found.positive],
+        found.rows,
+        found.threshold,
+    )

@@ -1,0 +1,73 @@
+"""From the state of each earlier format to that of the next. docs/model-file.md has the present one."""
+
+import numpy as np
+
+from ..aliases import State
+
+
+def migrated(kind: str, state: State, version: int) -> State:
+    """Format 2 only added values to format 1, and a step-by-step network's state has never changed."""
+    if kind == "classifier" and version < 3:
+        return _to_format_3(state)
+    return state
+
+
+def _to_format_3(state: State) -> State:
+    fitted = state["fitted"]
+    # Format 2 had the classes in the order of the output units.
+    labels = fitted["target"]["classes"]
+    order = np.array(
+        sorted(range(len(labels)), key=lambda unit: (isinstance(labels[unit], str), labels[unit]))
+    )
+    code_of_unit = np.append(order.argsort(), -1).astype(np.int32)
+    class_weights = fitted["class_weights"]
+    task = {
+        "classes": {"labels": [labels[unit] for unit in order], "dtype": fitted["target"]["dtype"]},
+        "positive": None if fitted["positive"] is None else int(code_of_unit[fitted["positive"]]),
+        "class_weights": None if class_weights is None else class_weights[order],
+        "threshold": fitted["threshold"],
+    }
+    ensemble, splits = _members_and_splits(fitted["brood"], fitted["folds"])
+    held_out = {
+        "splits": splits,
+        "targets": code_of_unit[fitted["codes"]],
+        "predictions": fitted["out_of_fold"][:, order],
+        "ties": fitted["ties"],
+        "ties_are_checksums": False,
+    }
+    return {
+        "settings": state["options"],
+        "schema": fitted["schema"] | {"columns": list(map(_column, fitted["schema"]["columns"]))},
+        "task": task,
+        "ensemble": ensemble,
+        "held_out": held_out,
+        **{name: fitted[name] for name in ("own_network", "target_name", "seed")},
+        "r_labels": state.get("r_labels"),
+    }
+
+
+def _column(column: State) -> State:
+    if column["role"] == "number":
+        return column | {"decimal": column["notation"][:1], "unit": column["notation"][1:]}
+    if column["role"] == "date":
+        return column | {"order": column["notation"]}
+    return column
+
+
+def _members_and_splits(brood: State, folds: np.ndarray) -> tuple[State, list[State]]:
+    """Members came by kind, then by repeat, then by fold. Only the first repeat's folds were stored."""
+    n_folds = int(folds.max()) + 1
+    n_splits = len(brood["members"]) // max(1, len(brood["networks"])) or n_folds
+    if n_folds > 100:
+        raise ValueError("it has too many folds")
+    splits = []
+    for number in range(n_splits):
+        repeat, fold = divmod(number, n_folds)
+        is_known = (folds >= 0) & (repeat == 0)
+        masks = np.packbits([is_known & (folds != fold), is_known & (folds == fold)], axis=1)
+        splits.append({"masks": masks, "repeat": repeat, "fold": fold})
+    members = [
+        member | {"kind": f"kind {member['network'] + 1}", "split": number % n_splits, "share": float(share)}
+        for number, (member, share) in enumerate(zip(brood["members"], brood["shares"], strict=True))
+    ]
+    return {"networks": brood["networks"], "members": members, "offsets": brood["offsets"]}, splits

@@ -1,0 +1,138 @@
+"""The classes that a model knows, and their codes."""
+
+import math
+import re
+from typing import Self
+
+import numpy as np
+
+from ..aliases import Label, State
+from ..arguments import suggestion
+from ..data.labels import Labels, as_label, find_classes
+from ..data.levels import Levels
+from ..data.values.keys import key_of, tidy
+from ..data.values.numbers import parse_number
+from ..errors import InputError, warn
+from ..messages import listed, plural
+from ..storage.checks import typed
+
+MOST_CLASSES = 10_000
+# More classes than this, and than half the rows, are rather measurements or identifiers.
+_MANY_CLASSES = 100
+_MOST_FRACTIONS = 30  # As text, a few fractions may well be classes.
+
+
+class Classes:
+    """`labels` are in the order of `class_order`, which is scikit-learn's too.
+
+    A network's output units take numerals by value, even as text. So R's factor of "2" and "10" and
+    Python's 2 and 10 train the same model. `units` has each class's unit.
+    """
+
+    def __init__(self, labels: np.ndarray) -> None:
+        self.labels = labels
+        keys = [key_of(label) for label in labels]
+        self._levels = Levels(keys, "the labels")
+        values = list(map(_value, keys))
+        sort_keys = (
+            [tidy(str(x)) for x in labels] if np.isnan(values).any() else zip(values, keys, strict=True)
+        )
+        ranked = sorted(zip(sort_keys, range(len(keys)), strict=True))
+        self.by_unit = np.array([code for _, code in ranked])
+        self.units = self.by_unit.argsort()
+        self.are_in_unit_order = bool((np.diff(self.units) > 0).all())
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @classmethod
+    def learn(cls, y: Labels) -> Self:
+        levels = find_classes(y)
+        labels = [as_label(level.usual) for level in levels]
+        _check_classes(labels, len(y.coded.codes), y.declared is not None)
+        spellings = [sorted(x for x in level.spellings if isinstance(x, str)) for level in levels]
+        if merged := [listed(texts) for texts in spellings if len(texts) > 1]:
+            warn(
+                "Labels that differ only in spaces, letter case or a detail of spelling "
+                f"are taken as one class: {'; '.join(merged[:5])}."
+            )
+        if y.dtype is not None:
+            return cls(np.array(labels, dtype=str if y.dtype.kind == "U" else y.dtype))
+        has_text = any(isinstance(label, str) for label in labels)
+        return cls(np.array(labels, dtype=object if has_text else None))
+
+    def encode(self, y: Labels, unknown: int | None = None) -> np.ndarray:
+        """The code of each label, with -1 where it is missing.
+
+        A label that is no class is an error; or it gets the code `unknown`, if some other label is one.
+        """
+        values = y.coded.values
+        codes = np.array(self._levels.find(values), np.int32)
+        strange = [index for index in np.flatnonzero(codes < 0) if key_of(values[index])]
+        if unknown is not None and (codes >= 0).any():
+            codes[strange] = unknown
+        elif strange:
+            named = {key_of(values[index]): values[index] for index in strange}
+            raise InputError(
+                f"The model does not know the {plural('label', len(named))} {listed(named.values())}. "
+                f"Its classes are {listed(self.labels, 10)}. Recode the labels, or leave those rows out."
+            )
+        return y.coded.by_row(codes, -1)
+
+    def code_of(self, label: object, argument: str) -> int:
+        (code,) = self._levels.find([label])
+        if code < 0:
+            raise InputError(
+                f"`{argument}` must name one of the classes {listed(self.labels, 10)}, "
+                f"not {listed([label])}.{suggestion(label, self.labels.tolist())}"
+            )
+        return code
+
+    def to_dict(self) -> State:
+        dtype = self.labels.dtype
+        return {"labels": self.labels.tolist(), "dtype": "str" if dtype.kind == "U" else dtype.name}
+
+    @classmethod
+    def from_dict(cls, stored: State) -> Self:
+        labels = typed(stored["labels"], list)
+        dtype = stored["dtype"]
+        if not re.fullmatch(r"str|object|bool|u?int(8|16|32|64)|float(16|32|64)", dtype):
+            raise ValueError(f"{dtype!r} is not a type of label")
+        if not 0 < len(labels) <= MOST_CLASSES or not all(isinstance(x, str | int | float) for x in labels):
+            raise ValueError("the classes are not a list of labels")
+        try:
+            classes = cls(np.array(labels, dtype=dtype))
+        except OverflowError as error:
+            raise ValueError("a class does not fit its type") from error
+        keys = classes._levels.codes
+        if classes.labels.tolist() != labels or len(keys) < len(labels) or "" in keys:
+            raise ValueError("the classes are repeated, empty or of another type")
+        return classes
+
+
+def _value(key: str) -> float:
+    try:
+        return float(key)
+    except ValueError:
+        return math.nan
+
+
+def _check_classes(labels: list[Label], n_rows: int, are_declared: bool) -> None:
+    if not labels:
+        raise InputError("`y` has no labels: it is empty, or every value is missing.")
+    fractions = [label for label in labels if parse_number(label) % 1 > 0]
+    floats = [label for label in labels if isinstance(label, float) and not label.is_integer()]
+    if any(map(math.isinf, floats)):
+        raise InputError("`y` contains infinity, which is not a class. Mend or drop those rows.")
+    if (floats and not are_declared) or len(fractions) > _MOST_FRACTIONS:
+        raise InputError(
+            f"Unknown label type: continuous. The labels are measurements, such as {listed(fractions, 3)}, "
+            "and broodnet predicts classes. Cut them into a few ranges first, or give them as text if each "
+            "value really is a class."
+        )
+    if len(labels) > min(MOST_CLASSES, max(_MANY_CLASSES, n_rows / 2)):
+        raise InputError(
+            f"Unknown label type: {len(labels):,} different labels in {n_rows:,} rows look like a continuous "
+            f"measurement or an identifier. Choose another column, or group the labels into fewer classes "
+            f"(at most {MOST_CLASSES:,})."
+        )

@@ -1,0 +1,238 @@
+"""Predicting a class. A target is its class's code, and a prediction is a probability for each class."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..aliases import Label, State, Vector
+from ..arguments import number, one_of, whole_number
+from ..data.labels import read_labels
+from ..errors import InputError
+from ..evaluation.scores import Evaluation
+from ..evaluation.thresholds import Threshold, check_goal, choose_threshold
+from ..messages import listed
+from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
+from ..storage.checks import array
+from .calibration import calibration_rows, class_logits, fit_blend, softmax
+from .classes import Classes
+from .task import Blend, Head, Outcomes, Task, TaskOptions
+
+_NEVER = -1000.0  # Added to the logit of a class that has no rows.
+_ABSENT_MASS = 0.1  # Such a class's rows, where its logarithm is needed.
+# A class with no weight could not be calibrated, so it keeps this much of the heaviest one's.
+_LEAST_CLASS_WEIGHT = 1e-4
+
+
+@dataclass(frozen=True)
+class Classification(Task):
+    kind = "classifier"
+    target_dtype = np.int32
+
+    classes: Classes
+    positive: int | None = None
+    class_weights: np.ndarray | None = None
+    threshold: Threshold | None = None
+
+    @classmethod
+    def learn(cls, y: Vector, weights: np.ndarray | None, options: TaskOptions) -> tuple[Self, np.ndarray]:
+        labels = read_labels(y, "y")
+        classes = Classes.learn(labels)
+        codes = classes.encode(labels)
+        is_known = codes >= 0
+        masses = np.bincount(codes[is_known], None if weights is None else weights[is_known], len(classes))
+        if np.count_nonzero(masses) < 2:
+            raise InputError(
+                f"`y` has only one class, {listed(classes.labels[masses > 0])}. A classifier needs two."
+            )
+        if options.threshold is not None:
+            _check_threshold(options.threshold, classes)
+        positive = _positive(options.positive, classes, masses)
+        return cls(classes, positive, _class_weights(options.class_weight, classes, masses)), codes
+
+    def encode(self, y: Vector, argument: str = "y", unknown: int | None = None) -> np.ndarray:
+        return self.classes.encode(read_labels(y, argument), unknown)
+
+    def is_known(self, targets: np.ndarray) -> np.ndarray:
+        return targets >= 0
+
+    def strata(self, targets: np.ndarray) -> np.ndarray:
+        return targets if self.classes.are_in_unit_order else self.classes.units[targets]
+
+    @property
+    def width(self) -> int:
+        return len(self.classes)
+
+    def head(self, outcomes: Outcomes) -> Head:
+        prior = self._prior(outcomes)
+        logits = prior.log_shares + np.log(prior.class_weights)
+        if self.width == 2:
+            return Head(1, "sigmoid", BinaryCrossentropy(), np.diff(logits))
+        return Head(self.width, "softmax", SparseCategoricalCrossentropy(), logits - logits.mean())
+
+    def loss_for(self, units: int) -> Loss:
+        if max(units, 2) != self.width:
+            raise InputError(
+                f"`network` has {units} output units, but there are {self.width} classes. "
+                "End it with a unit for each class."
+            )
+        loss = BinaryCrossentropy if units == 1 else SparseCategoricalCrossentropy
+        return loss(from_logits=True)
+
+    def training_labels(self, targets: np.ndarray, loss: Loss, units: int) -> np.ndarray:
+        codes = self.strata(targets)[:, None]
+        takes_codes = units == 1 or isinstance(loss, SparseCategoricalCrossentropy)
+        return (codes if takes_codes else codes == np.arange(units)).astype(np.float32)
+
+    def training_weights(self, outcomes: Outcomes) -> np.ndarray | None:
+        if outcomes.weights is None and self.class_weights is None:
+            return None
+        return (
+            outcomes.relative_weights() * self._prior(outcomes).class_weights[self.strata(outcomes.targets)]
+        )
+
+    def constant(self, outcomes: Outcomes) -> np.ndarray:
+        prior = self._prior(outcomes)
+        return prior.log_shares + prior.absence
+
+    def blend_rows(
+        self, outcomes: Outcomes, folds: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        return calibration_rows(self.strata(outcomes.targets), outcomes.relative_weights(), folds, rng)
+
+    def fit_blend(self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes) -> Blend:
+        prior = self._prior(everything)
+        assert sample.weights is not None
+        shares, offsets = fit_blend(
+            class_logits(outputs),
+            self.strata(sample.targets),
+            sample.weights,
+            prior.log_shares,
+            np.log(prior.class_weights),
+        )
+        return Blend(shares, offsets + prior.absence)
+
+    def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        by_unit = softmax(class_logits(blended) + offsets)
+        return by_unit if self.classes.are_in_unit_order else by_unit[:, self.classes.units]
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Class codes: by the threshold if there is one, else the likeliest after class weights."""
+        if self.threshold and self.positive is not None:
+            is_called = probabilities[:, self.positive] >= self.threshold.value
+            return np.where(is_called, self.positive, 1 - self.positive)
+        weighted = probabilities if self.class_weights is None else probabilities * self.class_weights
+        if self.classes.are_in_unit_order:
+            return weighted.argmax(axis=1)
+        return self.classes.by_unit[weighted[:, self.classes.by_unit].argmax(axis=1)]
+
+    def answers(self, predictions: np.ndarray) -> np.ndarray:
+        return self.classes.labels[self.decide(predictions)]
+
+    def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+        return -np.log(predictions[np.arange(len(targets)), targets].clip(np.finfo(float).eps))
+
+    def evaluate(self, targets: np.ndarray, predictions: np.ndarray, rows: str) -> Evaluation:
+        threshold = self.threshold.value if self.threshold else None
+        predicted = self.decide(predictions)
+        return Evaluation(
+            targets, predictions, predicted, self.classes.labels, self.positive, rows, threshold
+        )
+
+    @property
+    def positive_class(self) -> Label | None:
+        return None if self.positive is None else self.classes.labels.tolist()[self.positive]
+
+    def with_threshold(
+        self,
+        goal: Mapping[str, object],
+        targets: np.ndarray,
+        predictions: np.ndarray,
+        ties: np.ndarray | None,
+    ) -> Self:
+        """Chosen on held-out predictions. Identical rows have equal `ties`."""
+        _check_threshold(goal, self.classes)
+        threshold = choose_threshold(targets == self.positive, predictions[:, self.positive], goal, ties)
+        return replace(self, threshold=threshold)
+
+    def accepts(self, targets: np.ndarray, units: int | None) -> bool:
+        fits = units is None or max(units, 2) == self.width
+        return fits and bool(((targets >= 0) & (targets < self.width)).all())
+
+    def to_dict(self) -> State:
+        return {
+            "classes": self.classes.to_dict(),
+            "positive": self.positive,
+            "class_weights": self.class_weights,
+            "threshold": self.threshold and self.threshold.to_dict(),
+        }
+
+    @classmethod
+    def from_dict(cls, stored: State) -> Self:
+        task = cls(Classes.from_dict(stored["classes"]))
+        if stored["positive"] is not None or task.width == 2:
+            task = replace(task, positive=whole_number(stored["positive"], "positive", 0, task.width - 1))
+        if stored["class_weights"] is not None:
+            task = replace(task, class_weights=array(stored["class_weights"], np.float64, (task.width,)))
+        if stored["threshold"] is not None:
+            _check_two(task.classes)
+            task = replace(task, threshold=Threshold.from_dict(stored["threshold"]))
+        return task
+
+    def _prior(self, outcomes: Outcomes) -> "_Prior":
+        masses = np.bincount(self.strata(outcomes.targets), outcomes.relative_weights(), self.width)
+        given = None if self.class_weights is None else self.class_weights[self.classes.by_unit]
+        return _Prior(masses, len(outcomes.targets), given)
+
+
+class _Prior:
+    """What is known of the classes without any input, by output unit."""
+
+    def __init__(self, masses: np.ndarray, n_rows: int, class_weights: np.ndarray | None) -> None:
+        occurs = masses > 0
+        self.log_shares = np.log(np.where(occurs, masses, _ABSENT_MASS) / n_rows)
+        self.absence = np.where(occurs, 0, _NEVER)
+        self.class_weights = np.ones(len(masses))
+        if class_weights is not None:
+            # The mean row keeps a weight of 1, and penalties their strength.
+            relative = np.maximum(class_weights / class_weights[occurs].max(), _LEAST_CLASS_WEIGHT)
+            self.class_weights = relative / np.average(relative, weights=masses)
+
+
+def _positive(given: Label | None, classes: Classes, masses: np.ndarray) -> int | None:
+    if given is not None:
+        return classes.code_of(given, "positive")
+    if len(classes) != 2:
+        return None
+    first, second = classes.by_unit.tolist()
+    return second if masses[second] <= masses[first] else first
+
+
+def _class_weights(
+    given: Mapping[Label, float] | str | None, classes: Classes, masses: np.ndarray
+) -> np.ndarray | None:
+    if given is None:
+        return None
+    if not isinstance(given, Mapping):
+        one_of(given, "class_weight", ["balanced"])
+        return np.divide(masses.mean(), masses, out=np.ones(len(masses)), where=masses > 0)
+    weights = np.ones(len(masses))
+    for label, weight in given.items():
+        weights[classes.code_of(label, "class_weight")] = number(weight, "class_weight")
+    if not (weights * masses).any():
+        raise InputError("Every `class_weight` is zero. Give some class a weight above zero.")
+    return weights
+
+
+def _check_threshold(goal: Mapping[str, object], classes: Classes) -> None:
+    check_goal(goal)
+    _check_two(classes)
+
+
+def _check_two(classes: Classes) -> None:
+    if len(classes) != 2:
+        raise InputError(
+            f"A `threshold` needs two classes, not {len(classes)}. "
+            "Train on one class against the rest, or favour rare ones with `class_weight`."
+        )

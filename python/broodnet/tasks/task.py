@@ -1,0 +1,143 @@
+"""What the rest of the core asks of a task."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from ..aliases import Label, State, Vector
+from ..evaluation.scores import Evaluation
+from ..network.losses import Loss
+
+
+@dataclass(frozen=True)
+class TaskOptions:
+    """The user's say on the target. A task refuses what does not apply to it."""
+
+    positive: Label | None = None
+    class_weight: Mapping[Label, float] | str | None = None
+    threshold: Mapping[str, object] | None = None
+
+
+class Outcomes(NamedTuple):
+    """The encoded targets of some rows, and their weights if they have any."""
+
+    targets: np.ndarray
+    weights: np.ndarray | None = None
+
+    def take(self, rows: np.ndarray) -> "Outcomes":
+        return Outcomes(self.targets[rows], None if self.weights is None else self.weights[rows])
+
+    def relative_weights(self) -> np.ndarray:
+        """With a mean of 1, so that penalties keep their strength."""
+        if self.weights is None:
+            return np.ones(len(self.targets))
+        return self.weights / self.weights.mean(dtype=float)
+
+
+class Head(NamedTuple):
+    """The last layer of a default network, and what it is trained for."""
+
+    units: int
+    activation: str
+    loss: Loss
+    bias: np.ndarray  # Where training starts: the best guess that needs no input.
+
+
+class Blend(NamedTuple):
+    """The members' outputs become `sum(share * output) + offsets`, with a share for each kind."""
+
+    shares: np.ndarray
+    offsets: np.ndarray
+
+
+class Task(ABC):
+    kind: ClassVar[str]  # What a model of this task is called, also in its file.
+    target_dtype: ClassVar[type]
+
+    # The target.
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, y: Vector, weights: np.ndarray | None, options: TaskOptions) -> tuple[Self, np.ndarray]:
+        """The task, and the encoded target of each row."""
+
+    @abstractmethod
+    def encode(self, y: Vector, argument: str = "y") -> np.ndarray: ...
+
+    @abstractmethod
+    def is_known(self, targets: np.ndarray) -> np.ndarray:
+        """Which rows have a target."""
+
+    @abstractmethod
+    def strata(self, targets: np.ndarray) -> np.ndarray:
+        """Whole numbers from 0, which folds spread evenly."""
+
+    # Training.
+
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """How many numbers a row's prediction has."""
+
+    @abstractmethod
+    def head(self, outcomes: Outcomes) -> Head: ...
+
+    @abstractmethod
+    def loss_for(self, units: int) -> Loss:
+        """For a user's network that has none. One with the wrong number of units is refused."""
+
+    @abstractmethod
+    def training_labels(self, targets: np.ndarray, loss: Loss, units: int) -> np.ndarray:
+        """As an engine takes them."""
+
+    @abstractmethod
+    def training_weights(self, outcomes: Outcomes) -> np.ndarray | None: ...
+
+    # The blend.
+
+    @abstractmethod
+    def constant(self, outcomes: Outcomes) -> np.ndarray:
+        """The offsets of a model that has nothing to learn from."""
+
+    @abstractmethod
+    def blend_rows(
+        self, outcomes: Outcomes, folds: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A bounded number of held-out rows to fit the blend on, and their weights."""
+
+    @abstractmethod
+    def fit_blend(self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes) -> Blend:
+        """`outputs` are the members' for the `sample`, by kind, row and unit."""
+
+    @abstractmethod
+    def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """The final form of the members' summed outputs, which it may overwrite."""
+
+    # Predictions.
+
+    @abstractmethod
+    def answers(self, predictions: np.ndarray) -> np.ndarray:
+        """What `predict` gives, in the user's own terms."""
+
+    @abstractmethod
+    def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def evaluate(self, targets: np.ndarray, predictions: np.ndarray, rows: str) -> Evaluation:
+        """`rows` says which they are, such as "test rows"."""
+
+    # The model file.
+
+    @abstractmethod
+    def accepts(self, targets: np.ndarray, units: int | None) -> bool:
+        """Whether stored targets, and networks of so many outputs, can be this task's."""
+
+    @abstractmethod
+    def to_dict(self) -> State: ...
+
+    @classmethod
+    @abstractmethod
+    def from_dict(cls, stored: State) -> Self: ...
