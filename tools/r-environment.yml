@@ -19,6 +19,8 @@ dependencies:
   - r-matrix
   - r-nnet
   - r-parsnip
+  - r-rsample
+  - r-survival
   - r-pkgbuild
   - r-recipes
   - r-remotes
@@ -27,6 +29,7 @@ dependencies:
   - r-rmarkdown
   - r-roxygen2
   - r-rsample
+  - r-survival
   - r-tensorflow
   - r-testthat
   - r-tibble

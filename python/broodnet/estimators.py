@@ -23,6 +23,7 @@ from .evaluation.thresholds import Threshold
 from .loading import from_bytes, to_bytes
 from .model import prediction
 from .model.description import describe
+from .model.evaluating import evaluate
 from .model.fitted import Model
 from .model.fitting import fit_model
 from .model.settings import OwnNetwork, Runtime, Settings
@@ -31,6 +32,7 @@ from .network.keras_network import KerasNetwork
 from .public import public
 from .tasks import Classification, Task
 from .training.examples import checked_weights
+from .validation.own_folds import OwnFolds
 
 if TYPE_CHECKING:
     import keras
@@ -53,7 +55,7 @@ class Estimator(BaseEstimator):
     learning_rate: float | None = None
     weight_decay: float | None = None
     batch_size: int | None = None
-    folds: int | None = None
+    folds: "int | str | OwnFolds | None" = None
     repeats: int = 1
     roles: Roles | None = None
     network: "OwnNetwork | None" = None
@@ -67,8 +69,9 @@ class Estimator(BaseEstimator):
         X: Source,
         y: ByRow,
         sample_weight: ByRow = None,
-        groups: ByRow = None,
+        groups: "ByRow | bool" = None,
         *,
+        time: "ByRow | bool" = None,
         reading: Reading = None,
     ) -> Self:
         """Learn from a table as it is, with its text, dates and missing values.
@@ -81,8 +84,13 @@ class Estimator(BaseEstimator):
             The target of each row, or the name of its column in `X`. Rows without one are left out.
         sample_weight : array-like or str, default=None
             How much each row counts, or the name of that column. Zero leaves a row out.
-        groups : array-like or str, default=None
+        groups : array-like, str or False, default=None
             Rows that belong together, such as one patient's, or the name of that column. They share a fold.
+            By default, repeated subjects are looked for. False says that new rows are about known subjects.
+        time : array-like, str or False, default=None
+            Each row's date or number in time, or the name of that column. Later rows are then scored by
+            networks that learned from earlier ones. By default, so are rows in the order of a date column.
+            False says that new rows are not later.
         reading : dict, default=None
             Options of `read_table`, for files.
 
@@ -102,7 +110,7 @@ class Estimator(BaseEstimator):
             message = "A column-vector y was passed when a 1d array was expected."
             warnings.warn(message, DataConversionWarning, stacklevel=2)
         settings = self._settings
-        self.model_ = fit_model(self._task, X, Vectors(y, sample_weight, groups), settings, reading)
+        self.model_ = fit_model(self._task, X, Vectors(y, sample_weight, groups, time), settings, reading)
         if settings.threshold is not None:
             # A goal out of reach raises, but leaves the model fitted for another try.
             self.model_ = self.model_.with_threshold(settings.threshold)
@@ -167,7 +175,15 @@ class Estimator(BaseEstimator):
             start += len(batch)
         findings.warn()
 
-    def evaluate(self, X: Source, y: ByRow = None, *, reading: Reading = None) -> Evaluation:
+    def evaluate(
+        self,
+        X: Source,
+        y: ByRow = None,
+        sample_weight: ByRow = None,
+        groups: ByRow = None,
+        *,
+        reading: Reading = None,
+    ) -> Evaluation:
         """Score the model on labelled rows.
 
         Parameters
@@ -176,6 +192,10 @@ class Estimator(BaseEstimator):
             The rows.
         y : array-like or str, default=None
             Their labels, or the name of that column. By default, the column that was learned.
+        sample_weight : array-like or str, default=None
+            How much each row counts. By default, the column of training's weights, if `X` has it.
+        groups : array-like or str, default=None
+            Rows that belong together, which widens the intervals. By default, likewise.
         reading : dict, default=None
             Options of `read_table`, for files.
 
@@ -192,7 +212,8 @@ class Estimator(BaseEstimator):
         True
         """
         model = self._model
-        return prediction.evaluate(model, prediction.dataset_for(model, X, reading, keep=False), y)
+        dataset = prediction.dataset_for(model, X, reading, keep=False)
+        return evaluate(model, dataset, y, sample_weight, groups)
 
     def network_inputs(self, X: Source) -> np.ndarray:
         """Give the numbers that the networks read, and so does the model of `to_keras`.
@@ -252,7 +273,7 @@ class Estimator(BaseEstimator):
 
     @property
     def fold_(self) -> np.ndarray:
-        return self._fitted.held_out.folds
+        return self._fitted.held_out.leading.folds
 
     @property
     def schema_(self) -> Schema:
@@ -320,12 +341,13 @@ class Classifier(ClassifierMixin, Estimator):
         Decoupled, as in `AdamW`.
     batch_size : int, default=None
         The rows of one training step.
-    folds : int, default=None
+    folds : int, splitter, array-like or str, default=None
         Each network trains without one fold, and so gives out-of-fold predictions for it. Usually five.
+        Or your own: a scikit-learn splitter, pairs of row numbers, a fold for each row, or their column.
     repeats : int, default=1
         Trains it all this many times, on other folds: slower, and a little more accurate.
     roles : dict, default=None
-        Maps a column's name to "number", "category", "date" or "ignore".
+        Maps a column's name to "number", "category", "date", "subject" or "ignore".
     network : Sequential or callable, default=None
         A network of your own, or a function that builds a Keras model, to train in each fold.
     engine : {"auto", "numba", "tensorflow"}, default="auto"
@@ -337,7 +359,8 @@ class Classifier(ClassifierMixin, Estimator):
     verbose : bool or "auto", default="auto"
         Whether to show a progress bar. "auto" shows one on a terminal.
     positive : label, default=None
-        The class that sensitivity, curves and thresholds are about. By default the rarer of two.
+        The class that sensitivity, curves and thresholds are about. By default 1, true or yes, and else
+        the rarer of two.
     class_weight : "balanced" or dict, default=None
         A weight by label. It moves `predict`; probabilities stay calibrated.
     threshold : dict, default=None
@@ -352,11 +375,12 @@ class Classifier(ClassifierMixin, Estimator):
     threshold_ : Threshold or None
         The threshold that `predict` applies, with the rates that it had out of fold.
     oof_ : Evaluation
-        Scores on the training rows, each predicted by networks that did not train on it.
+        Scores on the training rows, each predicted by networks that did not train on it. Its `scope` says
+        what kind of new row they are for, and its `others` has the scores for other kinds.
     oof_proba_ : ndarray of shape (n_rows, n_classes)
-        Those predictions, with NaN for a row that was left out.
+        Those predictions, with NaN for a row that was never held out.
     fold_ : ndarray of shape (n_rows,)
-        Each training row's fold, from 0; -1 for a row that was left out.
+        Each training row's fold, from 0; -1 for a row that was never held out.
     schema_ : Schema
         What was learned about the columns; see its ``describe()``.
     target_name_ : str or None
@@ -482,7 +506,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     @property
     def oof_proba_(self) -> np.ndarray:
-        return self._fitted.held_out.predictions.astype(np.float64)
+        return self._fitted.held_out.leading.predictions.astype(np.float64)
 
 
 def estimator_of(model: Model) -> Estimator:

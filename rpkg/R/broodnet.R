@@ -23,15 +23,21 @@
 #' @param weights A weight for each row, or the name of their column. With a formula the
 #'   name needs no quotes. Such a column is not learned from.
 #' @param groups Given like `weights`. The rows of a group, such as a patient, stay in one fold.
+#'   By default, repeated subjects are looked for. `FALSE` says that new rows are about known subjects.
+#' @param time Each row's date or number in time, or the name of that column, which stays an input.
+#'   Later rows are then scored by networks that learned from earlier ones. By default, so are
+#'   rows in the order of a date column. `FALSE` says that new rows are not later.
 #' @param ... The arguments of the default method; for `update()`, those to change.
 #' @param hidden The units of each hidden layer, such as `c(128, 64)`. This and the next
 #'   six adapt to the table when left out.
 #' @param epochs,dropout,learning_rate,weight_decay,batch_size How each network is trained.
 #' @param folds Each network trains without one fold, and so gives out-of-fold predictions for it.
+#'   A number of folds, or your own: an rsample object, a fold for each row, or their column.
 #' @param repeats Trains it all this many times, on other folds: slower, and a little more accurate.
-#' @param roles `"number"`, `"category"`, `"date"` or `"ignore"` by column, as in `c(zip = "category")`.
+#' @param roles `"number"`, `"category"`, `"date"`, `"subject"` or `"ignore"` by column,
+#'   as in `c(zip = "category")`.
 #' @param positive The class that sensitivity, curves and thresholds are about. By default
-#'   the rarer of two.
+#'   1, `TRUE` or yes, and else the rarer of two.
 #' @param class_weight `"balanced"`, or weights named by class. They move the predicted
 #'   classes; the probabilities stay calibrated.
 #' @param threshold A goal for two classes, as a list of [choose_threshold()]'s arguments.
@@ -66,8 +72,8 @@ broodnet <- function(x, ...) {
 
 #' @rdname broodnet
 #' @export
-broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, roles = NULL,
-                             reading = NULL) {
+broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, time = NULL,
+                             folds = NULL, roles = NULL, reading = NULL) {
   call <- match.call()
   if (!missing(data) && rlang::is_formula(data)) {
     piped <- formula
@@ -82,13 +88,15 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
   files <- if (is_path(data)) open_files(data, reading, ...)
   names <- if (is.null(files)) column_names(data) else as.character(files$names)
   terms <- read_formula(formula, names)
-  by_row <- lapply(list(weights = rlang::enquo(weights), groups = rlang::enquo(groups)), in_data, data, names)
+  by_row <- rlang::enquos(weights = weights, groups = groups, time = time, folds = folds)
+  by_row <- lapply(by_row, in_data, data, names)
   named <- find_each(Filter(rlang::is_string, by_row), names)
   kept <- names %in% c(terms$target, terms$columns, named)
 
-  hints <- rlang::rep_named(setdiff(terms$categories, named), "category")
+  hints <- rlang::rep_named(setdiff(terms$categories, named[names(named) != "time"]), "category")
   roles <- named_list(roles, "roles", 'c(zip = "category")')
   roles <- c(roles, hints[setdiff(names(hints), names(roles))])
+  roles[setdiff(named[names(named) == "time"], terms$columns)] <- "ignore"
   if (!is.null(files)) {
     roles[names[!kept]] <- "ignore"
     data <- files$dataset
@@ -99,7 +107,8 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
   }
   model <- broodnet.default(
     data, terms$target, ...,
-    weights = by_row$weights, groups = by_row$groups, roles = if (length(roles)) roles, reading = reading
+    weights = by_row$weights, groups = by_row$groups, time = by_row$time, folds = by_row$folds,
+    roles = if (length(roles)) roles, reading = reading
   )
   model$call <- lean_call(replace(call, "formula", list(formula)))
   model
@@ -123,11 +132,11 @@ in_data <- function(given, data, names) {
 
 #' @rdname broodnet
 #' @export
-broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = NULL, epochs = NULL,
-                             dropout = NULL, learning_rate = NULL, weight_decay = NULL, batch_size = NULL,
-                             folds = NULL, repeats = 1, roles = NULL, positive = NULL, class_weight = NULL,
-                             threshold = NULL, network = NULL, reading = NULL, engine = "auto", n_jobs = NULL,
-                             seed = NULL, verbose = "auto") {
+broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, time = NULL, hidden = NULL,
+                             epochs = NULL, dropout = NULL, learning_rate = NULL, weight_decay = NULL,
+                             batch_size = NULL, folds = NULL, repeats = 1, roles = NULL, positive = NULL,
+                             class_weight = NULL, threshold = NULL, network = NULL, reading = NULL,
+                             engine = "auto", n_jobs = NULL, seed = NULL, verbose = "auto") {
   if (missing(x) || missing(y) || is.null(y) || rlang::is_formula(y) || (is_path(x) && NCOL(y) > 1)) {
     fail("Give a formula, without quotes, and `data`; or a table `x` and its labels `y`.")
   }
@@ -135,7 +144,8 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
   prepare_engine(engine)
   options <- list(
     hidden = if (!is.null(hidden)) as.list(unname(hidden)), epochs = epochs, dropout = dropout,
-    learning_rate = learning_rate, weight_decay = weight_decay, batch_size = batch_size, folds = folds,
+    learning_rate = learning_rate, weight_decay = weight_decay, batch_size = batch_size,
+    folds = as_folds(folds),
     repeats = repeats, roles = named_list(roles, "roles", 'c(zip = "category")'),
     positive = as_class_name(positive), class_weight = as_class_weights(class_weight),
     threshold = as_goal(threshold), network = as_own_network(network), engine = engine, n_jobs = n_jobs,
@@ -149,7 +159,8 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
     "fit",
     options = options, X = as_table(rows$x, "x"),
     y = if (rlang::is_string(rows$y)) rows$y else as_outcome(rows$y, rows$target),
-    sample_weight = as_by_row(rows$weights, "`weights`"), groups = as_by_row(rows$groups, "`groups`"),
+    sample_weight = as_by_row(rows$weights, "`weights`", rows$named$weights),
+    groups = as_by_row(rows$groups, "`groups`", rows$named$groups), time = as_by_row(time, "`time`"),
     reading = as_reading(reading), .spelling = c(X = "x", sample_weight = "weights")
   )
   model <- as_classifier(object, if (!rlang::is_string(rows$y)) rows$y)
@@ -157,8 +168,25 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
   model
 }
 
-as_by_row <- function(values, owner) {
-  if (is.null(values) || rlang::is_string(values)) values else as_cells(values, owner)
+as_by_row <- function(values, owner, name = NULL) {
+  if (is.null(values) || rlang::is_string(values) || isFALSE(values)) {
+    return(values)
+  }
+  cells <- as_cells(single_column(values), owner)
+  if (is.null(name)) cells else blueprint("labels", list(cells = cells, name = name))
+}
+
+as_folds <- function(folds) {
+  if (inherits(folds, "rsplit")) folds <- list(splits = list(folds))
+  if (is.list(folds) && inherits(folds[["splits"]][[1]], "rsplit")) {
+    rows <- function(part) lapply(folds$splits, function(split) array(as.integer(split, data = part)))
+    rlang::check_installed("rsample")
+    return(blueprint("row_pairs", list(training = rows("analysis"), held_out = rows("assessment"))))
+  }
+  if (is.list(folds)) {
+    fail("`folds` must be a number, an rsample object, a fold for each row, or the name of that column.")
+  }
+  if (length(folds) > 1) as_cells(folds, "`folds`") else folds
 }
 
 as_class_weights <- function(weights) {

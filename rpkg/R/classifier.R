@@ -14,6 +14,7 @@ as_classifier <- function(object, y = NULL) {
   levels <- if (is.factor(y)) spellings else as.character(sort(classes))
   model <- list(
     store = new_store(object), target = facts$target, tensorflow = facts$tensorflow, seed = facts$seed,
+    by_row = as.character(facts$by_row),
     columns = if (!is.null(facts$columns)) as.character(facts$columns),
     threshold = as_threshold(facts$threshold),
     classes = as.character(classes), levels = levels, ordered = is.ordered(y),
@@ -26,7 +27,7 @@ as_classifier <- function(object, y = NULL) {
 ask <- function(.object, .name, ...) {
   check_model(.object, "broodnet")
   if (.object$tensorflow) need_tensorflow()
-  spelling <- c(X = "newdata", model = "object")
+  spelling <- c(X = "newdata", model = "object", sample_weight = "weights")
   staying_unseeded(core(.name, model = live(.object$store), ..., .spelling = spelling))
 }
 

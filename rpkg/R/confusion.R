@@ -88,7 +88,7 @@ as_counts <- function(table) {
 
 as_confusion <- function(fields, dnn = c("Prediction", "Reference")) {
   counts <- fields$table
-  if (max(counts) <= .Machine$integer.max) storage.mode(counts) <- "integer"
+  if (all(counts == trunc(counts) & counts <= .Machine$integer.max)) storage.mode(counts) <- "integer"
   dimnames(counts) <- stats::setNames(list(fields$labels, fields$labels), dnn)
   if (length(fields$labels) == 2) {
     by_class <- unlist(fields$by_class)
@@ -101,6 +101,7 @@ as_confusion <- function(fields, dnn = c("Prediction", "Reference")) {
       positive = fields$positive, table = as.table(counts), overall = unlist(fields$overall),
       byClass = by_class, mode = fields$mode, dots = list()
     ),
+    effective_rows = fields$effective_rows,
     class = c("broodnet_confusion", "confusionMatrix")
   )
 }
@@ -110,7 +111,8 @@ as_confusion <- function(fields, dnn = c("Prediction", "Reference")) {
 print.broodnet_confusion <- function(x, mode = x$mode, ...) {
   writeLines(core(
     "confusion_text", !!!as_counts(x$table),
-    positive = x$positive, prevalence = as_prevalence(attr(x, "prevalence")), mode = mode
+    positive = x$positive, prevalence = as_prevalence(attr(x, "prevalence")), mode = mode,
+    effective_rows = attr(x, "effective_rows")
   ))
   invisible(x)
 }
@@ -125,7 +127,7 @@ plot.broodnet_confusion <- function(x, ...) {
   ggplot2::ggplot(cells, ggplot2::aes(.data$truth, .data$predicted)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$share), colour = "white") +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$count, colour = I(.data$ink)),
+      ggplot2::aes(label = ifelse(.data$count < 100, signif(.data$count, 3), round(.data$count)), colour = I(.data$ink)),
       size = min(4, 40 / nrow(x$table))
     ) +
     ggplot2::scale_fill_gradient(low = "#F4F8FB", high = blue, na.value = "#F4F8FB", limits = c(0, 1)) +

@@ -13,7 +13,7 @@ training_rows <- function(x, given) {
     if ("y" %in% names(named)) target <- named[["y"]]
     x <- new_frame(as.list(x)[!names %in% named], nrow(x))
   }
-  c(list(x = without_case_weights(x), target = target), given)
+  c(list(x = without_case_weights(x), target = target, named = as.list(named)), given)
 }
 
 # tidymodels marks a column of weights. They often follow from the label, which they would give away.
@@ -46,18 +46,19 @@ new_rows <- function(object, newdata, also = NULL) {
 }
 
 # `X` and `y` for the core. `y` is the labels, their column's name, or NULL for that of training.
-labelled_rows <- function(object, newdata, y) {
+labelled_rows <- function(object, newdata, y, also = NULL) {
   check_model(object, "broodnet")
   y <- single_column(if (is.null(y)) object$target else y)
   if (is.null(y)) {
     fail("The model does not know the name of its label column. Give the labels as `y`.")
   }
+  also <- c(also, intersect(object$by_row, colnames(newdata)))
   is_only_label <- identical(nrow(newdata), 1L) && !any(y %in% c(colnames(newdata), object$target))
   if (rlang::is_string(y) && !is_only_label) {
     if (is.matrix(newdata)) newdata <- as.data.frame(newdata)
-    return(list(X = new_rows(object, newdata, y), y = y))
+    return(list(X = new_rows(object, newdata, c(y, also)), y = y))
   }
-  list(X = new_rows(object, newdata), y = as_outcome(y))
+  list(X = new_rows(object, newdata, also), y = as_outcome(y))
 }
 
 # The core forgives a header that read.csv() respelled, and suggests a name for one that is absent.

@@ -1,7 +1,7 @@
 # A call that carries no data: do.call() puts whole tables in it, and a formula brings its environment.
 lean_call <- function(call) {
   call[[1]] <- quote(broodnet)
-  by_row <- rlang::names2(call) %in% c("x", "y", "data", "weights", "groups")
+  by_row <- rlang::names2(call) %in% c("x", "y", "data", "weights", "groups", "time", "folds")
   as.call(Map(lean, as.list(call), ifelse(by_row, 1, 20)))
 }
 
@@ -16,8 +16,8 @@ lean <- function(value, most) {
 }
 
 is_small <- function(value, most) {
-  plain <- is.null(value) || (is.vector(value) && length(value) <= most)
-  plain && (!is.list(value) || all(vapply(value, is_small, NA, most)))
+  is_short <- is.null(value) || (is.vector(value) && length(value) <= most)
+  is_short && (!is.list(value) || all(vapply(value, is_small, NA, most)))
 }
 
 #' @rdname broodnet

@@ -15,6 +15,8 @@ broodnet(x, ...)
   ...,
   weights = NULL,
   groups = NULL,
+  time = NULL,
+  folds = NULL,
   roles = NULL,
   reading = NULL
 )
@@ -25,6 +27,7 @@ broodnet(x, ...)
   ...,
   weights = NULL,
   groups = NULL,
+  time = NULL,
   hidden = NULL,
   epochs = NULL,
   dropout = NULL,
@@ -58,9 +61,18 @@ CSV, Excel or Parquet files. CSV and Parquet files may be larger than memory.}
 \item{weights}{A weight for each row, or the name of their column. With a formula the
 name needs no quotes. Such a column is not learned from.}
 
-\item{groups}{Given like \code{weights}. The rows of a group, such as a patient, stay in one fold.}
+\item{groups}{Given like \code{weights}. The rows of a group, such as a patient, stay in one fold.
+By default, repeated subjects are looked for. \code{FALSE} says that new rows are about known subjects.}
 
-\item{roles}{\code{"number"}, \code{"category"}, \code{"date"} or \code{"ignore"} by column, as in \code{c(zip = "category")}.}
+\item{time}{Each row's date or number in time, or the name of that column, which stays an input.
+Later rows are then scored by networks that learned from earlier ones. By default, so are
+rows in the order of a date column. \code{FALSE} says that new rows are not later.}
+
+\item{folds}{Each network trains without one fold, and so gives out-of-fold predictions for it.
+A number of folds, or your own: an rsample object, a fold for each row, or their column.}
+
+\item{roles}{\code{"number"}, \code{"category"}, \code{"date"}, \code{"subject"} or \code{"ignore"} by column,
+as in \code{c(zip = "category")}.}
 
 \item{reading}{For a path, a list of \code{\link[=read_table]{read_table()}}'s options.}
 
@@ -71,12 +83,10 @@ six adapt to the table when left out.}
 
 \item{epochs, dropout, learning_rate, weight_decay, batch_size}{How each network is trained.}
 
-\item{folds}{Each network trains without one fold, and so gives out-of-fold predictions for it.}
-
 \item{repeats}{Trains it all this many times, on other folds: slower, and a little more accurate.}
 
 \item{positive}{The class that sensitivity, curves and thresholds are about. By default
-the rarer of two.}
+1, \code{TRUE} or yes, and else the rarer of two.}
 
 \item{class_weight}{\code{"balanced"}, or weights named by class. They move the predicted
 classes; the probabilities stay calibrated.}

@@ -7,7 +7,15 @@
 \usage{
 \method{plot}{broodnet_evaluation}(x, type = "confusion", ...)
 
-\method{evaluate}{broodnet}(x, newdata, y = NULL, ..., reading = NULL)
+\method{evaluate}{broodnet}(
+  x,
+  newdata,
+  y = NULL,
+  ...,
+  weights = NULL,
+  groups = NULL,
+  reading = NULL
+)
 }
 \arguments{
 \item{x}{A model from \code{\link[=broodnet]{broodnet()}}; for \code{plot()}, an evaluation.}
@@ -20,6 +28,8 @@
 
 \item{y}{The labels, or the name of their column. By default, the name in training.}
 
+\item{weights, groups}{As for \code{\link[=broodnet]{broodnet()}}. By default the columns of training, if \code{newdata} has them.}
+
 \item{reading}{For a path, a list of \code{\link[=read_table]{read_table()}}'s options.}
 }
 \value{
@@ -29,6 +39,8 @@ A list that prints as a short report:
 \code{average_precision}, and the \code{positive} class's \code{sensitivity}, \code{specificity} and
 \code{precision}. What is undefined is \code{NA}.
 \item \code{rates}: a data frame of \code{value}, \code{lower} and \code{upper}.
+\item Out of fold, \code{scope}: the kind of new row that the scores are for; and \code{others}: a data
+frame of the scores for other kinds.
 \item \code{confusion}, as from \code{\link[=confusion_matrix]{confusion_matrix()}}, and \code{report}, as from \code{\link[=classification_report]{classification_report()}}.
 \item \code{roc}, \code{precision_recall} and \code{calibration}: the curves, as data frames.
 }
@@ -38,7 +50,8 @@ gives the scores as one row, so that \code{rbind()} compares models.
 }
 \description{
 \code{evaluate(model, test)} scores labelled rows. \code{evaluate(model)} scores the training
-rows out of fold. Rates have exact 95\% intervals. Of two classes the model's own
+rows out of fold. Rates and the ROC AUC have 95\% intervals, which allow for weights and
+groups. A warning says so if \code{newdata} holds rows that the model learned from. Of two classes the model's own
 positive one counts, which need not be caret's first level.
 }
 \examples{

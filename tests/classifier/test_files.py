@@ -26,6 +26,7 @@ def test_spilled_rows_come_back_in_the_stated_order(little_memory, tmp_path):
         np.testing.assert_array_equal(spilled[rows], matrix[spilled.order][rows])
 
 
+@pytest.mark.filterwarnings("ignore:.*are training rows")
 def test_a_small_file_gives_the_model_of_its_table(model, mixed, tmp_path):
     table, labels = mixed()
     table.assign(bought=labels).to_csv(path := tmp_path / "a.csv", index=False)
@@ -73,6 +74,7 @@ def saved_in_parts(table, folder):
     return paths
 
 
+@pytest.mark.filterwarnings("ignore:.*are training rows")
 def test_several_files_give_the_model_of_their_table(model, mixed, tmp_path):
     table, labels = mixed()
     paths = saved_in_parts(table.assign(bought=labels), tmp_path)

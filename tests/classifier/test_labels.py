@@ -85,6 +85,7 @@ def test_score_refuses_weights_in_another_order(model, mixed):
         model.score(table, labels, table["visits"][::-1])
 
 
+@pytest.mark.filterwarnings("ignore:.*are training rows")
 def test_the_model_and_the_confusion_matrix_agree_on_the_classes():
     y = pd.Series(["yes", "yes ", "no", "no"] * 30)
     y[0] = "YES"

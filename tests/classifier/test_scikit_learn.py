@@ -36,6 +36,7 @@ def test_pickle_and_clone_give_the_same_model(model, mixed):
         np.testing.assert_array_equal(twin.predict_proba(table), model.predict_proba(table))
 
 
+@pytest.mark.filterwarnings("ignore:.*are training rows")
 def test_numerals_as_text_are_ordered_as_scikit_learn_orders_them(mixed):
     table, labels = mixed()
     labels = labels.map({"yes": "10", "no": "2"})

@@ -79,7 +79,7 @@ def test_many_categories_are_learned():
     shop = rng.integers(3000, size=36_000)
     table = pd.DataFrame({"shop": [f"s{each}" for each in shop]})
     y = (shop % 2 == 0) ^ (rng.random(len(shop)) < 0.1)
-    assert bn.Classifier(random_state=0).fit(table, y).oof_.accuracy > 0.85
+    assert bn.Classifier(random_state=0).fit(table, y, groups=False).oof_.accuracy > 0.85
 
 
 def test_unlabelled_and_weightless_rows_are_left_out(model, mixed, capsys):

@@ -88,7 +88,7 @@ def test_titanic_as_it_comes(run, folder, data):
 def test_these_are_refused_before_training(run, folder, monkeypatch, options, message):
     (folder / "link.html").hardlink_to(folder / "train.csv")
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    monkeypatch.setattr("broodnet.model.fitting.fit_ensemble", lambda *_: pytest.fail("It trained."))
+    monkeypatch.setattr("broodnet.model.fitting.Fitter", lambda *_: pytest.fail("It trained."))
     done = run(f"{TRAIN} {options}")
     assert (done.code, done.out) == (1, "") and message in done.err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
@@ -119,6 +119,7 @@ def test_several_tables_are_joined(run):
     assert done.code == 0 and len(bn.load("both.brood").fold_) == 300
 
 
+@pytest.mark.filterwarnings("ignore:.*are training rows")
 def test_several_tables_are_scored_together(run):
     expected = bn.load("chicks.brood").evaluate(["test.csv", "train.csv"]).to_dict()
     assert json.loads(run("evaluate chicks.brood test.csv train.csv --json").out) == expected
@@ -143,3 +144,15 @@ def test_each_file_is_parsed_once(run, monkeypatch, command, files):
     monkeypatch.setattr(CsvReader, "batches", lambda self: parsed.append(self._path.name) or batches(self))
     assert run(command).code == 0
     assert parsed == files
+
+
+def test_time_groups_and_folds_by_their_columns(run):
+    table = bn.read_table("two.csv").assign(
+        day=lambda rows: rows.index % 50, cage=lambda rows: rows.index % 4
+    )
+    table.to_csv("dated.csv", index=False)
+    start = "train dated.csv --target is_b --seed 1 --epochs 2"
+    assert "later than the training rows, by 'day'" in run(f"{start} --time day").out
+    assert "a 'cage' that the model has not seen" in run(f"{start} --groups cage --no-time").out
+    assert run(f"{start} --folds cage --no-groups --out own.brood").code == 0
+    assert bn.load("own.brood").fold_.tolist() == table["cage"].tolist()

@@ -17,7 +17,6 @@ from broodnet.columns.learning import learn_schema
 from broodnet.columns.schema import Schema
 from broodnet.data.labels import encode_labels
 from broodnet.data.table import as_table
-from broodnet.messages import listening
 
 
 def learn(table, roles=None):
@@ -108,20 +107,17 @@ def test_useless_columns_are_not_needed():
     assert schema.transform({"other": [1, 2]}).shape == (2, 0)
 
 
-@pytest.mark.parametrize("name", ["id", "X", "Unnamed: 0", "PassengerId", "patient_no", "customerid", "...1"])
+@pytest.mark.parametrize("name", ["id", "X", "Unnamed: 0", "PassengerId", "patient_no", "S/N", "...1", "foo"])
 def test_identifiers_are_set_aside_even_with_gaps(name):
-    notes, ids = [], np.sort(np.random.default_rng(0).choice(400, 250, replace=False))
-    with listening(notes.append):
-        assert learn({name: ids, "text": [f"p{i}" for i in ids], "v": ids % 7}).required == ("v",)
-    assert len(notes) == 1
-    assert repr(name) in notes[0]
+    ids = np.sort(np.random.default_rng(0).choice(400, 250, replace=False))
+    assert learn({name: ids, "text": [f"p{i}" for i in ids], "v": ids % 7}).required == ("v",)
     assert learn({name: ids}, {name: "number"}).required == (name,)
 
 
 def test_measurements_are_never_identifiers():
     rng = np.random.default_rng(0)
     wide = np.sort(rng.choice(10**6, 100, replace=False))
-    table = {"year": np.arange(1900, 2000), "x": np.arange(100), "paid": wide, "ID": rng.random(100)}
+    table = {"year": np.arange(1900, 2000), "dose_mg": np.arange(100), "paid": wide, "ID": rng.random(100)}
     table |= {"X": rng.choice(2000, 100, replace=False), "Y": wide, "store_id": np.arange(100) % 5}
     assert learn(table).required == tuple(table)
 

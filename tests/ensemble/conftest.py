@@ -5,7 +5,7 @@ import pytest
 
 from broodnet.columns.kind import Input
 from broodnet.ensemble.ensemble import Ensemble
-from broodnet.ensemble.fitting import fit_ensemble
+from broodnet.ensemble.fitting import Fitter
 from broodnet.ensemble.input_layer import InputProfile
 from broodnet.ensemble.kinds import default_recipes
 from broodnet.ensemble.options import TrainingOptions
@@ -59,7 +59,7 @@ def fit():
             )
         splits = random_splits(codes, groups, options.folds, options.repeats, rng)
         workers = Workers("auto", threads, progress)
-        ensemble, out_of_fold = fit_ensemble(x, outcomes, task, recipes, splits, 1, rng, workers)
+        ensemble, out_of_fold, *_ = Fitter(x, outcomes, task, 1, rng, workers).fit(recipes, splits)
         return Fit(ensemble, task, splits, out_of_fold)
 
     return run

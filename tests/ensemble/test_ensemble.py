@@ -19,8 +19,8 @@ def trained(simulated, fit):
 def test_copies_predict_identically(trained):
     fitted, x = trained
     expected = fitted.probabilities(x)
-    _, stored = container.unpack(container.pack("ensemble", fitted.ensemble.to_dict(fitted.splits)), "It")
-    for copy in (Ensemble.from_dict(stored, fitted.splits), pickle.loads(pickle.dumps(fitted.ensemble))):
+    _, stored = container.unpack(container.pack("ensemble", fitted.ensemble.to_dict()), "It")
+    for copy in (Ensemble.from_dict(stored, *x.shape), pickle.loads(pickle.dumps(fitted.ensemble))):
         np.testing.assert_array_equal(copy.predict(x, fitted.task), expected)
 
 
@@ -42,12 +42,13 @@ def test_pieces_and_threads_change_nothing(trained):
         {"offsets": [0.0, np.nan]},
         {"offsets": 0.0},
         {"networks": []},
+        {"branches": [{"place": 9, "low": 0.0, "high": 1.0, "ensemble": {"branches": []}}]},
     ],
 )
 def test_a_damaged_description_is_refused(trained, change):
-    fitted, _ = trained
+    fitted, x = trained
     with pytest.raises((ValueError, LookupError)):
-        Ensemble.from_dict(fitted.ensemble.to_dict(fitted.splits) | change, fitted.splits)
+        Ensemble.from_dict(fitted.ensemble.to_dict() | change, *x.shape)
 
 
 def test_importing_it_stays_light():

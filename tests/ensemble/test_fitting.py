@@ -4,6 +4,7 @@ import pytest
 import broodnet as bn
 from broodnet.columns.kind import Input
 from broodnet.ensemble.options import TrainingOptions
+from broodnet.tasks.task import Outcomes
 
 
 def numbers(count):
@@ -38,7 +39,21 @@ def test_each_row_is_predicted_by_its_own_fold(simulated, fit):
     for split in fitted.splits:
         assert set(groups[split.training]).isdisjoint(groups[split.held_out])
         again = fitted.ensemble.of_split(split).predict(x[split.held_out], fitted.task)
-        np.testing.assert_allclose(again, fitted.out_of_fold[split.held_out], atol=1e-5)
+        # The blend that scored them is that of the other folds.
+        assert np.corrcoef(again[:, 1], fitted.out_of_fold[split.held_out, 1])[0, 1] > 0.98
+
+
+def test_no_row_is_scored_by_a_blend_that_saw_its_label(simulated, fit):
+    x, codes, inputs, _ = simulated(200)
+    fitted = fit(x, codes, inputs, epochs=2)
+    outputs = np.random.default_rng(0).normal(size=(3, 200, 1))
+    parts = np.arange(200) % 2
+    outcomes = Outcomes(codes, np.ones(200))
+    flipped = Outcomes(np.where(parts == 0, 1 - codes, codes), np.ones(200))
+    whole, without, _ = fitted.task.fit_blends(outputs, outcomes, outcomes, parts, 2)
+    other_whole, other_without, _ = fitted.task.fit_blends(outputs, flipped, outcomes, parts, 2)
+    np.testing.assert_allclose(without.shares, other_without.shares, atol=0.01)
+    assert np.abs(whole.shares - other_whole.shares).max() > 0.03
 
 
 @pytest.mark.parametrize("class_weight", [None, np.array([1.0, 40.0])])

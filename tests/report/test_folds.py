@@ -13,7 +13,9 @@ def test_each_folds_networks_give_the_out_of_fold_predictions(model, patients):
     matrix = model.schema_.transform(patients[used])
     assignments = out_of_fold(model.model_, np.flatnonzero(used))
     (again,) = predictions_with(model.model_, matrix, [], [matrix[:, []]], assignments)
-    np.testing.assert_allclose(again, model.oof_proba_[used], atol=0.02)
+    # Up to the blend, which is fitted without each fold.
+    assert np.abs(again - model.oof_proba_[used]).mean() < 0.015
+    assert np.abs(model.predict_proba(patients[used]) - model.oof_proba_[used]).mean() > 0.025
 
 
 @pytest.mark.parametrize("repeats", [1, 3])

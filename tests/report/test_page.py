@@ -96,8 +96,9 @@ def test_test_rows_are_used_and_repeats_are_pointed_out(model, patients, tmp_pat
     page = Page(
         bn.write_report(model, tmp_path / "report.html", patients, test.iloc[:, :-1], y_test=test["state"])
     )
-    assert f"{model.evaluate(test).accuracy:.1%} of the rows right" in page.text["test"]
-    assert "98 of them equal a training row" in page.text["test"]
+    assert f"{model.score(test):.1%} of the rows right" in page.text["test"]
+    assert "100% of the test rows are training rows" in page.text["test"]
+    assert list(page.text).index("test") < list(page.text).index("score")
     assert all(
         "98 test rows" in page.text[name] for name in ("confusion", "curves", "importance", "mistakes")
     )

@@ -7,7 +7,7 @@ from .. import __version__
 from ..arguments import suggestion
 
 READING = ("text", "header", "separator", "decimal", "encoding", "sheet")
-_ROLES = ("number", "category", "date", "ignore")
+_ROLES = ("number", "category", "date", "subject", "ignore")
 _EXAMPLES = {
     "train": "broodnet train train.csv --target breeds --out chicks.brood --report report.html",
     "predict": "broodnet predict chicks.brood new.csv > predictions.csv",
@@ -78,11 +78,20 @@ def _train(parser: argparse.ArgumentParser) -> None:
         default=[],
         help=f"{', '.join(_ROLES)}; may be repeated",
     )
-    add("--groups", metavar="COLUMN", help="rows that share its value, such as a patient, stay in one fold")
     add("--weights", metavar="COLUMN", help="how much each row counts")
 
+    group = parser.add_argument_group("the new rows that the score is for (by default, found from the table)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--groups", metavar="COLUMN", help="rows that share its value, such as a patient, stay in one fold")
+    add("--no-groups", dest="groups", action="store_const", const=False, help="they are about known subjects")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--time", metavar="COLUMN", help="learn from earlier rows, and score later ones")
+    add("--no-time", dest="time", action="store_const", const=False, help="they are not later")
+
     group = parser.add_argument_group("classes, and the goal for a threshold between two")
-    group.add_argument("--positive", metavar="CLASS", help="the class to find (default: the rarer of two)")
+    group.add_argument(
+        "--positive", metavar="CLASS", help="the class to find (default: 1, true or yes; else the rarer)"
+    )
     add = group.add_mutually_exclusive_group().add_argument
     add("--sensitivity", metavar="RATE", type=float, help="find at least this share of it, such as 0.9")
     add("--precision", metavar="RATE", type=float, help="be right at least this often when predicting it")
@@ -93,7 +102,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--hidden", metavar="UNITS", type=_units, help="the hidden layers, such as 128,128")
     add("--epochs", metavar="N", type=int, help="passes over the rows")
     add("--learning-rate", metavar="RATE", type=float, help="the size of the training steps")
-    add("--folds", metavar="N", type=int, help="folds for out-of-fold predictions")
+    add("--folds", metavar="N", type=_folds, help="how many folds, or the column that has each row's")
     add("--repeats", metavar="N", type=int, help="train it all N times: slower, a little more accurate")
     add("--engine", choices=("auto", "numba", "tensorflow"), help="tensorflow can use a GPU")
     _common(parser)
@@ -117,6 +126,8 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL", help="a .brood file")
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are scored together")
     add("--target", metavar="COLUMN", help="the column of labels (default: that of training)")
+    add("--weights", metavar="COLUMN", help="how much each row counts (default: that of training, if any)")
+    add("--groups", metavar="COLUMN", help="rows that belong together (default: likewise)")
     _common(parser)
 
 
@@ -154,6 +165,10 @@ def _units(text: str) -> list[int]:
         return [int(part) for part in text.split(",")]
     except ValueError:
         raise argparse.ArgumentTypeError(f"write whole numbers such as 128,128, not {text!r}") from None
+
+
+def _folds(text: str) -> int | str:
+    return int(text) if text.lstrip("-").isdecimal() else text
 
 
 def _separator(text: str) -> str:

@@ -10,9 +10,10 @@ from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..messages import note
 from ..model.description import describe
+from ..model.evaluating import evaluate
 from ..model.fitted import Model
 from ..model.fitting import fit_model
-from ..model.prediction import dataset_for, evaluate, naming
+from ..model.prediction import dataset_for, naming
 from ..model.settings import Settings
 from ..model.training_data import Vectors
 from ..tasks import Classification
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> None:
     reading = reading_options(arguments)
     shows_progress = settings.runtime.shows_progress
     test = _open_test(arguments, shows_progress) if arguments.test else None
-    vectors = Vectors(arguments.target, arguments.weights, arguments.groups)
+    vectors = Vectors(arguments.target, arguments.weights, arguments.groups, arguments.time)
 
     if arguments.report is None:
         # The fit opens the files itself, and so can let their cells go before it trains.

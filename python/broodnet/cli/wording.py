@@ -18,7 +18,7 @@ _FLAGS = {
 }
 _SAME = (
     "costs decimal encoding engine epochs folds groups header hidden positive precision repeats sensitivity "
-    "separator sheet text"
+    "separator sheet text time"
 )
 _FLAGS |= {name: f"--{name}" for name in _SAME.split()}
 _PHRASES = {

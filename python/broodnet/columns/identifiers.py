@@ -22,11 +22,22 @@ _POSSIBLE = re.compile(
     r"(.* )?(no|nr|num|number|index|idx|key|code|serial|row|record|obs|case|sample|subject|patient|customer)"
     r"|.*(id|번호|순번|연번)"
 )
+# Names of quantities that may well take each of their values once.
+_QUANTITY = re.compile(
+    r"(.* )?(dose|dosage|age|year|month|week|day|hour|minute|second|time|date|period|step|size|level|rank"
+    r"|ranking|score|count|amount|price|temp|temperature|depth|distance|length|연도|나이)s?( .*)?"
+)
+_FEWEST_UNNAMED_ROWS = 30
+_FIRST_ROWS = 200
 _ROW_NAMES = re.compile(r"X(\.\d)?|\.\.\.1")
 
 
-def _words(name: str) -> str:
+def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def says_identifier(name: str) -> bool:
+    return bool(_SURE.fullmatch(words_of(name)))
 
 
 def is_text_identifier(name: str, coded: Coded) -> bool:
@@ -36,24 +47,35 @@ def is_text_identifier(name: str, coded: Coded) -> bool:
     blanks = [index for index in repeated if is_blank(coded.values[index])]
     n_distinct = len(set(map(str, coded.values))) if len(counts) < _FEW_VALUES else len(counts)
     n_present = counts.sum() - counts[blanks].sum()
-    share = _DISTINCT_SHARE_IF_NAMED if _SURE.fullmatch(_words(name)) else _DISTINCT_SHARE
+    share = _DISTINCT_SHARE_IF_NAMED if says_identifier(name) else _DISTINCT_SHARE
     return n_present >= _FEWEST_ROWS and n_distinct - len(blanks) > share * n_present
 
 
 def is_number_identifier(name: str, values: np.ndarray, names: Collection[str]) -> bool:
-    """Values alone never show it, since doses and years count up too: the name must agree."""
-    words = _words(name)
-    sure = _SURE.fullmatch(words)
-    row_names = _ROW_NAMES.fullmatch(name) and "Y" not in names
-    if not (sure or row_names or _POSSIBLE.fullmatch(words)):
+    """Whole numbers that lie close together and yet never tie count the rows, unless named as a quantity."""
+    words = words_of(name)
+    is_sure = says_identifier(name)
+    are_row_names = _ROW_NAMES.fullmatch(name) and "Y" not in names
+    is_named = is_sure or are_row_names or _POSSIBLE.fullmatch(words)
+    if not (is_named or _may_count_rows(name, values, names)):
         return False
     values = values[np.isfinite(values)]
     if len(values) < _FEWEST_ROWS or (values != np.floor(values)).any():
         return False
     distinct = np.unique(values)
-    if sure:
+    if is_sure:
         return len(distinct) > _DISTINCT_SHARE_IF_NAMED * len(values)
     span = float(distinct[-1]) - float(distinct[0]) + 1
     tied_span = max(len(values), len(values) ** 2 / (2 * _EXPECTED_TIES))
-    crowded = span <= (_ROW_NAME_SPAN * len(values) if row_names else tied_span)
+    crowded = span <= (_ROW_NAME_SPAN * len(values) if are_row_names else tied_span)
     return crowded and len(distinct) == len(values)
+
+
+def _may_count_rows(name: str, values: np.ndarray, names: Collection[str]) -> bool:
+    """A quick look at the first rows. A table's only column, and X beside Y, are spared."""
+    if len(values) < _FEWEST_UNNAMED_ROWS or len(names) < 2 or _ROW_NAMES.fullmatch(name):
+        return False
+    first = values[:_FIRST_ROWS]
+    if (first != np.floor(first)).any() or len(set(first.tolist())) < len(first):
+        return False
+    return not _QUANTITY.fullmatch(words_of(name))

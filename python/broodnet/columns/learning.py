@@ -11,7 +11,6 @@ from ..data.inference import Evidence, table_lead
 from ..data.names import loose_name
 from ..data.table import Table
 from ..errors import InputError, InputTypeError
-from ..messages import listed, note
 from .findings import Findings
 from .ignored import Ignored, set_aside
 from .kind import Candidate, ColumnKind, Learned
@@ -39,11 +38,8 @@ def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -
             findings.include(candidate.findings)
             if leaks.gives_label_away(values, column.is_ordered):
                 findings.add("leak", name)
-    schema = Schema(columns, table.has_names)
-    if identifiers := schema.set_aside("identifier"):
-        note(f"Set aside as identifiers: {listed(identifiers, 10)}. To use one, give it a role in `roles`.")
     findings.warn()
-    return schema
+    return Schema(columns, table.has_names)
 
 
 def text_columns(roles: Roles | None) -> list[str]:

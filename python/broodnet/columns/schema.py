@@ -11,6 +11,7 @@ from ..data.table import Table, as_table
 from ..errors import InputError
 from ..storage.checks import texts, typed
 from .category import Category
+from .code import Subject
 from .date import Date
 from .findings import Findings
 from .ignored import Ignored
@@ -20,7 +21,7 @@ from .number import Number
 from .scaling import FEWEST_FOR_SHIFT, squash
 
 # By role. A column without one is offered to each in turn, and a category takes whatever is left.
-KINDS: dict[str, type[ColumnKind]] = {kind.role: kind for kind in (Number, Date, Category, Ignored)}
+KINDS: dict[str, type[ColumnKind]] = {kind.role: kind for kind in (Number, Date, Category, Subject, Ignored)}
 
 # A block of float64 and its temporaries stay in the processor's cache.
 _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 2**16, 2048
@@ -110,6 +111,10 @@ class Schema:
     def set_aside(self, *reasons: str) -> list[str]:
         ignored = (column for column in self.columns.values() if isinstance(column, Ignored))
         return [column.name for column in ignored if column.reason in reasons]
+
+    def with_columns(self, changed: Sequence[ColumnKind]) -> "Schema":
+        columns = self.columns | {column.name: column for column in changed}
+        return Schema(list(columns.values()), self.has_names)
 
     def on_one_scale(self) -> "Schema":
         """For images: the range of all numbers together goes to about 0 to 1, so pixels stay comparable."""

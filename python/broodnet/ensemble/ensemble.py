@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..aliases import State
+from ..arguments import whole_number
 from ..engines import make_predictor
 from ..engines.protocol import Predictor
 from ..network.dense import DenseNetwork
@@ -17,20 +19,58 @@ from ..validation.split import Split
 from .member import Member
 
 
-class Ensemble:
-    """The task turns `sum(share * outputs)` and the `offsets` into predictions."""
+class Branch(NamedTuple):
+    """Other members, for the rows whose input in this `place` lies from `low` to `high`."""
 
-    def __init__(self, members: Sequence[Member], offsets: np.ndarray) -> None:
+    place: int
+    low: float
+    high: float
+    ensemble: "Ensemble"
+
+    def takes(self, x: np.ndarray) -> np.ndarray:
+        return (x[:, self.place] >= self.low) & (x[:, self.place] <= self.high)
+
+
+class Ensemble:
+    """The task turns `sum(share * outputs)` and the `offsets` into predictions.
+
+    A row goes to the first of the `branches` that takes it, such as the one for subjects that are known.
+    """
+
+    def __init__(
+        self, members: Sequence[Member], offsets: np.ndarray, branches: Sequence[Branch] = ()
+    ) -> None:
         self.members = list(members)
         self.offsets = np.array(offsets, np.float32)
+        self.branches = list(branches)
         self.size = sum(member.network.size for member in self.members)
         self._predictors: dict[str, list[Predictor]] = {}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Ensemble, (self.members, self.offsets)  # An engine's predictors can't travel.
+        return Ensemble, (self.members, self.offsets, self.branches)  # An engine's predictors can't travel.
+
+    @property
+    def splits(self) -> list[Split]:
+        return list(dict.fromkeys(member.split for member in self.members))
+
+    @property
+    def all_members(self) -> list[Member]:
+        return self.members + [member for branch in self.branches for member in branch.ensemble.members]
 
     def predict(self, x: np.ndarray, task: Task, engine: str = "auto", threads: int = 1) -> np.ndarray:
         """A float64 row for each row of the networks' inputs."""
+        if not self.branches:
+            return self._blend(x, task, engine, threads)
+        predictions = np.empty((len(x), task.width))
+        is_left = np.ones(len(x), bool)
+        for branch in self.branches:
+            rows = is_left & branch.takes(x)
+            predictions[rows] = branch.ensemble.predict(x[rows], task, engine, threads)
+            is_left &= ~rows
+        predictions[is_left] = self._blend(x[is_left], task, engine, threads)
+        return predictions
+
+    def _blend(self, x: np.ndarray, task: Task, engine: str, threads: int) -> np.ndarray:
         if not self.members or not len(x):
             return task.predictions(np.zeros((len(x), len(self.offsets))), self.offsets)
         if engine not in self._predictors:
@@ -53,12 +93,21 @@ class Ensemble:
         factor = sum(member.share for member in self.members) / (sum(member.share for member in own) or 1)
         return Ensemble([replace(member, share=member.share * factor) for member in own], self.offsets)
 
-    def describe(self) -> str:
-        if not self.members:
-            return "No networks: every row gets the same prediction."
-        return f"{len(self.members)} networks with {self.size:,} weights in all."
+    def among(self, rows: np.ndarray, n_rows: int) -> "Ensemble":
+        """With its splits moved, as by `Split.among`."""
+        moved = {split: split.among(rows, n_rows) for split in self.splits}
+        members = [replace(member, split=moved[member.split]) for member in self.members]
+        branches = [each._replace(ensemble=each.ensemble.among(rows, n_rows)) for each in self.branches]
+        return Ensemble(members, self.offsets, branches)
 
-    def to_dict(self, splits: list[Split]) -> State:
+    def describe(self) -> str:
+        members = self.all_members
+        if not members:
+            return "No networks: every row gets the same prediction."
+        return f"{len(members)} networks with {sum(each.network.size for each in members):,} weights in all."
+
+    def to_dict(self) -> State:
+        splits = self.splits
         # The members of a kind share their network, so each is stored once.
         networks = list(dict.fromkeys(member.network for member in self.members))
         members = [
@@ -72,24 +121,40 @@ class Ensemble:
             for member in self.members
         ]
         stored_networks = [{"dense": isinstance(each, DenseNetwork), **each.to_dict()} for each in networks]
-        return {"networks": stored_networks, "members": members, "offsets": self.offsets}
+        return {
+            "networks": stored_networks,
+            "splits": [split.to_dict() for split in splits],
+            "members": members,
+            "offsets": self.offsets,
+            "branches": [each._asdict() | {"ensemble": each.ensemble.to_dict()} for each in self.branches],
+        }
 
     @classmethod
-    def from_dict(cls, stored: State, splits: list[Split]) -> "Ensemble":
+    def from_dict(cls, stored: State, n_rows: int, n_inputs: int) -> "Ensemble":
         networks = dict(enumerate(_network_from(dict(each)) for each in stored["networks"]))
-        split_at = dict(enumerate(splits))
+        split_at = dict(enumerate(Split.from_dict(split, n_rows) for split in stored["splits"]))
         members = []
         for member in stored["members"]:
             network = networks[member["network"]]
             weights = network.checked_weights(member["weights"])
             kind = typed(member["kind"], str)
             members.append(Member(kind, network, split_at[member["split"]], weights, finite(member["share"])))
-        ensemble = cls(members, stored["offsets"])
+        branches = [_branch_from(each, n_rows, n_inputs) for each in typed(stored["branches"], list)]
+        ensemble = cls(members, stored["offsets"], branches)
         if ensemble.offsets.ndim != 1 or not np.isfinite(ensemble.offsets).all():
             raise ValueError("the offsets are not a list of finite numbers")
-        if len({(tuple(network.input_shape), network.units) for network in networks.values()}) > 1:
+        shapes = {(tuple(each.network.input_shape), each.network.units) for each in ensemble.all_members}
+        if len(shapes) > 1 or any(each.ensemble.offsets.shape != ensemble.offsets.shape for each in branches):
             raise ValueError("the networks disagree on their inputs or outputs")
         return ensemble
+
+
+def _branch_from(stored: State, n_rows: int, n_inputs: int) -> Branch:
+    if stored["ensemble"]["branches"]:
+        raise ValueError("a branch has branches")
+    place = whole_number(stored["place"], "place", 0, n_inputs - 1)
+    ensemble = Ensemble.from_dict(stored["ensemble"], n_rows, n_inputs)
+    return Branch(place, finite(stored["low"]), finite(stored["high"]), ensemble)
 
 
 def _network_from(stored: State) -> Network:

@@ -1,6 +1,7 @@
 """A member's first layer: how it sees each number and each category."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..columns.kind import Input
+from ..data.matrix import Matrix
 from ..network.encoding import TERM
-from .matrix import Matrix
 
 _SAMPLE_ROWS, _SAMPLE_CELLS, _FEWEST_SAMPLED = 20_000, 4_000_000, 500
 # Wide tables get fewer of each for a column, so that a member's cost grows slowly with their width.
@@ -74,6 +75,17 @@ class InputProfile:
         }
         self._most_one_hot = min(_MOST_ONE_HOT, max(2, _ONE_HOT_IN_ALL // max(1, len(self.counts))))
         self._rankings = {place: _ranking(self.columns[place]) for place in self.numbers}
+
+    def without(self, hidden: Collection[int]) -> "InputProfile":
+        """For members that are not to see the inputs in these places."""
+        profile = copy.copy(self)
+        profile.numbers = [place for place in self.numbers if place not in hidden]
+        profile.counts = {place: counts for place, counts in self.counts.items() if place not in hidden}
+        return profile
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.numbers or self.counts)
 
     def _common_levels(self, place: int) -> int:
         """How many levels of a category every member learns. The schema numbers them from the commonest."""

@@ -10,7 +10,7 @@ from ..arguments import flag, whole_number
 from ..data.labels import label_text, sorted_levels
 from ..errors import InputError
 from ..public import public
-from .counting import count_labels, distinct_labels, occurring_classes, require_keywords
+from .counting import count_labels, count_text, distinct_labels, occurring_classes, require_keywords
 from .r_format import pad_left, width
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _MOST_DIGITS = 17  # all that a double holds
 class _Row(NamedTuple):
     name: str
     scores: Sequence[float | None]  # precision, recall and F1; accuracy stands alone in F1's place
-    support: int
+    support: float
 
     def numbers(self) -> float | dict[str, float]:
         given = [float(score) for score in self.scores if score is not None]
@@ -172,7 +172,9 @@ def report_on(
     def measures(hits: np.ndarray, called: np.ndarray, actual: np.ndarray) -> np.ndarray:
         numerators = np.array([hits, hits, 2 * hits])
         denominators = np.array([called, actual, called + actual])
-        return np.where(denominators > 0, numerators / np.maximum(denominators, 1), zero_division)
+        return np.where(
+            denominators > 0, numerators / np.where(denominators > 0, denominators, 1), zero_division
+        )
 
     each = measures(*counts)
     by_class = [_Row(label_text(name), list(each[:, at]), support[at]) for at, name in enumerate(names)]
@@ -193,12 +195,12 @@ def report_on(
 def _text(by_class: list[_Row], averages: list[_Row], digits: int) -> str:
     stub = max(digits, *(width(row.name) for row in by_class + averages))
 
-    def line(name: str, cells: Iterable[str | int]) -> str:
+    def line(name: str, cells: Iterable[str]) -> str:
         return pad_left(name, stub) + " " + "".join(f" {cell:>9}" for cell in cells) + "\n"
 
     def row_line(row: _Row) -> str:
         scores = ["" if score is None else f"{score:.{digits}f}" for score in row.scores]
-        return line(row.name, [*scores, row.support])
+        return line(row.name, [*scores, count_text(row.support)])
 
     blocks = ["".join(map(row_line, rows)) for rows in (by_class, averages)]
     return "\n".join([line("", _HEADINGS), *blocks])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..aliases import Label
-from ..arguments import one_of, suggestion
+from ..arguments import number, one_of, suggestion
 from ..data.labels import label_text, python_value
 from ..errors import InputError
 from ..messages import listed
@@ -43,6 +43,9 @@ class ConfusionMatrix:
         by class.
     mode : {"sens_spec", "prec_recall", "everything"}, default="sens_spec"
         Chooses the statistics to print.
+    effective_rows : float, default=None
+        For a table of summed weights, or of rows that are not independent: how many rows the interval
+        and the tests may count on.
 
     Attributes
     ----------
@@ -74,8 +77,10 @@ class ConfusionMatrix:
         positive: Label | None = None,
         prevalence: float | Mapping[Label, float] | None = None,
         mode: str = "sens_spec",
+        effective_rows: float | None = None,
     ) -> None:
-        self.table = _whole_counts(table)
+        self.table = _counts(table, must_be_whole=effective_rows is None)
+        self.effective_rows = effective_rows
         if labels is None and _has_unlike_axes(table):
             raise InputError("The rows and columns of `table` must name the same classes in the same order.")
         named = getattr(table, "columns", range(len(self.table))) if labels is None else labels
@@ -88,7 +93,8 @@ class ConfusionMatrix:
         two_classes = len(self.labels) == 2
         place = 0 if positive is None else self._place(positive, "positive")
         self.positive = self.labels[place] if two_classes or positive is not None else None
-        self.overall = overall_statistics(self.table)
+        scale = 1 if effective_rows is None else number(effective_rows, "effective_rows") / self.table.sum()
+        self.overall = overall_statistics(self.table * scale)
         by_class = class_statistics(self.table, None if prevalence is None else self._shares(prevalence))
         self.by_class: dict[str, float | np.ndarray] = {
             name: float(values[place]) if two_classes else values for name, values in by_class.items()
@@ -202,13 +208,14 @@ def _is_share(value: object) -> bool:
     return (type(value) is int or type(value) is float) and 0 <= value <= 1
 
 
-def _whole_counts(table: object) -> np.ndarray:
+def _counts(table: object, must_be_whole: bool) -> np.ndarray:
     try:
         counts = np.asarray(table, dtype=float)
     except (TypeError, ValueError):
         raise InputError("`table` must be a square table of counts.") from None
     if counts.ndim != 2 or counts.shape[0] != counts.shape[1]:
         raise InputError(f"`table` must be a square table of counts, but has shape {counts.shape}.")
-    if not ((counts >= 0) & (counts == np.floor(counts))).all() or not 0 < counts.sum() < 2**53:
+    are_whole = (counts == np.floor(counts)).all()
+    if (must_be_whole and not are_whole) or (counts < 0).any() or not 0 < counts.sum() < 2**53:
         raise InputError("`table` must hold counts: whole numbers from 0 up, and not all 0.")
-    return counts.astype(np.int64)
+    return counts.astype(np.int64) if are_whole else counts

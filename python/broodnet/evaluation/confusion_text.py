@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from .counting import count_text
 from .r_format import format_matrix, format_numbers, format_p_values, pad_right, width
 
 # The statistics that each mode leaves out of the print.
@@ -39,11 +40,11 @@ def confusion_text(
 
 
 def _counts(table: np.ndarray, names: list[str]) -> list[str]:
-    digits = len(str(table.max()))
+    texts = [list(map(count_text, counts)) for counts in table.T.tolist()]
+    digits = max(len(text) for column in texts for text in column)
     indent = " " * max(2, len("Prediction") - max(map(width, names)))
     columns = [
-        [name, *(f"{count:{digits}}" for count in counts)]
-        for name, counts in zip(names, table.T.tolist(), strict=True)
+        [name, *(text.rjust(digits) for text in column)] for name, column in zip(names, texts, strict=True)
     ]
     return format_matrix(["Prediction", *(indent + name for name in names)], columns, above="Reference")
 

@@ -11,6 +11,7 @@ from ..errors import InputError, InputTypeError, warn
 from ..messages import listed
 
 MOST_CLASSES = 5000
+_FEWEST_ROUNDED = 100
 
 
 def require_keywords(function: str, positional: tuple[object, ...], truth: object, predicted: object) -> None:
@@ -46,7 +47,9 @@ def count_labels(
     return count_codes(codes_among(actual, classes), codes_among(called, classes), len(classes)), classes
 
 
-def count_codes(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
+def count_codes(
+    truth: np.ndarray, predicted: np.ndarray, classes: int, weights: np.ndarray | None = None
+) -> np.ndarray:
     """Counts with predictions in rows and truth in columns. Codes start at 0; a negative one is missing."""
     if classes > MOST_CLASSES:
         raise InputError(
@@ -67,7 +70,7 @@ def count_codes(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.nd
         truth, predicted = truth[complete], predicted[complete]
     cells = np.multiply(predicted, classes, dtype=np.intp)
     np.add(cells, truth, out=cells, dtype=np.intp)
-    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+    return np.bincount(cells, weights, classes**2).reshape(classes, classes)
 
 
 def occurring_classes(table: np.ndarray) -> np.ndarray:
@@ -99,3 +102,10 @@ def _check_comparable(actual: Labels, called: Labels, labels: list[Label]) -> No
 
 def _differ_in_kind(some: list[Label], others: list[Label]) -> bool:
     return isinstance(some[0], str) != isinstance(others[0], str)
+
+
+def count_text(count: float, grouping: str = "") -> str:
+    """A count, or a sum of weights."""
+    if count == round(count) or count >= _FEWEST_ROUNDED:
+        return f"{count:{grouping}.0f}"
+    return f"{count:.3g}"

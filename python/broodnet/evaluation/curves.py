@@ -3,15 +3,16 @@
 import numpy as np
 
 from ..aliases import State
-from .statistics import exact_interval
+from .effective import Sampling
+from .rates import Rate
 
 _CALIBRATION_BINS = 10
 
 
-def roc(is_positive: np.ndarray, scores: np.ndarray) -> State:
+def roc(is_positive: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> State:
     from sklearn.metrics import auc, roc_curve
 
-    false_rate, true_rate, thresholds = roc_curve(is_positive, scores)
+    false_rate, true_rate, thresholds = roc_curve(is_positive, scores, sample_weight=weights)
     return {
         "false_positive_rate": false_rate,
         "sensitivity": true_rate,
@@ -20,30 +21,33 @@ def roc(is_positive: np.ndarray, scores: np.ndarray) -> State:
     }
 
 
-def precision_recall(is_positive: np.ndarray, scores: np.ndarray) -> State:
+def precision_recall(is_positive: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> State:
     """Recall falls along the curve, and each precision holds down to the next recall."""
     from sklearn.metrics import precision_recall_curve
 
-    precision, recall, thresholds = precision_recall_curve(is_positive, scores, drop_intermediate=True)
+    precision, recall, thresholds = precision_recall_curve(
+        is_positive, scores, sample_weight=weights, drop_intermediate=True
+    )
     return {
         "recall": recall,
         "precision": precision,
         "threshold": np.append(thresholds, np.inf),
         "area": float(-(np.diff(recall) * precision[:-1]).sum()),
-        "prevalence": float(is_positive.mean()),
+        "prevalence": float(np.average(is_positive, weights=weights)),
     }
 
 
-def calibration(happened: np.ndarray, probabilities: np.ndarray) -> State:
+def calibration(happened: np.ndarray, probabilities: np.ndarray, sampling: Sampling) -> State:
     """For each tenth of the probability scale that has rows: what was foretold, and what was seen."""
     bins = np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1].searchsorted(probabilities)
-    used = np.bincount(bins) > 0
-    count, hits, foretold = (np.bincount(bins, each)[used] for each in (None, happened, probabilities))
-    lower, upper = np.transpose(list(map(exact_interval, hits, count)))
+    counts = np.bincount(bins)
+    used = np.flatnonzero(counts)
+    weights = sampling.weights_of(len(bins))
+    seen = [Rate.among(happened, bins == each, sampling) for each in used]
     return {
-        "predicted": foretold / count,
-        "observed": hits / count,
-        "lower": lower,
-        "upper": upper,
-        "count": count,
+        "predicted": np.bincount(bins, weights * probabilities)[used] / np.bincount(bins, weights)[used],
+        "observed": np.array([rate.value for rate in seen]),
+        "lower": np.array([rate.lower for rate in seen]),
+        "upper": np.array([rate.upper for rate in seen]),
+        "count": counts[used],
     }

@@ -1,7 +1,7 @@
 """Everything that is measured of a classifier on one set of rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 
@@ -14,10 +14,13 @@ from ..data.values.keys import python_value
 from ..errors import InputError
 from ..public import public
 from . import curves
+from .auc import area_with_interval
 from .class_report import ClassificationReport, report_on
 from .confusion import ConfusionMatrix
 from .counting import count_codes, occurring_classes
-from .rates import Rate
+from .effective import Sampling
+from .positive import usual_positive
+from .rates import Rate, rates_of_calls
 
 # Classes count as unequal when the largest has this many times the rows of the smallest.
 _UNEQUAL = 1.5
@@ -49,11 +52,20 @@ class Evaluation:
     classes : array-like
         The labels.
     positive : int, default=None
-        The place of the class that sensitivity and curves are about. Of two, by default the rarer.
+        The place of the class that sensitivity and curves are about. Of two, by default 1, true or
+        yes, and else the rarer.
     rows : str, default="rows"
         Which rows these are, such as "test rows".
     threshold : float, default=None
         The one that gave `predicted`, if any.
+    weights : array-like, default=None
+        How much each row counts in every score, table and curve. Each is above zero.
+    groups : array-like of int, default=None
+        Equal for rows that are not independent, such as one patient's. They widen the intervals.
+    scope : str, default=""
+        The kind of new row that these rows stand for, if they were held out in training.
+    others : list of Evaluation, default=()
+        The same model's scores for other kinds of new row.
 
     Attributes
     ----------
@@ -64,7 +76,10 @@ class Evaluation:
     sensitivity, specificity, precision : float
         Of the positive class.
     rates : dict
-        Accuracy and those three, each with a `value` and the `lower` and `upper` end of its 95% interval.
+        Accuracy, those three and `roc_auc`, each with a `value` and the `lower` and `upper` end of its 95%
+        interval.
+    accuracy_interval, roc_auc_interval : tuple of float
+        Those ends.
     roc, precision_recall, calibration : list of dict, or dict
         The points of the curves.
     confusion : ConfusionMatrix
@@ -80,6 +95,12 @@ class Evaluation:
     (1.0, 0.5, 1.0)
     """
 
+    # An evaluation that 0.2 pickled lacks these.
+    weights: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    scope = ""
+    others: Sequence["Evaluation"] = ()
+
     def __init__(
         self,
         truth: ArrayLike,
@@ -89,10 +110,17 @@ class Evaluation:
         positive: int | None = None,
         rows: str = "rows",
         threshold: float | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        scope: str = "",
+        others: Sequence["Evaluation"] = (),
     ) -> None:
         self.truth, self.predicted = np.asarray(truth), np.asarray(predicted)
         self.probabilities, self.classes = np.asarray(probabilities), np.asarray(classes)
         self.rows, self.threshold = rows, threshold
+        self.scope = scope
+        self.others = others
         n, k = len(self.truth), len(self.classes)
         if not n:
             raise InputError("There are no rows with a label to evaluate on.")
@@ -103,35 +131,39 @@ class Evaluation:
                 raise InputError(f"`{name}` must hold {n:,} integer codes from 0 to {k - 1}.")
         if positive is not None and positive not in range(k):
             raise InputError(f"`positive` must be a code from 0 to {k - 1}, not {positive!r}.")
-        self._actual = np.bincount(self.truth, minlength=k)
-        self._hits = np.bincount(self.truth[self.truth == self.predicted], minlength=k)
+        if weights is not None:
+            self.weights = np.asarray(weights, float)
+            if self.weights.shape != (n,) or not (np.isfinite(self.weights) & (self.weights > 0)).all():
+                raise InputError(f"`weights` must hold {n:,} numbers above zero.")
+        if groups is not None:
+            if np.shape(groups) != (n,):
+                raise InputError(f"`groups` needs one value for each of the {n:,} rows.")
+            self.groups = np.unique(groups, return_inverse=True)[1]
+        self._actual = np.bincount(self.truth, self.weights, k)
+        self._hits = np.bincount(self.truth, self.sampling.weights_of(n) * (self.truth == self.predicted), k)
         if positive is None and k == 2:
-            positive = int(self._actual[1] <= self._actual[0])
+            positive = usual_positive(self.classes.tolist(), self._actual.tolist())
         self.positive = None if positive is None else int(positive)
 
     @property
     def positive_class(self) -> Label | None:
         return None if self.positive is None else python_value(self.classes[self.positive])
 
-    @cached_property
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(self.weights, self.groups)
+
+    @property
     def rates(self) -> dict[str, Rate]:
-        """Accuracy, and the positive class's sensitivity, specificity and precision, with intervals."""
-        rates = {"accuracy": Rate.of(self._hits.sum(), len(self.truth))}
-        if self.positive is not None:
-            hits, actual = self._hits[self.positive], self._actual[self.positive]
-            called, others = int(np.sum(self.predicted == self.positive)), len(self.truth) - actual
-            rates["sensitivity"] = Rate.of(hits, actual)
-            rates["specificity"] = Rate.of(others - called + hits, others)
-            rates["precision"] = Rate.of(hits, called)
-        return rates
+        return self._shares | {"roc_auc": self._area}
 
     @property
     def accuracy(self) -> float:
-        return float(self._hits.sum() / len(self.truth))
+        return float(self._hits.sum() / self._actual.sum())
 
     @property
     def accuracy_interval(self) -> tuple[float, float]:
-        return self.rates["accuracy"].lower, self.rates["accuracy"].upper
+        return self._shares["accuracy"].lower, self._shares["accuracy"].upper
 
     @property
     def sensitivity(self) -> float:
@@ -154,7 +186,7 @@ class Evaluation:
     @property
     def majority_baseline(self) -> float:
         """The accuracy of always answering with the commonest class of these rows."""
-        return float(self._actual.max() / len(self.truth))
+        return float(self._actual.max() / self._actual.sum())
 
     @property
     def is_imbalanced(self) -> bool:
@@ -162,18 +194,26 @@ class Evaluation:
 
     @cached_property
     def log_loss(self) -> float:
-        return float(-np.log(self._given_to_truth().clip(np.finfo(float).eps, 1)).mean()) + 0.0
+        return self._mean(self.row_losses) + 0.0
+
+    @property
+    def row_losses(self) -> np.ndarray:
+        return -np.log(self._given_to_truth().clip(np.finfo(float).eps, 1))
 
     @cached_property
     def brier(self) -> float:
         """From 0 to 1 for two classes and from 0 to 2 for more, as in scikit-learn."""
         squares = np.einsum("ij,ij->i", self.probabilities, self.probabilities, dtype=float)
-        total = max(float(np.mean(squares - 2 * self._given_to_truth() + 1)), 0.0)
+        total = max(self._mean(squares - 2 * self._given_to_truth() + 1), 0.0)
         return total / 2 if len(self.classes) == 2 else total
 
     @property
     def roc_auc(self) -> float:
         return _mean_area(self.roc)
+
+    @property
+    def roc_auc_interval(self) -> tuple[float, float]:
+        return self._area.lower, self._area.upper
 
     @property
     def average_precision(self) -> float:
@@ -199,11 +239,13 @@ class Evaluation:
             )
         else:
             happened, foretold = self.truth == self.positive, self.probabilities[:, self.positive]
-        return {"label": self.positive_class, **curves.calibration(happened, foretold)}
+        return {"label": self.positive_class, **curves.calibration(happened, foretold, self.sampling)}
 
     @cached_property
     def confusion(self) -> ConfusionMatrix:
-        return ConfusionMatrix(self._table, self.classes, positive=self.positive_class)
+        sampling = self.sampling
+        count = None if sampling.is_simple else sampling.effective_count(self.truth == self.predicted)
+        return ConfusionMatrix(self._table, self.classes, positive=self.positive_class, effective_rows=count)
 
     @cached_property
     def report(self) -> ClassificationReport:
@@ -222,20 +264,26 @@ class Evaluation:
         return {
             "rows": self.rows,
             "n_rows": len(self.truth),
+            "scope": self.scope or None,
+            "weighted": self.weights is not None,
             "classes": [_json_label(label) for label in self.classes],
             "positive": _json_label(self.positive_class),
             "threshold": None if self.threshold is None else float(self.threshold),
             **{name: None if math.isnan(score) else score for name, score in scores.items()},
             "rates": {name: asdict(rate) for name, rate in self.rates.items()},
             "confusion": {"rows": "predicted", "columns": "truth", "counts": self._table.tolist()},
+            "others": [other.to_dict() for other in self.others],
         }
 
     def __repr__(self) -> str:
         title = f"Evaluation on {len(self.truth):,} {self.rows}"
+        if self.weights is not None:
+            title += ", with weights"
+        if self.scope:
+            title += f"\nThese scores are for {self.scope}."
         if self.positive is not None:
-            title += (
-                f"\nPositive class: {label_text(self.positive_class)} ({self._actual[self.positive]:,} rows)"
-            )
+            n_positive = np.count_nonzero(self.truth == self.positive)
+            title += f"\nPositive class: {label_text(self.positive_class)} ({n_positive:,} rows)"
             if self.threshold is not None:
                 title += f", predicted from a probability of {self.threshold:.3g}"
         texts = {name: _score_text(getattr(self, name)) for name in _SCORES if name not in _POSITIVE_RATES}
@@ -253,27 +301,54 @@ class Evaluation:
             for name in dict.fromkeys([*order, "log_loss", "brier"])
             if name in texts
         ]
+        for other in self.others:
+            lines.append(f"For {other.scope}:")
+            lines.append(f"  {'Accuracy':<19}{other.rates['accuracy']}")
+            lines.append(f"  {'ROC AUC':<19}{other.rates['roc_auc']}")
         return "\n".join([title, *lines])
 
     @cached_property
+    def _shares(self) -> dict[str, Rate]:
+        all_rows = np.ones(len(self.truth), bool)
+        shares = {"accuracy": Rate.among(self.truth == self.predicted, all_rows, self.sampling)}
+        if self.positive is None:
+            return shares
+        return shares | rates_of_calls(
+            self.truth == self.positive, self.predicted == self.positive, self.sampling
+        )
+
+    @cached_property
+    def _area(self) -> Rate:
+        codes = self._codes_with_curves()
+        return area_with_interval(self.truth, self.probabilities, codes, self.sampling, bool(self.scope))
+
+    @cached_property
     def _table(self) -> np.ndarray:
-        return count_codes(self.truth, self.predicted, len(self.classes))
+        return count_codes(self.truth, self.predicted, len(self.classes), self.weights)
+
+    def _mean(self, values: np.ndarray) -> float:
+        return float(np.average(values, weights=self.weights))
 
     def _rate(self, name: str) -> float:
-        value = self.rates[name].value if name in self.rates else None
+        value = self._shares[name].value if name in self._shares else None
         return math.nan if value is None else value
 
     def _given_to_truth(self) -> np.ndarray:
         return self.probabilities[np.arange(len(self.truth)), self.truth].astype(float)
 
-    def _curves(self, draw: Callable[[np.ndarray, np.ndarray], State]) -> list[State]:
+    def _codes_with_curves(self) -> list[int]:
+        occurring = np.flatnonzero(self._actual).tolist()
+        if len(occurring) < 2:
+            return []
+        return [code for code in occurring if self.positive in (None, code)]
+
+    def _curves(self, draw: Callable[[np.ndarray, np.ndarray, np.ndarray | None], State]) -> list[State]:
         return [
             {
                 "label": python_value(self.classes[code]),
-                **draw(self.truth == code, self.probabilities[:, code]),
+                **draw(self.truth == code, self.probabilities[:, code], self.weights),
             }
-            for code in (range(len(self.classes)) if self.positive is None else [self.positive])
-            if 0 < self._actual[code] < len(self.truth)
+            for code in self._codes_with_curves()
         ]
 
 

@@ -11,7 +11,8 @@ from ..aliases import State
 from ..arguments import number
 from ..errors import InputError
 from .cuts import Cuts
-from .rates import Rate
+from .effective import INDEPENDENT, Sampling
+from .rates import Rate, rates_of_calls
 
 # The accepted chance that a least sensitivity or precision does not hold for new rows.
 _RISK = 0.05
@@ -81,8 +82,31 @@ def check_goal(given: object) -> Goal:
     return Goal(name, tuple(float(costs[mistake]) for mistake in _COSTS))
 
 
+class _Rows(NamedTuple):
+    is_positive: np.ndarray
+    scores: np.ndarray
+    sampling: Sampling
+
+    def weight_of_a_row(self, rows: np.ndarray) -> float:
+        """The weight that, among these rows, is as much evidence as one independent row."""
+        weights = self.sampling.weights_of(len(rows))[rows]
+        return float((weights**2).sum() / weights.sum())
+
+    def design_effect(self, is_hit: np.ndarray, rows: np.ndarray) -> float:
+        """By how much groups raise the variance of the share of hits in these rows."""
+        grouped = self.sampling.take(rows)
+        if grouped.groups is None or not rows.any():
+            return 1.0
+        ungrouped = Sampling(grouped.weights)
+        return max(1.0, ungrouped.effective_count(is_hit[rows]) / grouped.effective_count(is_hit[rows]))
+
+
 def choose_threshold(
-    is_positive: np.ndarray, scores: np.ndarray, given: Mapping[str, object], ties: np.ndarray | None = None
+    is_positive: np.ndarray,
+    scores: np.ndarray,
+    given: Mapping[str, object],
+    ties: np.ndarray | None = None,
+    sampling: Sampling = INDEPENDENT,
 ) -> Threshold:
     """The threshold on out-of-fold probabilities `scores` that best meets one goal.
 
@@ -92,33 +116,38 @@ def choose_threshold(
     goal = check_goal(given)
     if is_positive.all() or not is_positive.any():
         raise InputError("A threshold needs both positive and negative rows, but one kind is absent.")
+    rows = _Rows(is_positive, scores.astype(float), sampling)
     break_even = [goal.values[0] / sum(goal.values)] if goal.name == "costs" else []
-    cuts = Cuts(is_positive, scores.astype(float), ties, also=break_even)
+    cuts = Cuts(is_positive, rows.scores, sampling.weights_of(len(scores)), ties, also=break_even)
     if goal.name == "costs":
-        at = _for_costs(cuts, *goal.values)
+        at = _for_costs(cuts, rows, *goal.values)
     else:
-        at = (_for_sensitivity if goal.name == "sensitivity" else _for_precision)(cuts, *goal.values)
-
-    found, false_alarms = cuts.found[at], cuts.false_alarms[at]
-    slack_positives, slack_negatives = cuts.loose_positives[at] / 2, cuts.loose_negatives[at] / 2
-    return Threshold(
-        float(cuts.values[at]),
-        str(goal),
-        sensitivity=Rate.of(found, cuts.positives, slack_positives),
-        specificity=Rate.of(cuts.negatives - false_alarms, cuts.negatives, slack_negatives),
-        precision=Rate.of(found, found + false_alarms, max(slack_positives, slack_negatives) / 2),
-    )
+        at = (_for_sensitivity if goal.name == "sensitivity" else _for_precision)(cuts, rows, *goal.values)
+    slack = cuts.loose_positives[at] / 2, cuts.loose_negatives[at] / 2
+    rates = rates_of_calls(is_positive, rows.scores >= cuts.values[at], sampling, slack)
+    return Threshold(float(cuts.values[at]), str(goal), **rates)
 
 
-def _for_sensitivity(cuts: Cuts, least: float) -> int:
+def _for_sensitivity(cuts: Cuts, rows: _Rows, least: float) -> int:
+    # Near a high goal few groups have a miss, so the middle gives a second, steadier estimate.
+    near_goal, middle = np.quantile(rows.scores[rows.is_positive], [1 - least, 0.5])
+    effect = max(rows.design_effect(rows.scores >= cut, rows.is_positive) for cut in (near_goal, middle))
+    unit = rows.weight_of_a_row(rows.is_positive) * effect
     slack = cuts.loose_positives / 2
-    safe = _assured(cuts.found - slack, cuts.missed + slack, least, "sensitivity")
-    return _best(cuts, safe, cuts.false_alarms / cuts.negatives)
+    safe = _assured((cuts.found - slack) / unit, (cuts.missed + slack) / unit, least, "sensitivity")
+    return _best(cuts, rows, safe, cuts.false_alarms / cuts.negatives)
 
 
-def _for_precision(cuts: Cuts, least: float) -> int:
-    safe = _assured(cuts.found, cuts.false_alarms + cuts.loose_negatives / 2, least, "precision")
-    return _best(cuts, safe, cuts.missed / cuts.positives)
+def _for_precision(cuts: Cuts, rows: _Rows, least: float) -> int:
+    near_goal = cuts.values[(cuts.found >= least * (cuts.found + cuts.false_alarms)).argmax()]
+    effect = rows.design_effect(rows.is_positive, rows.scores >= near_goal)
+    # The variance if the precision were just `least`. It holds also where no heavy false alarm was drawn.
+    of_positives = (1 - least) * rows.weight_of_a_row(rows.is_positive)
+    of_negatives = least * rows.weight_of_a_row(~rows.is_positive)
+    unit = (of_positives + of_negatives) * effect
+    false_alarms = cuts.false_alarms + cuts.loose_negatives / 2
+    safe = _assured(cuts.found / unit, false_alarms / unit, least, "precision")
+    return _best(cuts, rows, safe, cuts.missed / cuts.positives)
 
 
 def _assured(hits: np.ndarray, misses: np.ndarray, least: float, name: str) -> np.ndarray:
@@ -138,32 +167,42 @@ def _assured(hits: np.ndarray, misses: np.ndarray, least: float, name: str) -> n
     return safe
 
 
-def _tie_charge(loose: np.ndarray, rows: int) -> np.ndarray:
-    """The mistakes that a cut is charged for the ties around it, among `rows` of one class.
+def _tie_charges(cuts: Cuts, rows: _Rows) -> tuple[np.ndarray, np.ndarray]:
+    """The misses and the false alarms that each cut is charged for the ties around it.
 
     A large tie is stepped past. Small ones can overlap everywhere, and are avoided only where that is cheap.
     """
-    return loose / 2 + _TIE_PENALTY * np.maximum(loose - math.sqrt(rows) / 2, 0)
+
+    def charge(loose: np.ndarray, total: float, own: np.ndarray) -> np.ndarray:
+        sampling_error = math.sqrt(total * rows.weight_of_a_row(own)) / 2
+        return loose / 2 + _TIE_PENALTY * np.maximum(loose - sampling_error, 0)
+
+    misses = charge(cuts.loose_positives, cuts.positives, rows.is_positive)
+    return misses, charge(cuts.loose_negatives, cuts.negatives, ~rows.is_positive)
 
 
-def _best(cuts: Cuts, allowed: np.ndarray, loss: np.ndarray) -> int:
-    loss = loss + _tie_charge(cuts.loose_positives, cuts.positives) / cuts.positives
-    loss += _tie_charge(cuts.loose_negatives, cuts.negatives) / cuts.negatives
+def _best(cuts: Cuts, rows: _Rows, allowed: np.ndarray, loss: np.ndarray) -> int:
+    misses, false_alarms = _tie_charges(cuts, rows)
+    loss = loss + misses / cuts.positives + false_alarms / cuts.negatives
     charged = loss[allowed]
     equals = allowed[charged == charged.min()]
     return int(equals[(cuts.missed + cuts.false_alarms)[equals].argmin()])
 
 
-def _for_costs(cuts: Cuts, false_positive: float, false_negative: float) -> int:
+def _for_costs(cuts: Cuts, rows: _Rows, false_positive: float, false_negative: float) -> int:
     """The break-even probability, or the nearest cut to it that is not clearly dearer than the cheapest.
 
     For calibrated scores the break-even point is best, and the cheapest cut on these rows is partly luck.
     """
-    cost = false_positive * (cuts.false_alarms + _tie_charge(cuts.loose_negatives, cuts.negatives))
-    cost += false_negative * (cuts.missed + _tie_charge(cuts.loose_positives, cuts.positives))
+    misses, false_alarms = _tie_charges(cuts, rows)
+    cost = false_positive * (cuts.false_alarms + false_alarms) + false_negative * (cuts.missed + misses)
     cheapest = cost.argmin()
     # The standard error of each cut's extra cost comes from the rows that the two cuts call differently.
-    variance = float(false_positive) ** 2 * np.abs(cuts.false_alarms - cuts.false_alarms[cheapest])
-    variance += float(false_negative) ** 2 * np.abs(cuts.missed - cuts.missed[cheapest])
+    other_alarms = np.abs(cuts.false_alarms - cuts.false_alarms[cheapest])
+    other_misses = np.abs(cuts.missed - cuts.missed[cheapest])
+    variance = false_positive**2 * other_alarms * rows.weight_of_a_row(~rows.is_positive)
+    variance += false_negative**2 * other_misses * rows.weight_of_a_row(rows.is_positive)
+    is_right = (rows.scores >= cuts.values[cheapest]) == rows.is_positive
+    variance *= rows.design_effect(is_right, np.ones(len(is_right), bool))
     near = np.flatnonzero(cost - cost[cheapest] <= 2 * np.sqrt(variance))
     return int(near[np.abs(cuts.values[near] - false_positive / (false_positive + false_negative)).argmin()])

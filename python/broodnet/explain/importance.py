@@ -14,6 +14,7 @@ from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for, targets_of
 from ..model.training_data import ByRow
 from ..seeds import resolve_seed
+from ..tasks.task import Outcomes
 from .variations import Assignment, predictions_with
 
 if TYPE_CHECKING:
@@ -77,28 +78,33 @@ def permutation_importance(
     rows = rows[some_rows(len(rows), max_rows)]
     seed = model.seed if random_state is None else resolve_seed(random_state)
     return importance_in_matrix(
-        model, model.schema.transform(dataset.take(rows)), targets[rows], repeats, seed
+        model, model.schema.transform(dataset.take(rows)), Outcomes(targets[rows]), repeats, seed
     )
 
 
 def importance_in_matrix(
     model: Model,
     matrix: np.ndarray,
-    targets: np.ndarray,
+    known: Outcomes,
     repeats: int,
     seed: int,
     assignments: list[Assignment] | None = None,
 ) -> pd.DataFrame:
     """`permutation_importance` for rows that have been through the schema."""
     rng = np.random.default_rng(seed)
-    rows = np.arange(len(targets))
+    rows = np.arange(len(known.targets))
     # All columns get the same shuffles, which makes their differences less noisy.
     shuffles = [rng.permutation(rows) for _ in range(repeats)]
 
     def losses(places: list[int], orders: list[np.ndarray]) -> np.ndarray:
         columns = matrix[:, places]
         outcomes = predictions_with(model, matrix, places, [columns[order] for order in orders], assignments)
-        return np.array([model.task.row_losses(targets, each).mean() for each in outcomes])
+        return np.array(
+            [
+                np.average(model.task.row_losses(known.targets, each), weights=known.weights)
+                for each in outcomes
+            ]
+        )
 
     unshuffled = losses([], [rows])
     places = model.schema.places()

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..ensemble.ensemble import Ensemble
 from ..model.fitted import Model
+from ..validation.split import fold_of_row
 
 _CELLS_AT_ONCE = 2**22
 
@@ -20,8 +21,15 @@ class Assignment(NamedTuple):
 
 def out_of_fold(model: Model, rows: np.ndarray) -> list[Assignment]:
     """For these training rows, the members that did not learn from them."""
-    splits = [split for split in model.held_out.splits if split.repeat == 0 and split.held_out[rows].any()]
-    return [Assignment(model.ensemble.of_split(split), split.held_out[rows]) for split in splits]
+    splits = model.ensemble.splits
+    if not splits:
+        return []
+    folds = fold_of_row(splits)[rows]
+    return [
+        Assignment(model.ensemble.of_split(splits[fold]), folds == fold)
+        for fold in np.unique(folds)
+        if fold >= 0
+    ]
 
 
 def predictions_with(

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..ensemble.matrix import Matrix
+from ..data.matrix import Matrix
 
 _BLOCK_CELLS = 500_000
 

@@ -20,7 +20,7 @@ def describe(model: Model, out_of_fold: Evaluation | None = None) -> str:
         f"A broodnet classifier{of}, with {len(classes):,} classes: {listed(classes, _MOST_CLASSES)}",
         f"{model.ensemble.describe()} Seed {model.seed}.",
     ]
-    if n_left_out := len(model.held_out.targets) - len(model.held_out.scored):
+    if n_left_out := len(model.held_out.targets) - len(model.held_out.used_rows(model.task)):
         lines.append(f"{n_left_out:,} training rows had no label or no weight, and were left out.")
     lines += ["", *_column_lines(model.schema)]
     if threshold := model.classification.threshold:

@@ -1,7 +1,7 @@
 """The fitted model."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
@@ -19,9 +19,10 @@ from ..storage import container
 from ..storage.checks import typed
 from ..tasks import TASKS, Classification, Task
 from ..writing import writable_path
-from .held_out import HeldOut
+from .held_out import HeldOut, Validation
 from .own_network import OneHot
 from .settings import Runtime, Settings
+from .training_data import VectorNames
 
 if TYPE_CHECKING:
     import keras
@@ -35,13 +36,17 @@ class Model:
     ensemble: Ensemble
     held_out: HeldOut
     one_hot: OneHot | None  # For the user's own network.
-    target_name: str | None
+    names: VectorNames
     seed: int
     runtime: Runtime
 
     @property
     def file_kind(self) -> str:
         return self.task.kind
+
+    @property
+    def target_name(self) -> str | None:
+        return self.names.target
 
     @property
     def classification(self) -> Classification:
@@ -61,25 +66,39 @@ class Model:
         return ensemble.predict(self.network_inputs(matrix), self.task, self.runtime.engine, threads)
 
     def out_of_fold(self) -> Evaluation:
-        rows = self.held_out.scored
-        predictions = self.held_out.predictions[rows].astype(np.float64)
-        return self.task.evaluate(self.held_out.targets[rows], predictions, "training rows, out of fold")
+        leading, *others = self.held_out.validations
+        return self._scores(leading, list(map(self._scores, others)))
+
+    def _scores(self, validation: Validation, others: Sequence[Evaluation] = ()) -> Evaluation:
+        predictions = validation.predictions[validation.scored].astype(np.float64)
+        outcomes = self.held_out.outcomes(validation)
+        return self.task.evaluate(
+            outcomes, predictions, "training rows, out of fold", validation.scope, others
+        )
 
     def with_threshold(self, goal: Mapping[str, object]) -> Self:
         """The goal also becomes a setting, so that a new fit pursues it too."""
         held_out = self.held_out
-        rows = held_out.scored
+        leading = held_out.leading
+        rows = leading.scored
         ties = None if held_out.ties is None else held_out.ties[rows]
+        if held_out.ties_are_copies:
+            ties = rows
         task = self.classification.with_threshold(
-            goal, held_out.targets[rows], held_out.predictions[rows], ties
+            goal, held_out.outcomes(leading), leading.predictions[rows], ties
         )
         return replace(self, task=task, settings=replace(self.settings, threshold=goal))
 
     def to_keras(self) -> "keras.Model":
-        members = [(member.network, member.weights) for member in self.ensemble.members]
-        shares = [member.share for member in self.ensemble.members]
+        branches = [(*branch[:3], self._blend_to_keras(branch.ensemble)) for branch in self.ensemble.branches]
+        blend = self._blend_to_keras(self.ensemble)
+        return tensorflow_engine().with_branches(blend, branches) if branches else blend
+
+    def _blend_to_keras(self, ensemble: Ensemble) -> "keras.Model":
+        members = [(member.network, member.weights) for member in ensemble.members]
+        shares = [member.share for member in ensemble.members]
         engine = tensorflow_engine()
-        blend = engine.blend_to_keras(members, shares, self.ensemble.offsets)
+        blend = engine.blend_to_keras(members, shares, ensemble.offsets)
         return engine.with_classes_in(self.classification.classes.units, blend)
 
     def save(self, path: PathLike, extras: State | None = None) -> None:
@@ -95,10 +114,10 @@ class Model:
             "settings": self.settings.to_dict(self.seed),
             "schema": self.schema.to_dict(),
             "task": self.task.to_dict(),
-            "ensemble": self.ensemble.to_dict(self.held_out.splits),
+            "ensemble": self.ensemble.to_dict(),
             "held_out": self.held_out.to_dict(),
             "own_network": self.one_hot is not None,
-            "target_name": self.target_name,
+            "names": self.names._asdict(),
             "seed": self.seed,
         }
 
@@ -107,21 +126,22 @@ class Model:
         schema = Schema.from_dict(stored["schema"])
         task = TASKS[kind].from_dict(stored["task"])
         held_out = HeldOut.from_dict(stored["held_out"], task)
-        ensemble = Ensemble.from_dict(stored["ensemble"], held_out.splits)
+        ensemble = Ensemble.from_dict(stored["ensemble"], len(held_out.targets), len(schema.inputs))
         one_hot = OneHot.of(schema) if typed(stored["own_network"], bool) else None
-        network = ensemble.members[0].network if ensemble.members else None
+        network = next((member.network for member in ensemble.all_members), None)
 
+        units = network.units if network else None
         n_inputs = one_hot.width if one_hot else len(schema.inputs)
         if (
             (network and math.prod(network.input_shape) != n_inputs)
             or len(ensemble.offsets) != task.width
-            or not task.accepts(held_out.targets[held_out.scored], network.units if network else None)
+            or not all(task.accepts(held_out.outcomes(each).targets, units) for each in held_out.validations)
         ):
             raise ValueError("its parts disagree on the number of inputs, classes or rows")
         settings = Settings.from_dict(stored["settings"], network if one_hot else None)
-        target_name = None if stored["target_name"] is None else typed(stored["target_name"], str)
+        names = VectorNames(**{key: name and typed(name, str) for key, name in stored["names"].items()})
         seed = whole_number(stored["seed"], "seed", 0, 2**32 - 1)
-        return cls(settings, schema, task, ensemble, held_out, one_hot, target_name, seed, settings.runtime)
+        return cls(settings, schema, task, ensemble, held_out, one_hot, names, seed, settings.runtime)
 
 
 def model_of(given: object) -> Model:

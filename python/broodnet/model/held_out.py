@@ -8,19 +8,18 @@ import numpy as np
 
 from ..aliases import State
 from ..storage.checks import array, typed
-from ..tasks import Task
+from ..tasks.task import Outcomes, Task
 from ..validation.split import Split, fold_of_row
 
 
 @dataclass(frozen=True)
-class HeldOut:
-    """Each array has an item for every row that the fit was given, also for those that it left out."""
+class Validation:
+    """One way of holding rows out, which stands for one kind of new row."""
 
     splits: list[Split]
-    targets: np.ndarray
     predictions: np.ndarray  # NaN for a row that was never held out.
-    ties: np.ndarray | None  # Equal for rows with the same inputs.
-    ties_are_checksums: bool  # Files before format 3 only numbered them.
+    groups: np.ndarray | None  # Equal for rows that are not independent.
+    scope: str  # That kind of row, in words.
 
     @cached_property
     def folds(self) -> np.ndarray:
@@ -31,29 +30,85 @@ class HeldOut:
         """The numbers of the rows that have a prediction."""
         return np.flatnonzero(self.folds >= 0)
 
+    def among(self, rows: np.ndarray, n_rows: int) -> "Validation":
+        """As `Split.among`."""
+        return Validation(
+            [split.among(rows, n_rows) for split in self.splits],
+            spread(self.predictions.astype(np.float32), rows, n_rows, np.nan),
+            None if self.groups is None else spread(self.groups, rows, n_rows, 0),
+            self.scope,
+        )
+
+    def to_dict(self) -> State:
+        splits = [split.to_dict() for split in self.splits]
+        return {"splits": splits, "predictions": self.predictions, "groups": self.groups, "scope": self.scope}
+
+    @classmethod
+    def from_dict(cls, stored: State, n_rows: int, width: int) -> Self:
+        validation = cls(
+            [Split.from_dict(split, n_rows) for split in typed(stored["splits"], list)],
+            array(stored["predictions"], np.float32, (n_rows, width)),
+            _optional(stored["groups"], np.int32, n_rows),
+            typed(stored["scope"], str),
+        )
+        if not len(validation.scored):
+            raise ValueError("no row was held out")
+        return validation
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each array has an item for every row that the fit was given, also for those that it left out."""
+
+    validations: list[Validation]  # The first is the cautious one, or the one that the user asked for.
+    targets: np.ndarray
+    weights: np.ndarray | None
+    ties: np.ndarray | None  # Equal for rows with the same inputs.
+    ties_are_checksums: bool  # Files before format 3 only numbered them.
+    ties_are_copies: bool  # If not, new rows will repeat them too.
+
+    @property
+    def leading(self) -> Validation:
+        return self.validations[0]
+
     @property
     def checksums(self) -> np.ndarray | None:
         return self.ties if self.ties_are_checksums else None
 
+    def used_rows(self, task: Task) -> np.ndarray:
+        """The numbers of those with a target and a weight."""
+        has_weight = True if self.weights is None else self.weights > 0
+        return np.flatnonzero(task.is_known(self.targets) & has_weight)
+
+    def outcomes(self, validation: Validation) -> Outcomes:
+        """Of the rows that it scored."""
+        outcomes = Outcomes(self.targets, self.weights, validation.groups).take(validation.scored)
+        are_alike = outcomes.weights is None or (outcomes.weights == 1).all()
+        return outcomes._replace(weights=None) if are_alike else outcomes
+
     def to_dict(self) -> State:
-        return {
-            "splits": [split.to_dict() for split in self.splits],
-            "targets": self.targets,
-            "predictions": self.predictions,
-            "ties": self.ties,
-            "ties_are_checksums": self.ties_are_checksums,
-        }
+        return vars(self) | {"validations": [each.to_dict() for each in self.validations]}
 
     @classmethod
     def from_dict(cls, stored: State, task: Task) -> Self:
         n_rows = len(stored["targets"])
-        held_out = cls(
-            [Split.from_dict(split, n_rows) for split in typed(stored["splits"], list)],
+        first, *others = (Validation.from_dict(each, n_rows, task.width) for each in stored["validations"])
+        return cls(
+            [first, *others],
             array(stored["targets"], task.target_dtype, (n_rows,)),
-            array(stored["predictions"], np.float32, (n_rows, task.width)),
-            None if stored["ties"] is None else array(stored["ties"], np.int32, (n_rows,)),
+            _optional(stored["weights"], np.float64, n_rows),
+            _optional(stored["ties"], np.int32, n_rows),
             typed(stored["ties_are_checksums"], bool),
+            typed(stored["ties_are_copies"], bool),
         )
-        if not len(held_out.scored):
-            raise ValueError("no row was held out")
-        return held_out
+
+
+def spread(values: np.ndarray, rows: np.ndarray, n_rows: int, absent: float) -> np.ndarray:
+    """From the matrix's rows back to those that the fit was given."""
+    whole = np.full((n_rows, *values.shape[1:]), absent, values.dtype)
+    whole[rows] = values
+    return whole
+
+
+def _optional(stored: object, dtype: type, n_rows: int) -> np.ndarray | None:
+    return None if stored is None else array(stored, dtype, (n_rows,))

@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 
 from ..columns.schema import Schema
+from ..data.matrix import Matrix
 from ..engines import tensorflow_engine
 from ..engines.protocol import Objective
-from ..ensemble.matrix import Matrix
 from ..ensemble.options import TrainingOptions
 from ..ensemble.recipe import Recipe, chosen
 from ..errors import InputError

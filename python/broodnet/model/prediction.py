@@ -13,7 +13,6 @@ from ..data.dataset import Dataset, Reading, Source, as_dataset, open_files, pat
 from ..data.names import column_named
 from ..data.table import Table
 from ..errors import InputError
-from ..evaluation.scores import Evaluation
 from ..messages import Message, note
 from ..progress import with_progress
 from ..tasks import Task
@@ -70,16 +69,15 @@ def network_inputs(model: Model, source: Source) -> np.ndarray:
     return _joined([model.network_inputs(model.schema.transform(batch)) for batch in batches])
 
 
-def evaluate(model: Model, dataset: Dataset, y: ByRow = None, rows: str = "rows") -> Evaluation:
-    targets, predictions = predict_labelled(model, dataset, y)
-    known = labelled_rows(model.task, targets)
-    return model.task.evaluate(targets[known], predictions[known], rows)
-
-
 def predict_labelled(
-    model: Model, dataset: Dataset, y: ByRow, argument: str = "y", encode: Encoder | None = None
+    model: Model,
+    dataset: Dataset,
+    y: ByRow,
+    argument: str = "y",
+    encode: Encoder | None = None,
+    watch: Callable[[Table], object] = id,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows' targets and their predictions, in one pass."""
+    """The rows' targets and their predictions, in one pass. `watch` is shown each batch."""
     is_named = y is None or isinstance(y, str)
     targets = [] if is_named else [targets_of(model, dataset, y, argument, encode)]
     predictions = []
@@ -88,6 +86,7 @@ def predict_labelled(
         if is_named:
             targets.append(targets_of(model, Dataset(batch), y, argument, encode))
         predictions.append(predict_table(model, batch, findings))
+        watch(batch)
     findings.warn()
     return _joined(targets), _joined(predictions)
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
+from numbers import Real
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..network.kinds import Network
 from ..progress import is_verbose
 from ..tasks.task import TaskOptions
 from ..threads import thread_count
+from ..validation.own_folds import OwnFolds
 
 OwnNetwork: TypeAlias = "Sequential | Network | Callable[..., object]"
 
@@ -46,7 +48,7 @@ class Settings:
     learning_rate: float | None = None
     weight_decay: float | None = None
     batch_size: int | None = None
-    folds: int | None = None
+    folds: "int | str | OwnFolds | None" = None
     repeats: int = 1
     roles: Roles | None = None
     positive: Label | None = None
@@ -66,10 +68,17 @@ class Settings:
     def for_task(self) -> TaskOptions:
         return TaskOptions(self.positive, self.class_weight, self.threshold)
 
+    @property
+    def has_own_folds(self) -> bool:
+        return not isinstance(self.folds, Real | None)
+
     def for_training(self) -> TrainingOptions:
-        options = TrainingOptions(
-            **{field.name: getattr(self, field.name) for field in fields(TrainingOptions)}
-        )
+        given = {field.name: getattr(self, field.name) for field in fields(TrainingOptions)}
+        if self.has_own_folds:
+            del given["folds"]
+        options = TrainingOptions(**given)
+        if self.has_own_folds and options.repeats > 1:
+            raise InputError("`repeats` deals the rows anew, which it can't do with your own `folds`.")
         if self.network is not None and (options.hidden is not None or options.dropout is not None):
             raise InputError(
                 "`hidden` and `dropout` shape the default networks. Leave them out with `network`."
@@ -77,8 +86,11 @@ class Settings:
         return options
 
     def to_dict(self, seed: int) -> State:
-        """A generator is stored as the `seed` that was drawn from it."""
-        stored: State = {name: _storable(value) for name, value in vars(self).items() if name != "network"}
+        """A generator is stored as the `seed` that was drawn from it. Own folds belong to one table."""
+        folds = self.folds if isinstance(self.folds, Real | str) else None
+        stored: State = {
+            name: _storable(value) for name, value in (vars(self) | {"folds": folds, "network": None}).items()
+        }
         if isinstance(self.random_state, np.random.RandomState):
             stored["random_state"] = seed
         if isinstance(self.network, Sequential):

@@ -6,14 +6,15 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ..aliases import Vector
-from ..data.cells import as_coded, as_column, cells_of
+from ..columns.clock import read_times
+from ..data.cells import Cells
 from ..data.dataset import Dataset
 from ..data.labels import label_cells
 from ..data.names import column_named
 from ..data.table import Table
-from ..data.values.keys import key_of
 from ..errors import InputError, warn
 from ..training.examples import checked_weights
+from ..validation.groups import codes_by_row
 from .label_column import label_column, name_of
 
 # A value for each row, or the name of the column that has them.
@@ -24,9 +25,22 @@ _SAMPLE_CELLS, _FEWEST_SAMPLED = 4_000_000, 10_000
 
 
 class Vectors(NamedTuple):
+    """False for `groups` or `time` says that new rows are neither new subjects nor later."""
+
     y: ByRow
     sample_weight: ByRow = None
-    groups: ByRow = None
+    groups: "ByRow | bool" = None
+    time: "ByRow | bool" = None
+    folds: "str | None" = None
+
+
+class VectorNames(NamedTuple):
+    """The columns that they came from, where that is known."""
+
+    target: str | None = None
+    weights: str | None = None
+    groups: str | None = None
+    time: str | None = None
 
 
 class TrainingData:
@@ -40,7 +54,9 @@ class TrainingData:
             raise InputError("Give the labels: broodnet requires y to be passed, but the target y is None.")
         self.dataset = dataset
         self.sample_rows = _sample_rows(dataset, seed)
-        vectors = given._asdict()
+        self.wants_known_subjects = given.groups is False
+        self.may_follow_time = given.time is not False
+        vectors = {name: None if values is False else values for name, values in given._asdict().items()}
         places = _named_columns(dataset, vectors)
         table, columns = dataset.take_with_columns(self.sample_rows, list(places.values()))
         vectors |= {argument: columns.cells(index) for index, argument in enumerate(places)}
@@ -53,11 +69,26 @@ class TrainingData:
                 name = table.names[place]
                 warn(f"Column {name!r} holds the labels themselves, so it is not used to predict them.")
                 places["y"] = place
-        self.target_name = table.names[places["y"]] if "y" in places else name_of(self.y)
-        has_weights = vectors["sample_weight"] is not None
-        self.weights = checked_weights(vectors["sample_weight"], dataset.n_rows) if has_weights else None
-        self.groups = None if vectors["groups"] is None else _group_codes(vectors["groups"], dataset.n_rows)
+        names = {name: table.names[place] for name, place in places.items()}
+        self.names = VectorNames(*(names.get(name) or name_of(vectors[name]) for name in given._fields[:4]))
+        n_rows = dataset.n_rows
+        self.weights = checked_row_weights(vectors["sample_weight"], n_rows)
+        self.groups = group_codes(vectors["groups"], n_rows)
+        self.times = None if vectors["time"] is None else read_times(vectors["time"], n_rows)
+        self.folds = vectors["folds"]
+        places.pop("time", None)  # It stays an input.
         self.sample = _without(table, set(places.values()))
+
+    def whole_column(self, name: str) -> Cells:
+        """Of a streamed file, this takes another pass."""
+        if self.dataset.fits_in_memory:
+            return self.sample.cells(self.sample.names.index(name))
+        position = list(self.dataset.names).index(name)
+        return self.dataset.take_with_columns(np.zeros(0, np.intp), [position])[1].cells(0)
+
+
+def checked_row_weights(weights: "Vector | None", n_rows: int) -> np.ndarray | None:
+    return None if weights is None else checked_weights(weights, n_rows)
 
 
 def check_length(n_labels: int, n_rows: int, argument: str = "y") -> None:
@@ -75,6 +106,8 @@ def _sample_rows(dataset: Dataset, seed: int) -> np.ndarray:
 def _named_columns(dataset: Dataset, vectors: dict[str, ByRow]) -> dict[str, int]:
     places = {}
     for argument, values in vectors.items():
+        if values is True:
+            raise InputError(f"`{argument}` must be a value for each row, or the name of that column.")
         if isinstance(values, str):
             places[argument] = column_named(dataset.names, values, argument)
         else:
@@ -90,14 +123,10 @@ def _without(table: Table, places: set[int]) -> Table:
     )
 
 
-def _group_codes(groups: Vector, n_rows: int) -> np.ndarray:
-    """Numbers that depend on neither the groups' type nor the order of their levels."""
-    cells = cells_of(groups)
-    if getattr(cells, "ndim", 1) != 1 or len(cells) != n_rows:
-        raise InputError(f"`groups` needs one value for each of the {n_rows:,} rows.")
-    coded = as_coded(as_column(cells))
-    keys = np.array([*map(key_of, coded.values), ""])
-    is_blank = (keys == "")[coded.codes]
-    if is_blank.any():
-        raise InputError(f"`groups` is missing in row {is_blank.argmax() + 1}. Give every row a group.")
-    return np.unique(keys[:-1], return_inverse=True)[1][coded.codes]
+def group_codes(groups: "Vector | None", n_rows: int) -> np.ndarray | None:
+    if groups is None:
+        return None
+    codes = codes_by_row(groups, n_rows, "groups")
+    if (codes < 0).any():
+        raise InputError(f"`groups` is missing in row {codes.argmin() + 1}. Give every row a group.")
+    return codes

@@ -94,7 +94,15 @@ def _write_counts(ax: "Axes", table: np.ndarray, shares: np.ndarray) -> None:
     for (row, column), count in np.ndenumerate(table):
         if count or len(table) <= _MOST_CLASSES_WITH_ZEROS:
             colour = "white" if shares[row, column] > _DARK_SHADE else "black"
-            ax.text(column, row, f"{count:,}", ha="center", va="center", color=colour, fontsize=size)
+            ax.text(
+                column,
+                row,
+                f"{count:,.0f}" if count >= 1 or not count else f"{count:.2g}",
+                ha="center",
+                va="center",
+                color=colour,
+                fontsize=size,
+            )
 
 
 def plot_class_counts(labels: "Vector", ax: "Axes | None" = None) -> "Figure":

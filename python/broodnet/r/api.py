@@ -29,7 +29,7 @@ _ADAPTERS = {
     "models": "load revive save_model to_bytes",
     "table_model": """
         description details evaluate facts fit model_to_keras network_inputs partial_dependence
-        permutation_importance predict sized with_threshold
+        permutation_importance predict row_pairs sized with_threshold
     """,
 }
 FUNCTIONS = {name: f"broodnet:{name}" for name in _PUBLIC.split()} | {

@@ -31,6 +31,7 @@ def confusion_fields(confusion: ConfusionMatrix) -> State:
         "overall": confusion.overall,
         "by_class": confusion.by_class,
         "mode": confusion.mode,
+        "effective_rows": confusion.effective_rows,
     }
 
 

@@ -11,6 +11,7 @@ from ..data.dataset import Reading, Source
 from ..evaluation.scores import Evaluation
 from ..model import prediction
 from ..model.description import describe
+from ..model.evaluating import evaluate as evaluate_rows
 from ..model.fitted import Model
 from ..model.settings import Settings
 from ..model.training_data import ByRow, Vectors
@@ -23,14 +24,21 @@ if TYPE_CHECKING:
     import keras
 
 
-def fit(options: State, X: Source, reading: Reading, **vectors: ByRow) -> Model:
+def fit(
+    options: State, X: Source, reading: Reading, y: ByRow, sample_weight: ByRow, groups: ByRow, time: ByRow
+) -> Model:
     from ..model.fitting import fit_model
 
     # R's 5 is a double. The model keeps its options, which should read as they do in Python.
     options |= {name: int(x) for name, x in options.items() if isinstance(x, float) and x.is_integer()}
     settings = Settings(**options)
-    model = fit_model(Classification, X, Vectors(**vectors), settings, reading)
+    model = fit_model(Classification, X, Vectors(y, sample_weight, groups, time), settings, reading)
     return model if settings.threshold is None else model.with_threshold(settings.threshold)
+
+
+def row_pairs(training: list[np.ndarray], held_out: list[np.ndarray]) -> list[tuple[np.ndarray, ...]]:
+    """Splits from R's row numbers, which count from 1."""
+    return [tuple(rows.astype(np.intp) - 1 for rows in pair) for pair in zip(training, held_out, strict=True)]
 
 
 def sized(build: Callable[[int, int], object]) -> Callable[[int, int], object]:
@@ -45,7 +53,7 @@ def with_threshold(model: Model, goal: Mapping[str, object] | None) -> Model:
 def facts(model: Model) -> State:
     """What R keeps beside the model's bytes."""
     task = model.classification
-    has_keras = any(isinstance(member.network, KerasNetwork) for member in model.ensemble.members)
+    has_keras = any(isinstance(member.network, KerasNetwork) for member in model.ensemble.all_members)
     return {
         # R would round a longer number.
         "classes": [
@@ -53,6 +61,7 @@ def facts(model: Model) -> State:
         ],
         "positive": None if task.positive is None else task.positive + 1,
         "target": model.target_name,
+        "by_row": [name for name in (model.names.weights, model.names.groups) if name],
         "columns": list(model.schema.required) if model.schema.has_names else None,
         "seed": float(model.seed),
         "threshold": task.threshold and task.threshold.to_dict(),
@@ -63,19 +72,19 @@ def facts(model: Model) -> State:
 def details(model: Model) -> State:
     names, roles, treatments = map(list, zip(*model.schema.describe(), strict=True))
     columns = {"column": names, "role": roles, "treatment": treatments}
-    return {"columns": columns, "folds": model.held_out.folds + 1}
+    return {"columns": columns, "folds": model.held_out.leading.folds + 1}
 
 
 def predict(model: Model, X: "Source | None", reading: Reading, progress: bool, decide: bool) -> np.ndarray:
     """Probabilities, or class numbers from 1 with 0 for none. Without `X`, those out of fold."""
     if X is None:
-        predictions = model.held_out.predictions.astype(np.float64)
+        predictions = model.held_out.leading.predictions.astype(np.float64)
     else:
         predictions = prediction.predict(_showing(model, progress), X, reading)
     if not decide:
         return predictions
     numbers = model.classification.decide(predictions).astype(np.int32) + 1
-    return numbers * (model.held_out.folds >= 0) if X is None else numbers
+    return numbers * (model.held_out.leading.folds >= 0) if X is None else numbers
 
 
 def network_inputs(model: Model, X: Source) -> np.ndarray:
@@ -101,13 +110,16 @@ def evaluate(
     order: list[int],
     progress: bool,
     reading: Reading,
-    y: ByRow = None,
+    **vectors: ByRow,
 ) -> State:
     if X is None:
         evaluation = model.out_of_fold()
     else:
         model = _showing(model, progress)
-        evaluation = prediction.evaluate(model, prediction.dataset_for(model, X, reading, keep=False), y)
+        dataset = prediction.dataset_for(model, X, reading, keep=False)
+        evaluation = evaluate_rows(
+            model, dataset, vectors.get("y"), vectors.get("sample_weight"), vectors.get("groups")
+        )
     evaluation = _as_in_r(evaluation, names, order)
     return evaluation.to_dict() | {
         "text": repr(evaluation),
@@ -150,4 +162,8 @@ def _as_in_r(found: Evaluation, names: list[str], order: list[int]) -> Evaluatio
         None if found.positive is None else rank[found.positive],
         found.rows,
         found.threshold,
+        weights=found.weights,
+        groups=found.groups,
+        scope=found.scope,
+        others=[_as_in_r(other, names, order) for other in found.others],
     )

@@ -19,7 +19,8 @@ from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..model.fitted import Model
 from ..tasks import Classification
-from .rows import ScoredRows
+from ..tasks.task import Outcomes
+from .rows import ScoredRows, outcomes_of
 
 Design: TypeAlias = np.ndarray | sparse.csr_matrix
 
@@ -49,47 +50,52 @@ class Comparison(NamedTuple):
 
 def clear_lead(one: Evaluation, other: Evaluation) -> int:
     """The sign of the paired difference in log loss, if it exceeds two standard errors."""
-    rows = np.arange(len(one.truth))
-    ours, theirs = (np.log(each.probabilities[rows, one.truth].clip(1e-15)) for each in (one, other))
-    gain = ours - theirs
-    margin = _STANDARD_ERRORS * gain.std() / math.sqrt(len(rows)) + _ROUNDING
-    return int(np.sign(gain.mean())) if abs(gain.mean()) > margin else 0
+    gains = other.row_losses - one.row_losses
+    is_clear = abs(one.sampling.standard_errors(gains)) > _STANDARD_ERRORS
+    lead = other.log_loss - one.log_loss
+    return int(np.sign(lead)) if is_clear and abs(lead) > _ROUNDING else 0
 
 
 def comparisons(model: Model, train: ScoredRows, test: ScoredRows | None) -> list[Comparison]:
     """On the model's own folds, and then on the test rows, if there are any."""
     task = model.classification
-    x = linear_inputs(train.matrix, model.schema.inputs)
-    truth = train.sampled.truth
-    rows = train.numbers[train.sample]
-    splits = [split for split in model.held_out.splits if split.repeat == 0 and split.held_out[rows].any()]
-    jobs = [(split.training[rows], x[split.held_out[rows]]) for split in splits]
+    held_out = model.held_out
+    pool = train.pool
+    x = linear_inputs(train.pool_matrix, model.schema.inputs)
+    known = Outcomes(held_out.targets, held_out.weights).take(pool)
+    folds = held_out.leading.folds[pool]
+    numbers = np.unique(folds[folds >= 0])
+    jobs = [(held_out.leading.splits[fold].training[pool], x[folds == fold]) for fold in numbers]
     if test is not None:
-        jobs.append((np.ones(len(truth), bool), linear_inputs(test.matrix, model.schema.inputs)))
+        jobs.append((np.ones(len(pool), bool), linear_inputs(test.matrix, model.schema.inputs)))
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         threadpool_limits(1),
-        ThreadPoolExecutor(model.runtime.threads) as pool,
+        ThreadPoolExecutor(model.runtime.threads) as threads,
     ):
-        outcomes = list(pool.map(lambda job: _logistic(x[job[0]], truth[job[0]], job[1], task.width), jobs))
-    out_of_fold = np.empty((len(truth), task.width))
-    for split, probabilities in zip(splits, outcomes, strict=False):
-        out_of_fold[split.held_out[rows]] = probabilities
+        fitted = list(
+            threads.map(lambda job: _logistic(x[job[0]], known.take(job[0]), job[1], task.width), jobs)
+        )
+    out_of_fold = np.empty((len(pool), task.width))
+    for fold, probabilities in zip(numbers, fitted, strict=False):
+        out_of_fold[folds == fold] = probabilities
+    out_of_fold = out_of_fold[folds >= 0]
 
-    logistic = _with_own_threshold(model, truth, out_of_fold)
+    logistic = _with_own_threshold(model, outcomes_of(train.sampled), out_of_fold)
     majority = replace(task, class_weights=None, threshold=None)
-    shares = np.bincount(train.evaluation.truth, minlength=task.width) / len(train.numbers)
+    everything = outcomes_of(train.evaluation)
+    shares = np.bincount(everything.targets, everything.relative_weights(), task.width) / len(train.numbers)
 
     def compare(ours: Evaluation, probabilities: np.ndarray) -> Comparison:
         guesses = np.tile(shares, (len(probabilities), 1))
         return Comparison(
             ours,
-            logistic.evaluate(ours.truth, probabilities, ours.rows),
-            majority.evaluate(ours.truth, guesses, ours.rows),
+            logistic.evaluate(outcomes_of(ours), probabilities, ours.rows),
+            majority.evaluate(outcomes_of(ours), guesses, ours.rows),
         )
 
     on_folds = compare(train.sampled, out_of_fold)
-    return [on_folds] if test is None else [on_folds, compare(test.sampled, outcomes[-1])]
+    return [on_folds] if test is None else [on_folds, compare(test.sampled, fitted[-1])]
 
 
 def linear_inputs(matrix: np.ndarray, inputs: Sequence[Input]) -> Design:
@@ -104,23 +110,23 @@ def linear_inputs(matrix: np.ndarray, inputs: Sequence[Input]) -> Design:
     return joined.toarray() if sum(each.levels for each in inputs) <= _MOST_DENSE_LEVELS else joined
 
 
-def _logistic(x: Design, truth: np.ndarray, new: Design, n_classes: int) -> np.ndarray:
+def _logistic(x: Design, known: Outcomes, new: Design, n_classes: int) -> np.ndarray:
+    truth = known.targets
     # A class that these rows lack gets the chance of one row, so that it can't decide the log loss.
     probabilities = np.full((new.shape[0], n_classes), 1 / (len(truth) + 1))
-    seen, counts = np.unique(truth, return_counts=True)
+    seen = np.unique(truth)
     if len(seen) > 1 and x.shape[1]:
-        probabilities[:, seen] = (
-            LogisticRegression(max_iter=_MOST_ITERATIONS).fit(x, truth).predict_proba(new)
-        )
-    else:
-        probabilities[:, seen] = counts / max(len(truth), 1)
+        regression = LogisticRegression(max_iter=_MOST_ITERATIONS).fit(x, truth, known.relative_weights())
+        probabilities[:, seen] = regression.predict_proba(new)
+    elif len(seen):
+        probabilities[:, seen] = np.bincount(truth, known.relative_weights())[seen] / len(truth)
     return probabilities / probabilities.sum(axis=1, keepdims=True)
 
 
-def _with_own_threshold(model: Model, truth: np.ndarray, probabilities: np.ndarray) -> Classification:
+def _with_own_threshold(model: Model, outcomes: Outcomes, probabilities: np.ndarray) -> Classification:
     """The task with the logistic regression's threshold for the model's goal, if it can meet that."""
     task = model.classification
     if task.threshold and model.settings.threshold:
         with suppress(InputError):
-            return task.with_threshold(model.settings.threshold, truth, probabilities, None)
+            return task.with_threshold(model.settings.threshold, outcomes, probabilities, None)
     return task

@@ -1,6 +1,7 @@
 """Writing the report."""
 
 import platform
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,13 +14,14 @@ from ..arguments import flag
 from ..data.dataset import Dataset, Source, paths_in
 from ..data.labels import label_text
 from ..errors import InputError
+from ..evaluation.counting import count_text
 from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for
 from ..model.training_data import ByRow
 from ..writing import replacing, writable_path
 from . import sections
 from .baselines import comparisons
-from .rows import ScoredRows, count_repeats, test_rows, training_rows
+from .rows import ScoredRows, test_rows, training_rows
 
 if TYPE_CHECKING:
     from ..estimators import Estimator
@@ -114,8 +116,6 @@ def _render(
         train=train,
         test=test,
         shown=shown,
-        folds=sum(split.repeat == 0 for split in model.held_out.splits),
-        repeated=test and count_repeats(test, train),
         comparisons=comparisons(model, train, test),
         scores=sections.scores,
         confusion=sections.confusion(shown.evaluation),
@@ -137,5 +137,9 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": sections.percent, "count_of": "{:,}".format, "label": label_text}
+    environment.filters |= {
+        "percent": sections.percent,
+        "count_of": partial(count_text, grouping=","),
+        "label": label_text,
+    }
     return environment.get_template("page.html")

@@ -1,6 +1,6 @@
 """The labelled rows that a report is measured on, and the bounded part of them that it works with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from ..data.values.keys import is_missing
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..model.checksums import row_checksums
+from ..model.evaluating import score_rows
 from ..model.fitted import Model
-from ..model.prediction import labelled_rows, predict_labelled, targets_of
+from ..model.prediction import targets_of
 from ..model.training_data import ByRow
+from ..tasks.task import Outcomes
 
 _MOST_ROWS, _LEAST_ROWS = 100_000, 5000
 _MOST_CELLS = 10_000_000
@@ -28,7 +30,11 @@ _ANOTHER_TABLE = "`train` is not the table that the model was trained on: {}. Gi
 
 @dataclass(frozen=True)
 class ScoredRows:
-    """`evaluation` covers the user's rows `numbers`. `sample` and `mistakes` are places among those."""
+    """`evaluation` covers the user's rows `numbers`. `sample` and `mistakes` are places among those.
+
+    The `pool` has the user's numbers of the sample, and of as large a share of the rows that were only
+    learned from.
+    """
 
     numbers: np.ndarray
     n_left_out: int
@@ -39,6 +45,9 @@ class ScoredRows:
     matrix: np.ndarray
     mistakes: np.ndarray
     mistaken: Table
+    pool: np.ndarray
+    pool_matrix: np.ndarray
+    learned_share: float = 0
 
 
 def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
@@ -51,7 +60,9 @@ def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
     differs = targets_of(model, dataset, y) != held_out.targets
     if differs.any():
         raise InputError(_ANOTHER_TABLE.format(f"row {differs.argmax() + 1:,} had another label"))
-    rows = _scored(model, dataset, held_out.scored, model.out_of_fold())
+    rows = _scored(
+        model, dataset, held_out.leading.scored, model.out_of_fold(), held_out.used_rows(model.task)
+    )
     if held_out.checksums is not None:
         numbers = rows.numbers[rows.sample]
         changed = numbers[row_checksums(rows.matrix) != held_out.checksums[numbers]]
@@ -62,15 +73,12 @@ def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
 
 
 def test_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
-    targets, predictions = predict_labelled(model, dataset, y, "y_test")
-    numbers = labelled_rows(model.task, targets)
-    evaluation = model.task.evaluate(targets[numbers], predictions[numbers], "test rows")
-    return _scored(model, dataset, numbers, evaluation)
+    evaluation, numbers, learned_share = score_rows(model, dataset, y, rows="test rows", argument="y_test")
+    return replace(_scored(model, dataset, numbers, evaluation, numbers), learned_share=learned_share)
 
 
-def count_repeats(test: ScoredRows, train: ScoredRows) -> int:
-    """How many test rows the networks can't tell from a training row."""
-    return int(np.isin(row_checksums(test.matrix), row_checksums(train.matrix)).sum())
+def outcomes_of(evaluation: Evaluation) -> Outcomes:
+    return Outcomes(evaluation.truth, *evaluation.sampling)
 
 
 def cell_texts(model: Model, table: Table, name: str) -> list[str]:
@@ -79,17 +87,25 @@ def cell_texts(model: Model, table: Table, name: str) -> list[str]:
     return [texts[code] if code >= 0 else "" for code in coded.codes]
 
 
-def _scored(model: Model, dataset: Dataset, numbers: np.ndarray, whole: Evaluation) -> ScoredRows:
-    sample = _sample(model, len(numbers))
+def _scored(
+    model: Model, dataset: Dataset, numbers: np.ndarray, whole: Evaluation, used: np.ndarray
+) -> ScoredRows:
+    pool = used[_sample(model, len(used))]
+    sample = np.flatnonzero(np.isin(numbers, pool))
     mistakes = _worst_mistakes(whole)
-    wanted = numbers[np.union1d(sample, mistakes)]
+    wanted = np.union1d(pool, numbers[mistakes])
     taken = dataset.take(wanted)
-    table = taken.take(wanted.searchsorted(numbers[sample]))
-    mistaken = taken.take(wanted.searchsorted(numbers[mistakes]))
-    sampled = model.task.evaluate(whole.truth[sample], whole.probabilities[sample], whole.rows)
-    matrix = model.schema.transform(table, Findings(are_wanted=False))
-    n_left_out = dataset.n_rows - len(numbers)
-    return ScoredRows(numbers, n_left_out, whole, sample, sampled, table, matrix, mistakes, mistaken)
+    table, mistaken, pooled = (
+        taken.take(wanted.searchsorted(x)) for x in (numbers[sample], numbers[mistakes], pool)
+    )
+    outcomes = outcomes_of(whole).take(sample)
+    sampled = model.task.evaluate(outcomes, whole.probabilities[sample], whole.rows, whole.scope)
+    pool_matrix = model.schema.transform(pooled, Findings(are_wanted=False))
+    matrix = pool_matrix if len(sample) == len(pool) else pool_matrix[pool.searchsorted(numbers[sample])]
+    n_left_out = dataset.n_rows - len(used)
+    return ScoredRows(
+        numbers, n_left_out, whole, sample, sampled, table, matrix, mistakes, mistaken, pool, pool_matrix
+    )
 
 
 def _sample(model: Model, n_rows: int) -> np.ndarray:

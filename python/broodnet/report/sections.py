@@ -19,7 +19,7 @@ from ..model.fitted import Model
 from ..plots import plot_calibration, plot_partial_dependence, plot_precision_recall, plot_roc
 from .baselines import Comparison
 from .figures import image_of
-from .rows import ScoredRows, cell_texts
+from .rows import ScoredRows, cell_texts, outcomes_of
 
 _MOST_IN_GRID = 30
 _MOST_CLASSES = 100
@@ -50,6 +50,10 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
+def _decimal(score: float) -> str:
+    return percent(None) if math.isnan(score) else f"{score:.3f}"
+
+
 def scores(comparison: Comparison) -> list[State]:
     """A row for each score. With unequal classes accuracy misleads, so others come first."""
     model = comparison.model
@@ -63,13 +67,14 @@ def scores(comparison: Comparison) -> list[State]:
     for name in dict.fromkeys([*order, "log_loss", "brier"]):
         values = [getattr(each, name) for each in comparison]
         rate = model.rates.get(name)
+        text = percent if name in _PERCENTAGES else _decimal
         table.append(
             {
                 "name": _NAMES.get(name, name.replace("_", " ").capitalize()),
                 "meaning": _MEANINGS[name].format(label_text(model.positive_class)),
                 "shares": np.nan_to_num(values).tolist(),
-                "texts": [percent(x) if name in _PERCENTAGES or x != x else f"{x:.3f}" for x in values],
-                "interval": rate and rate.value is not None and (percent(rate.lower), percent(rate.upper)),
+                "texts": list(map(text, values)),
+                "interval": rate and rate.value is not None and (text(rate.lower), text(rate.upper)),
             }
         )
     return table
@@ -109,13 +114,13 @@ def curves(evaluation: Evaluation) -> dict[str, str]:
 
 def importance(model: Model, rows: ScoredRows, are_training_rows: bool) -> State:
     """On training rows the whole ensemble would flatter a column that it merely memorised."""
-    n_weights = model.ensemble.size / (len(model.held_out.splits) if are_training_rows else 1)
+    n_weights = model.ensemble.size / (max(1, len(model.ensemble.splits)) if are_training_rows else 1)
     affordable = _SHUFFLING_WORK / max(1, n_weights * USUAL_REPEATS * len(model.schema.required))
     count = min(len(rows.matrix), int(np.clip(affordable, _LEAST_SHUFFLED, _MOST_SHUFFLED)))
     chosen = some_rows(len(rows.matrix), count)
     assignments = out_of_fold(model, rows.numbers[rows.sample[chosen]]) if are_training_rows else None
-    targets = rows.sampled.truth[chosen]
-    frame = importance_in_matrix(model, rows.matrix[chosen], targets, USUAL_REPEATS, model.seed, assignments)
+    outcomes = outcomes_of(rows.sampled).take(chosen)
+    frame = importance_in_matrix(model, rows.matrix[chosen], outcomes, USUAL_REPEATS, model.seed, assignments)
     top = frame.head(_MOST_BARS)
     lengths = top["importance"].clip(lower=0) / max(frame["importance"].max(), 1e-3)
     bars = list(zip(top["column"], top["importance"], lengths, strict=True))

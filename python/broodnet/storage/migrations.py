@@ -28,20 +28,30 @@ def _to_format_3(state: State) -> State:
         "threshold": fitted["threshold"],
     }
     ensemble, splits = _members_and_splits(fitted["brood"], fitted["folds"])
-    held_out = {
+    validation = {
         "splits": splits,
-        "targets": code_of_unit[fitted["codes"]],
         "predictions": fitted["out_of_fold"][:, order],
+        "groups": None,
+        "scope": "rows like those that were held out in training",
+    }
+    # Weights were not stored, but a row with a label and no fold had none.
+    is_weightless = (fitted["codes"] >= 0) & (fitted["folds"] < 0)
+    held_out = {
+        "validations": [validation],
+        "targets": code_of_unit[fitted["codes"]],
+        "weights": 1.0 - is_weightless if is_weightless.any() else None,
         "ties": fitted["ties"],
         "ties_are_checksums": False,
+        "ties_are_copies": False,
     }
     return {
         "settings": state["options"],
         "schema": fitted["schema"] | {"columns": list(map(_column, fitted["schema"]["columns"]))},
         "task": task,
-        "ensemble": ensemble,
+        "ensemble": ensemble | {"splits": splits, "branches": []},
         "held_out": held_out,
-        **{name: fitted[name] for name in ("own_network", "target_name", "seed")},
+        **{name: fitted[name] for name in ("own_network", "seed")},
+        "names": {"target": fitted["target_name"]},
         "r_labels": state.get("r_labels"),
     }
 

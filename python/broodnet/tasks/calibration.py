@@ -38,19 +38,21 @@ def calibration_rows(
     known = np.bincount(codes, fold_of_row != some_fold[codes]) > 0
     most_rows = max(_FEWEST_CLASS_ROWS, _MOST_CELLS / len(counts) ** 2)
     chances = known * np.minimum(1, most_rows / np.maximum(counts, 1))
-    rows = np.flatnonzero(rng.random(len(codes)) < chances[codes])
+    rows = np.flatnonzero((rng.random(len(codes)) < chances[codes]) & (fold_of_row >= 0))
     # Uneven weights carry less evidence than as many equal ones.
     return rows, weights[rows] / chances[codes[rows]] * (weights.sum() / (weights**2).sum())
 
 
-def fit_blend(
+def fit_blends(
     logits: np.ndarray,
     codes: np.ndarray,
-    weights: np.ndarray,
+    weightings: list[np.ndarray],
     log_shares: np.ndarray,
     log_weights: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """A share for each kind and an offset for each class, from `logits` of shape (kind, row, class).
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each weighting of the rows, a share for each kind and an offset for each class.
+
+    `logits` have the shape (kind, row, class).
 
     The members learned with class weights `exp(log_weights)`. What they add to those and to the class
     shares is their evidence. The blend scales each kind's evidence, the class shares and the class weights.
@@ -62,26 +64,33 @@ def fit_blend(
     pull[:kinds, :kinds] = _ALIKE * (np.eye(kinds) - 1 / kinds) + _UNCORRECTED
     usual = np.array([*[1 / kinds] * kinds, 1, 0])
     least = np.array([*[0] * (kinds - 1), _LEAST_SHARE, -np.inf, -np.inf])
-    factors = _least_log_loss(terms, codes, weights, usual, pull, least)
-    shares = factors[:kinds]
-    of_classes, of_weights = factors[kinds:] - shares.sum()
-    return shares, of_classes * log_shares + of_weights * log_weights
+    # With the true class at zero, a row's loss is the log of the sum of its exponentials.
+    gaps = terms - np.take_along_axis(terms, codes[None, None], axis=1)
+    blends: list[tuple[np.ndarray, np.ndarray]] = []
+    start = usual
+    for weights in weightings:
+        rows = np.flatnonzero(weights)
+        factors = _least_log_loss(gaps.take(rows, axis=2), weights[rows], start, usual, pull, least)
+        if not blends:
+            start = factors  # The other weightings have their best close by.
+        shares = factors[:kinds]
+        of_classes, of_weights = factors[kinds:] - shares.sum()
+        blends.append((shares, of_classes * log_shares + of_weights * log_weights))
+    return blends
 
 
 def _least_log_loss(
-    terms: np.ndarray,
-    codes: np.ndarray,
+    gaps: np.ndarray,
     weights: np.ndarray,
+    start: np.ndarray,
     usual: np.ndarray,
     pull: np.ndarray,
     least: np.ndarray,
 ) -> np.ndarray:
-    """The best factors on `terms` (term, class, row), under a Gaussian prior around `usual`.
+    """The best factors on `gaps` (term, class, row), under a Gaussian prior around `usual`.
 
     The problem is convex, so projected Newton steps serve. `einsum` keeps BLAS and its threads out of it.
     """
-    # With the true class at zero, a row's loss is the log of the sum of its exponentials.
-    gaps = terms - np.take_along_axis(terms, codes[None, None], axis=1)
 
     def cost(factors: np.ndarray) -> tuple[float, np.ndarray]:
         blend = np.einsum("t,tcr->cr", factors, gaps)
@@ -91,7 +100,7 @@ def _least_log_loss(
         away = factors - usual
         return ((top + np.log(sums)) * weights).sum() + away @ pull @ away / 2, grown / sums
 
-    factors = usual
+    factors = start
     loss, chances = cost(factors)
     for _ in range(_MOST_STEPS):
         weighted = gaps * (chances * weights)

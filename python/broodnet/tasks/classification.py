@@ -1,6 +1,6 @@
 """Predicting a class. A target is its class's code, and a prediction is a probability for each class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,12 +10,13 @@ from ..aliases import Label, State, Vector
 from ..arguments import number, one_of, whole_number
 from ..data.labels import read_labels
 from ..errors import InputError
+from ..evaluation.positive import usual_positive
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, check_goal, choose_threshold
 from ..messages import listed
 from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
 from ..storage.checks import array
-from .calibration import calibration_rows, class_logits, fit_blend, softmax
+from .calibration import calibration_rows, class_logits, fit_blends, softmax
 from .classes import Classes
 from .task import Blend, Head, Outcomes, Task, TaskOptions
 
@@ -101,17 +102,16 @@ class Classification(Task):
     ) -> tuple[np.ndarray, np.ndarray]:
         return calibration_rows(self.strata(outcomes.targets), outcomes.relative_weights(), folds, rng)
 
-    def fit_blend(self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes) -> Blend:
+    def fit_blends(
+        self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes, parts: np.ndarray, n_parts: int
+    ) -> list[Blend]:
         prior = self._prior(everything)
         assert sample.weights is not None
-        shares, offsets = fit_blend(
-            class_logits(outputs),
-            self.strata(sample.targets),
-            sample.weights,
-            prior.log_shares,
-            np.log(prior.class_weights),
-        )
-        return Blend(shares, offsets + prior.absence)
+        weightings = [sample.weights, *(sample.weights * (parts != part) for part in range(n_parts))]
+        codes = self.strata(sample.targets)
+        log_weights = np.log(prior.class_weights)
+        blends = fit_blends(class_logits(outputs), codes, weightings, prior.log_shares, log_weights)
+        return [Blend(shares, offsets + prior.absence) for shares, offsets in blends]
 
     def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         by_unit = softmax(class_logits(blended) + offsets)
@@ -133,11 +133,26 @@ class Classification(Task):
     def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         return -np.log(predictions[np.arange(len(targets)), targets].clip(np.finfo(float).eps))
 
-    def evaluate(self, targets: np.ndarray, predictions: np.ndarray, rows: str) -> Evaluation:
-        threshold = self.threshold.value if self.threshold else None
-        predicted = self.decide(predictions)
+    def evaluate(
+        self,
+        outcomes: Outcomes,
+        predictions: np.ndarray,
+        rows: str,
+        scope: str = "",
+        others: Sequence[Evaluation] = (),
+    ) -> Evaluation:
         return Evaluation(
-            targets, predictions, predicted, self.classes.labels, self.positive, rows, threshold
+            outcomes.targets,
+            predictions,
+            self.decide(predictions),
+            self.classes.labels,
+            self.positive,
+            rows,
+            self.threshold.value if self.threshold else None,
+            weights=outcomes.weights,
+            groups=outcomes.groups,
+            scope=scope,
+            others=others,
         )
 
     @property
@@ -147,13 +162,16 @@ class Classification(Task):
     def with_threshold(
         self,
         goal: Mapping[str, object],
-        targets: np.ndarray,
+        outcomes: Outcomes,
         predictions: np.ndarray,
         ties: np.ndarray | None,
     ) -> Self:
         """Chosen on held-out predictions. Identical rows have equal `ties`."""
         _check_threshold(goal, self.classes)
-        threshold = choose_threshold(targets == self.positive, predictions[:, self.positive], goal, ties)
+        is_positive = outcomes.targets == self.positive
+        threshold = choose_threshold(
+            is_positive, predictions[:, self.positive], goal, ties, outcomes.sampling
+        )
         return replace(self, threshold=threshold)
 
     def accepts(self, targets: np.ndarray, units: int | None) -> bool:
@@ -205,8 +223,8 @@ def _positive(given: Label | None, classes: Classes, masses: np.ndarray) -> int 
         return classes.code_of(given, "positive")
     if len(classes) != 2:
         return None
-    first, second = classes.by_unit.tolist()
-    return second if masses[second] <= masses[first] else first
+    codes = classes.by_unit
+    return int(codes[usual_positive(classes.labels[codes].tolist(), masses[codes].tolist())])
 
 
 def _class_weights(

@@ -1,13 +1,14 @@
 """What the rest of the core asks of a task."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ..aliases import Label, State, Vector
+from ..evaluation.effective import Sampling
 from ..evaluation.scores import Evaluation
 from ..network.losses import Loss
 
@@ -22,13 +23,18 @@ class TaskOptions:
 
 
 class Outcomes(NamedTuple):
-    """The encoded targets of some rows, and their weights if they have any."""
+    """The encoded targets of some rows, with their weights and groups if they have any."""
 
     targets: np.ndarray
     weights: np.ndarray | None = None
+    groups: np.ndarray | None = None  # Equal for rows that are not independent.
+
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(self.weights, self.groups)
 
     def take(self, rows: np.ndarray) -> "Outcomes":
-        return Outcomes(self.targets[rows], None if self.weights is None else self.weights[rows])
+        return Outcomes(self.targets[rows], *self.sampling.take(rows))
 
     def relative_weights(self) -> np.ndarray:
         """With a mean of 1, so that penalties keep their strength."""
@@ -106,11 +112,16 @@ class Task(ABC):
     def blend_rows(
         self, outcomes: Outcomes, folds: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
-        """A bounded number of held-out rows to fit the blend on, and their weights."""
+        """A bounded number of the rows with a fold from 0, to fit the blend on, and their weights."""
 
     @abstractmethod
-    def fit_blend(self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes) -> Blend:
-        """`outputs` are the members' for the `sample`, by kind, row and unit."""
+    def fit_blends(
+        self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes, parts: np.ndarray, n_parts: int
+    ) -> list[Blend]:
+        """The blend of the whole `sample`, and then one without each of its `parts`.
+
+        `outputs` are the members' for the sample, by kind, row and unit.
+        """
 
     @abstractmethod
     def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
@@ -126,8 +137,15 @@ class Task(ABC):
     def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def evaluate(self, targets: np.ndarray, predictions: np.ndarray, rows: str) -> Evaluation:
-        """`rows` says which they are, such as "test rows"."""
+    def evaluate(
+        self,
+        outcomes: Outcomes,
+        predictions: np.ndarray,
+        rows: str,
+        scope: str = "",
+        others: Sequence[Evaluation] = (),
+    ) -> Evaluation:
+        """`Evaluation` describes the last three."""
 
     # The model file.
 

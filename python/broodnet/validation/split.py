@@ -10,7 +10,8 @@ from ..arguments import whole_number
 from ..storage.checks import array
 from .folds import fold_numbers
 
-_USUAL_FOLDS = 5
+USUAL_FOLDS = 5
+_MOST_NUMBER = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,9 @@ class Split:
     def from_dict(cls, stored: State, n_rows: int) -> Self:
         packed = array(stored["masks"], np.uint8, (2, -(-n_rows // 8)))
         training, held_out = np.unpackbits(packed, axis=1, count=n_rows).view(bool)
-        repeat, fold = (whole_number(stored[name], name, 0, n_rows + 100) for name in ("repeat", "fold"))
+        repeat, fold = (
+            whole_number(stored[name], name, 0, n_rows + _MOST_NUMBER) for name in ("repeat", "fold")
+        )
         return cls(training, held_out, repeat, fold)
 
 
@@ -46,7 +49,7 @@ def random_splits(
 ) -> list[Split]:
     """Each leaves out one fold. Strata are spread evenly, and the rows of a group stay together."""
     n_groups = len(strata) if groups is None else len(np.unique(groups))
-    folds = min(folds or max(2, min(_USUAL_FOLDS, n_groups)), len(strata))
+    folds = min(folds or max(2, min(USUAL_FOLDS, n_groups)), len(strata))
     splits = []
     for repeat in range(repeats):
         numbers = fold_numbers(strata, folds, rng, groups)
@@ -55,9 +58,8 @@ def random_splits(
 
 
 def fold_of_row(splits: list[Split]) -> np.ndarray:
-    """In the first repeat, with -1 for a row that is never held out."""
+    """The number of the first split that holds each row out, or -1."""
     folds = np.full(len(splits[0].held_out), -1, np.int32)
-    for split in splits:
-        if split.repeat == 0:
-            folds[split.held_out] = split.fold
+    for number, split in reversed(list(enumerate(splits))):
+        folds[split.held_out] = number
     return folds

@@ -42,3 +42,9 @@ needs <- function(...) {
     if (nzchar(Sys.getenv("CI"))) loadNamespace(package) else testthat::skip_if_not_installed(package)
   }
 }
+
+# Scores rows that the model learned from.
+rescore <- function(...) {
+  expect_warning(scores <- evaluate(...), "training rows")
+  scores
+}

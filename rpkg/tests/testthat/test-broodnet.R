@@ -40,14 +40,14 @@ test_that("a file gives the model of its table", {
   }
   expect_same_model(quick(path, "ill"), quick(rows, "ill"))
   expect_same_model(quick(ill ~ . - town, c(path, path)), quick(ill ~ . - town, rbind(rows, rows)))
-  expect_identical(evaluate(model, c(path, path))$n_rows, 600L)
+  expect_identical(rescore(model, c(path, path))$n_rows, 600L)
   expect_identical(predict(model, path, reading = list(decimal = ",")), predict(model, rows))
   expect_refusal(predict(model, path, reading = list(separator = "|")), "lacks")
   expect_refusal(predict(model, rows, reading = list(separator = ";")), "`reading`")
   expect_refusal(predict(model, reading = list(separator = ";")), "`newdata`")
   expect_identical(chances(model, path), chances(model, rows))
   expect_identical(predict(model, c(path, path)), rep(predict(model, rows), 2))
-  expect_identical(evaluate(model, path)$log_loss, evaluate(model, rows)$log_loss)
+  expect_identical(rescore(model, path)$log_loss, rescore(model, rows)$log_loss)
 })
 
 test_that("matrices are matched by name if they have names, else by position", {
@@ -98,7 +98,7 @@ test_that("labels of any type come back as factor() would have them", {
     predicted <- predict(model, rows)
     expect_identical(attributes(predicted)[c("levels", "class")], attributes(factor(y))[c("levels", "class")])
     expect_gt(mean(predicted == factor(y)), 0.7)
-    expect_equal(evaluate(model, rows, y)$accuracy, mean(predicted == factor(y)))
+    expect_equal(rescore(model, rows, y)$accuracy, mean(predicted == factor(y)))
     save_brood(model, path)
     expect_identical(predict(load_brood(path), rows), predicted)
     expect_identical(load_brood(path)$positive, model$positive)
@@ -133,7 +133,7 @@ test_that("a row's answer depends on no other row", {
   expect_equal(alone, chances(model, rows)$yes[1:30], tolerance = 1e-5)
   expect_identical(dim(chances(model, rows[0, ])), c(0L, 2L))
   expect_length(predict(model, rows[0, ]), 0)
-  expect_identical(evaluate(model, rows[1, ], as.character(rows$ill[1]))$n_rows, 1L)
+  expect_identical(rescore(model, rows[1, ], as.character(rows$ill[1]))$n_rows, 1L)
 })
 
 test_that("text that first shows up late in a column is kept", {

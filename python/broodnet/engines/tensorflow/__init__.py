@@ -1,5 +1,6 @@
 """The engine that is built from Keras' own layers, losses and optimisers, and the door to Keras."""
 
+from .branching import with_branches
 from .describing import describe_keras
 from .engine import Predictor, Trainer
 from .exporting import blend_to_keras, save_keras, to_keras, with_classes_in
@@ -15,5 +16,6 @@ __all__ = [
     "initial_weights",
     "save_keras",
     "to_keras",
+    "with_branches",
     "with_classes_in",
 ]

@@ -1,0 +1,225 @@
+"""Fitting the ensembles that a table's design calls for, each with its honest score."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..columns.clock import Clock, slow_inputs
+from ..columns.schema import Schema
+from ..data.matrix import column_of
+from ..data.sampling import some_rows
+from ..ensemble.ensemble import Branch, Ensemble
+from ..ensemble.fitting import Fit, Fitter
+from ..ensemble.options import TrainingOptions
+from ..ensemble.recipe import Recipe
+from ..evaluation.effective import Sampling
+from ..validation.forward import forward_splits, stretches
+from ..validation.groups import joined, renumbered
+from ..validation.split import Split, fold_of_row, random_splits
+from .design import Design
+from .held_out import Validation
+
+_NO_BOUND = 1e9
+_FEWEST_KNOWN_ROWS = 10
+# In standard errors: for the time to help, for a model to lean on a date, and for later rows to be worse.
+_TIME_HELPS, _LEANS_ON_DATE, _LATER_ARE_WORSE = 1.5, 2.5, 3
+_CLEAR_LOSS_OF_SKILL = 0.2  # Of what the model gains over a constant.
+_SHUFFLED_ROWS = 3000
+_NEWEST_RANK = 3  # The model file holds no extreme that one row alone has.
+
+
+@dataclass(frozen=True)
+class _Result:
+    ensemble: Ensemble
+    validation: Validation
+
+
+@dataclass(frozen=True)
+class Validator:
+    """`recipes` gives those that do without the inputs in some places."""
+
+    fitter: Fitter
+    schema: Schema
+    design: Design
+    options: TrainingOptions
+    recipes: Callable[[Collection[int]], Sequence[Recipe]]
+    can_branch: bool
+
+    def run(self) -> tuple[Ensemble, list[Validation]]:
+        """The ensemble with its branches, and a validation for each kind of new row. The first leads."""
+        design = self.design
+        apart = joined(design.groups, design.copies)
+        hidden = [] if design.subject_place is None else [design.subject_place]
+        own = design.own_splits
+        own_are_for_known = bool(own and hidden and not _keeps_apart(own, design.groups))
+        result = self._fit(apart, hidden, None if own_are_for_known else own, design.clock, self._who(False))
+        branches = []
+        validations = [result.validation]
+        if later := self._try_clocks(result, apart, hidden):
+            clock, forward = later
+            if clock.spans_a_lifetime or not self.can_branch:
+                validations.append(forward.validation)
+            else:
+                assert clock.place is not None
+                newest = float(np.sort(clock.times)[-_NEWEST_RANK])
+                branches.append(Branch(clock.place, -_NO_BOUND, newest, result.ensemble))
+                within = f"{self._who(False)} from the same period as the training rows"
+                validations = [forward.validation, replace(result.validation, scope=within)]
+                result = forward
+        if hidden and (known := self._fit_known(own if own_are_for_known else None)):
+            branches.insert(0, Branch(hidden[0], 0.0, _NO_BOUND, known.ensemble))
+            leads = design.known_subjects_lead or own_are_for_known
+            validations.insert(0 if leads else len(validations), known.validation)
+        return Ensemble(result.ensemble.members, result.ensemble.offsets, branches), validations
+
+    def _who(self, is_known: bool) -> str:
+        name = self.design.group_name
+        if self.design.groups is None:
+            return "new rows"
+        subject = f"a {name!r}" if name else "a group"
+        return f"rows of {subject} that the model {'knows' if is_known else 'has not seen'}"
+
+    def _scope(self, who: str, is_own: bool, clock: Clock | None) -> str:
+        if is_own:
+            return "rows like those that `folds` held out"
+        if clock:
+            by = f", by {clock.name!r}" if clock.name else ""
+            return f"{who}{',' if self.design.groups is not None else ''} later than the training rows{by}"
+        if self.design.groups is not None:
+            return who
+        return (
+            f"{who} like the training rows{'' if self.design.copies is None else ', but no copies of them'}"
+        )
+
+    def _splits(self, apart: np.ndarray | None, clock: Clock | None) -> list[Split]:
+        options, fitter = self.options, self.fitter
+        if clock:
+            return forward_splits(clock.times, apart, options.folds, options.repeats, fitter.rng)
+        strata = fitter.task.strata(fitter.outcomes.targets)
+        return random_splits(strata, apart, options.folds, options.repeats, fitter.rng)
+
+    def _fit(
+        self,
+        apart: np.ndarray | None,
+        hidden: list[int],
+        own: list[Split] | None,
+        clock: Clock | None,
+        who: str,
+        splits: list[Split] | None = None,
+    ) -> _Result:
+        """The groups `apart` are never both learned from and held out."""
+        recipes = self.recipes(hidden)
+        splits = splits or own or self._splits(apart, clock)
+        units = None
+        if clock or own:
+            # A blend that lacked a whole period would lean against that period's luck.
+            units = np.arange(len(self.fitter.x)) if apart is None else renumbered(apart)
+        fit = self.fitter.fit(recipes, splits, units)
+        rows = np.flatnonzero(fold_of_row(splits) >= 0)
+        groups = apart
+        if clock:
+            fit = self._with_or_without_time(fit, splits, units, hidden, clock, apart)
+            groups = np.zeros(len(clock.times), np.intp)
+            groups[rows] = self._stretches(clock, fit, rows, apart)
+        ensemble = fit.ensemble
+        if not np.any([split.training for split in splits], axis=0).all():
+            ensemble = self.fitter.refit(fit, self._splits(self.design.copies, None))
+        groups = None if groups is None else renumbered(groups).astype(np.int32)
+        return _Result(
+            ensemble, Validation(splits, fit.predictions, groups, self._scope(who, bool(own), clock))
+        )
+
+    def _fit_known(self, own: list[Split] | None) -> _Result | None:
+        """Only the held-out rows whose subject was among the training rows count."""
+        design = self.design
+        assert design.groups is not None and design.subject_place is not None
+        has_code = column_of(self.fitter.x, design.subject_place) >= 0
+        splits = []
+        for split in own or self._splits(design.copies, design.clock):
+            is_known = has_code & np.isin(design.groups, design.groups[split.training])
+            splits.append(split if own else replace(split, held_out=split.held_out & is_known))
+        strata = self.fitter.task.strata(self.fitter.outcomes.targets)[fold_of_row(splits) >= 0]
+        if len(strata) < _FEWEST_KNOWN_ROWS or not np.ptp(strata):
+            return None
+        return self._fit(design.copies, [], own, design.clock, self._who(True), splits)
+
+    def _with_or_without_time(
+        self,
+        fit: Fit,
+        splits: list[Split],
+        units: np.ndarray | None,
+        hidden: list[int],
+        clock: Clock,
+        apart: np.ndarray | None,
+    ) -> Fit:
+        """Unless the time clearly helps, it would only carry the last period's luck into the future."""
+        slow = slow_inputs(clock, self.schema, self.fitter.x) if self.can_branch else []
+        if not slow:
+            return fit
+        timeless = self.fitter.fit(self.recipes([*hidden, *slow]), splits, units)
+        rows = np.flatnonzero(fold_of_row(splits) >= 0)
+        gains = self._losses(timeless.predictions[rows], rows) - self._losses(fit.predictions[rows], rows)
+        groups = stretches(clock.times[rows], gains[:, None], None if apart is None else apart[rows])
+        return fit if self._standard_errors(gains, rows, groups) > _TIME_HELPS else timeless
+
+    def _stretches(self, clock: Clock, fit: Fit, rows: np.ndarray, apart: np.ndarray | None) -> np.ndarray:
+        strata = self.fitter.task.strata(self.fitter.outcomes.targets[rows])
+        outcomes = np.column_stack([strata, self._losses(fit.predictions[rows], rows)])
+        return stretches(clock.times[rows], outcomes, None if apart is None else apart[rows])
+
+    def _try_clocks(
+        self, result: _Result, apart: np.ndarray | None, hidden: list[int]
+    ) -> tuple[Clock, _Result] | None:
+        """The date that the model leans on most, if its later rows score clearly worse."""
+        leanings = [self._leaning(result.ensemble, clock) for clock in self.design.possible_clocks]
+        if max(leanings, default=0) < _LEANS_ON_DATE:
+            return None
+        clock = self.design.possible_clocks[int(np.argmax(leanings))]
+        forward = self._fit(apart, hidden, None, clock, self._who(False))
+        rows = forward.validation.scored
+        task = self.fitter.task
+        constant = task.predictions(np.zeros((len(rows), task.width)), task.constant(self.fitter.outcomes))
+        at_random = self._losses(result.validation.predictions[rows], rows)
+        extra = self._losses(forward.validation.predictions[rows], rows) - at_random
+        skill = self._losses(constant, rows) - at_random
+        is_large = self._mean(extra, rows) > _CLEAR_LOSS_OF_SKILL * self._mean(skill, rows)
+        return (
+            (clock, forward) if is_large and self._standard_errors(extra, rows) > _LATER_ARE_WORSE else None
+        )
+
+    def _leaning(self, ensemble: Ensemble, clock: Clock) -> float:
+        """By how many standard errors held-out rows fare worse with their dates shuffled."""
+        if not (ensemble.members and self.can_branch and clock.name):
+            return 0.0
+        folds = fold_of_row(ensemble.splits)
+        rows = some_rows(len(folds), _SHUFFLED_ROWS)
+        x = self.fitter.x[rows]
+        shuffled = x.copy()
+        places = self.schema.places()[clock.name]
+        shuffled[:, places] = np.random.default_rng(0).permutation(x[:, places])
+        rises = np.zeros(len(rows))
+        for fold in np.unique(folds[rows]):
+            own = folds[rows] == fold
+            members = ensemble.of_split(ensemble.splits[fold])
+            for sign, inputs in ((1, shuffled), (-1, x)):
+                predictions = members.predict(inputs[own], self.fitter.task, self.fitter.workers.engine)
+                rises[own] += sign * self._losses(predictions, rows[own])
+        return self._standard_errors(rises, rows)
+
+    def _losses(self, predictions: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return self.fitter.task.row_losses(self.fitter.outcomes.targets[rows], predictions)
+
+    def _mean(self, values: np.ndarray, rows: np.ndarray) -> float:
+        return float(np.average(values, weights=self.fitter.outcomes.take(rows).weights))
+
+    def _standard_errors(
+        self, values: np.ndarray, rows: np.ndarray, groups: np.ndarray | None = None
+    ) -> float:
+        return Sampling(self.fitter.outcomes.take(rows).weights, groups).standard_errors(values)
+
+
+def _keeps_apart(splits: list[Split], groups: np.ndarray | None) -> bool:
+    return groups is not None and not any(
+        np.isin(groups[x.held_out], groups[x.training]).any() for x in splits
+    )
