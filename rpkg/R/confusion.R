@@ -123,11 +123,12 @@ plot.broodnet_confusion <- function(x, ...) {
   refuse_dots(...)
   cells <- stats::setNames(as.data.frame(x$table), c("predicted", "truth", "count"))
   cells$share <- as.vector(prop.table(x$table, 2))
+  cells$label <- ifelse(cells$count < 100, signif(cells$count, 3), round(cells$count))
   cells$ink <- ifelse(cells$count > 0 & cells$share > 0.6, "white", "black")
   ggplot2::ggplot(cells, ggplot2::aes(.data$truth, .data$predicted)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$share), colour = "white") +
     ggplot2::geom_text(
-      ggplot2::aes(label = ifelse(.data$count < 100, signif(.data$count, 3), round(.data$count)), colour = I(.data$ink)),
+      ggplot2::aes(label = .data$label, colour = I(.data$ink)),
       size = min(4, 40 / nrow(x$table))
     ) +
     ggplot2::scale_fill_gradient(low = "#F4F8FB", high = blue, na.value = "#F4F8FB", limits = c(0, 1)) +

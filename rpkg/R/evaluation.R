@@ -2,8 +2,8 @@
 #'
 #' `evaluate(model, test)` scores labelled rows. `evaluate(model)` scores the training
 #' rows out of fold. Rates and the ROC AUC have 95% intervals, which allow for weights and
-#' groups. A warning says so if `newdata` holds rows that the model learned from. Of two classes the model's own
-#' positive one counts, which need not be caret's first level.
+#' groups. A warning says so if `newdata` holds rows that the model learned from. Of two classes
+#' the model's own positive one counts, which need not be caret's first level.
 #'
 #' @param x A model from [broodnet()]; for `plot()`, an evaluation.
 #' @param newdata A data frame, a matrix, or the paths of one or more files.

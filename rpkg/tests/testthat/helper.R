@@ -45,6 +45,6 @@ needs <- function(...) {
 
 # Scores rows that the model learned from.
 rescore <- function(...) {
-  expect_warning(scores <- evaluate(...), "training rows")
+  testthat::expect_warning(scores <- evaluate(...), "training rows")
   scores
 }

@@ -14,7 +14,8 @@ test_that("repeated patients get the score for a new one, and the other beside i
   expect_lt(scores$roc_auc, 0.86)
   expect_gt(scores$others$roc_auc, 0.95)
   expect_lt(scores$rates["roc_auc", "lower"], scores$roc_auc - 0.03)
-  expect_identical(evaluate(broodnet(died ~ ., visits, groups = FALSE, seed = 1))$roc_auc, scores$others$roc_auc)
+  known <- broodnet(died ~ ., visits, groups = FALSE, seed = 1)
+  expect_identical(evaluate(known)$roc_auc, scores$others$roc_auc)
 })
 
 test_that("time is a column or a vector, and need not be learned from", {
