@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -13,6 +14,13 @@ import pytest
 import broodnet as bn
 from broodnet import seeds
 from broodnet.tables import read
+
+# The metrics and the losses' functions are public only in their modules.
+NAMES = [
+    *bn.__all__,
+    *(f"losses.{name}" for name in bn.losses.__all__ if name not in bn.__all__),
+    *(f"metrics.{name}" for name in bn.metrics.__all__),
+]
 
 
 def section(docstring, title):
@@ -62,9 +70,9 @@ def sandbox(tmp_path, monkeypatch):
     np.random.set_state(numpy_state)
 
 
-@pytest.mark.parametrize("name", bn.__all__)
+@pytest.mark.parametrize("name", NAMES)
 def test_help_describes_every_parameter(name):
-    value = getattr(bn, name)
+    value = attrgetter(name)(bn)
     assert undescribed(parameters(value), inspect.getdoc(value)) == []
     for method_name, method in methods(value).items():
         docstring = inspect.getdoc(method)
@@ -72,9 +80,9 @@ def test_help_describes_every_parameter(name):
         assert undescribed(inspect.signature(method).parameters, docstring) == [], method_name
 
 
-@pytest.mark.parametrize("name", bn.__all__)
+@pytest.mark.parametrize("name", NAMES)
 def test_help_has_examples_that_run(name, sandbox):
-    value = getattr(bn, name)
+    value = attrgetter(name)(bn)
     # Not `getdoc`, which would accept the example of a base class.
     assert ">>> " in section(inspect.cleandoc(value.__doc__ or ""), "Examples")
     finder = doctest.DocTestFinder(recurse=False)

@@ -10,7 +10,17 @@ import pytest
 
 import broodnet as bn
 
-MODULES = ["backend", "callbacks", "layers", "losses", "models", "optimizers", "regularizers", "utils"]
+MODULES = [
+    "backend",
+    "callbacks",
+    "layers",
+    "losses",
+    "metrics",
+    "models",
+    "optimizers",
+    "regularizers",
+    "utils",
+]
 
 
 def test_every_public_name_loads():
@@ -24,7 +34,9 @@ def test_scripts_import_from_keras_modules(name):
     assert module is getattr(bn, name)
     assert module.__all__
     for member in module.__all__:
-        assert getattr(module, member) is getattr(bn, member)
+        # Metrics have the names of losses, and functions those of scikit-learn's.
+        if name != "metrics" and (name != "losses" or inspect.isclass(getattr(module, member))):
+            assert getattr(module, member) is getattr(bn, member)
         assert hasattr(keras_module, member)
 
 
@@ -32,7 +44,7 @@ def counterparts():
     keras = import_module("keras")
     for name in MODULES:
         for member in set(getattr(bn, name).__all__) - {"History", "load_model", "Sequential"}:
-            yield getattr(bn, member), getattr(getattr(keras, name), member)
+            yield getattr(getattr(bn, name), member), getattr(getattr(keras, name), member)
     # `compile` has Keras 2's order, with `metrics` third.
     for method in ("__init__", "add", "build", "fit", "evaluate", "predict", "set_weights"):
         yield getattr(bn.Sequential, method), getattr(keras.Sequential, method)
@@ -59,7 +71,8 @@ def test_arguments_have_keras_places_and_defaults():
         ("broodnet.layers", "Conv2D", r"It has Activation.*Classifier\(network"),
         ("broodnet.models", "Model", r"Classifier\(network"),
         ("broodnet.callbacks", "CSVLogger", "subclass of `Callback`"),
-        ("broodnet.losses", "Huber", "to_keras"),
+        ("broodnet.losses", "LogCosh", "to_keras"),
+        ("broodnet.metrics", "AUC", "accuracy.*to_keras"),
         ("broodnet.optimizers", "Nadam", "It has SGD.*to_keras"),
         ("broodnet.regularizers", "OrthogonalRegularizer", "to_keras"),
         ("broodnet.utils", "plot_model", "from Keras"),

@@ -5,6 +5,7 @@ from . import (
     callbacks as callbacks,
     layers as layers,
     losses as losses,
+    metrics as metrics,
     models as models,
     optimizers as optimizers,
     regularizers as regularizers,
@@ -55,6 +56,9 @@ from .network.layers import (
 from .network.losses import (
     BinaryCrossentropy as BinaryCrossentropy,
     CategoricalCrossentropy as CategoricalCrossentropy,
+    Huber as Huber,
+    MeanAbsoluteError as MeanAbsoluteError,
+    MeanSquaredError as MeanSquaredError,
     SparseCategoricalCrossentropy as SparseCategoricalCrossentropy,
 )
 from .network.optimizers import SGD as SGD, Adam as Adam, AdamW as AdamW, RMSprop as RMSprop

@@ -14,7 +14,12 @@ from broodnet.network.layers import Activation, BatchNormalization, Dense, Dropo
 from broodnet.network.losses import (
     BinaryCrossentropy,
     CategoricalCrossentropy,
+    Huber,
+    LogLinkDeviance,
     Loss,
+    MeanAbsoluteError,
+    MeanSquaredError,
+    RegressionLoss,
     SparseCategoricalCrossentropy as Sparse,
 )
 from broodnet.network.optimizers import SGD, Adam, AdamW, Optimizer, RMSprop
@@ -63,6 +68,10 @@ class Case:
             x[:, 2:] = rng.integers(-1, 6, (pool, 2))
         codes = rng.integers(max(units, 2), size=(pool, 1))
         labels = codes if units == 1 or isinstance(self.loss, Sparse) else codes == np.arange(units)
+        if isinstance(self.loss, LogLinkDeviance):
+            labels = rng.exponential(2, (pool, units)) * (rng.random((pool, units)) < 0.7)
+        elif isinstance(self.loss, RegressionLoss):
+            labels = rng.normal(0.5, 1, (pool, units))
         weights = rng.choice([0, 0.5, 1, 2.5], pool).astype(np.float32) if self.weighted else NO_WEIGHTS
         # The last row is always among them: a read past it leaves the array.
         order = rng.permutation(np.arange(5, pool))
@@ -125,6 +134,15 @@ CASES = {
     "categorical": Case((5,), [softmax(4)], CategoricalCrossentropy(label_smoothing=0.2), weighted=True),
     "binary": Case((5,), [Dense(1, "sigmoid")], BinaryCrossentropy(label_smoothing=0.2), weighted=True),
     "binary, two units": Case((5,), [Dense(2, "tanh")], BinaryCrossentropy(from_logits=True)),
+    "mse": Case((5,), [Dense(9, "relu"), Dense(1)], MeanSquaredError(), SGD(0.1), batch=8, weighted=True),
+    "mae, three units": Case((5,), [Dense(3, **_PENALTY)], MeanAbsoluteError(), weighted=True),
+    "huber after a sigmoid": Case((5,), [Dense(2, "sigmoid")], Huber(0.7), weighted=True),
+    **{
+        f"deviance of power {power}": Case(
+            (4,), [every_term(), Dense(1)], LogLinkDeviance(power), SGD(0.1), weighted=True
+        )
+        for power in (1, 1.5, 2)
+    },
     "adam": stepped(Adam(0.01, 0.8, 0.99, 1e-3), weighted=True),
     "momentum": stepped(SGD(0.1, 0.9, weight_decay=0.1)),
     "nesterov": stepped(SGD(0.1, 0.9, nesterov=True)),
@@ -140,7 +158,7 @@ def large_case(batch=70):
     return Case((4,), layers, optimizer=Adam(), rows=1500, batch=batch, weighted=True)
 
 
-def random_case(seed, plain=False):
+def random_case(seed, plain=False, loss=None):
     """Any layers in any order, for two batches and a third that may be short.
 
     A `plain` one has no encoding and no dropout, and descends by the gradient alone.
@@ -165,11 +183,17 @@ def random_case(seed, plain=False):
     kinds += [] if plain else [lambda: Dropout(pick(0.0, 0.2, 0.7))] * 2
     first = [] if plain else pick([], [], [every_term(size(20))])
     layers = [*first, *(pick(*kinds)() for _ in range(rng.integers(7))), dense(1 + size(5, 299), "linear")]
+    if loss:
+        layers[-1] = dense(pick(1, size(5, 40)), "linear")
     layers += pick([], [], [BatchNormalization()], [Activation("gelu")])
-    optimizer = SGD(0.1) if plain else pick(Adam(), AdamW(), RMSprop(momentum=0.5), SGD(0.01, 0.9))
+    if loss and not isinstance(loss, LogLinkDeviance):
+        layers += pick([], [], [Activation("sigmoid")])
+    optimizer = (
+        SGD(0.01 if loss else 0.1) if plain else pick(Adam(), AdamW(), RMSprop(momentum=0.5), SGD(0.01, 0.9))
+    )
     shape, batch = (4 if first else size(20, 300),), size(20, 130, 700)
     rows = 2 * batch + size(batch)
-    return Case(shape, layers, Sparse(from_logits=True), optimizer, rows, batch, weighted=True)
+    return Case(shape, layers, loss or Sparse(from_logits=True), optimizer, rows, batch, weighted=True)
 
 
 def numba_digest(case, threads=1):
@@ -184,5 +208,5 @@ def numba_digest(case, threads=1):
 
 
 def all_digests():
-    shared = [large_case(70), large_case(230), *map(random_case, range(12))]
+    shared = [large_case(70), large_case(230), *map(random_case, range(12)), random_case(3, loss=Huber())]
     return [*map(numba_digest, CASES.values()), *(numba_digest(case, 3) for case in shared)]

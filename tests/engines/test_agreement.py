@@ -62,7 +62,7 @@ def test_two_epochs_match_keras_fit(name):
         verbose=0,
     ).history
     trainer = case.trainer("numba")
-    means = np.array([trainer.train(case.block, case.rates, 0) for _ in range(2)]).T / len(rows)
+    means = np.array([trainer.train(case.block, case.rates, 0) for _ in range(2)]).T[:2] / len(rows)
     assert_close(means, np.array([history["loss"], history["accuracy"]]))
     assert_close(trainer.get_weights(), model.get_weights())
 

@@ -155,7 +155,7 @@ def relu(x):
         (lambda: stack(layers.BatchNormalization(scale=False)), "`scale`"),
         (lambda: stack(layers.ReLU(max_value=6)), "`max_value`"),
         (lambda: stack(layers.Dropout(0.1, noise_shape=(1, 4))), "`noise_shape`"),
-        (lambda: stack(loss="mse"), "loss mse"),
+        (lambda: stack(loss="poisson"), "loss poisson"),
         (lambda: stack(loss=keras.losses.CategoricalCrossentropy(reduction="sum")), "`reduction`"),
         (lambda: stack(optimizer="adagrad"), "optimiser Adagrad"),
         (lambda: stack(optimizer=keras.optimizers.Adam(clipnorm=1)), "`clipnorm`"),

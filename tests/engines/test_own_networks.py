@@ -128,8 +128,8 @@ def test_what_a_model_was_compiled_with_is_kept_or_refused():
     network = describe_keras(model, 6, 3)
     for each in (network, type(network).from_dict(network.to_dict())):
         assert (each.loss, each.optimizer) == (bn.CategoricalCrossentropy(False, 0.1), bn.SGD(0.3))
-    model.compile("adam", "mse")
-    with pytest.raises(InputError, match=r"loss mse.*uncompiled"):
+    model.compile("adam", "poisson")
+    with pytest.raises(InputError, match=r"loss poisson.*uncompiled"):
         describe_keras(model, 6, 3)
 
 

@@ -7,6 +7,7 @@ from scipy import special
 
 from broodnet.engines.numba import engine
 from broodnet.network.layers import BatchNormalization, Dense
+from broodnet.network.losses import Huber, LogLinkDeviance, MeanAbsoluteError, MeanSquaredError
 
 SELU_ALPHA, SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 
@@ -27,12 +28,32 @@ VALUE_AND_SLOPE = {
 }
 
 
-def descend(layers, weights, x, codes, row_weights, rate):
+def cross_entropy(z, codes):
+    wanted = codes == np.arange(z.shape[1])
+    return -special.log_softmax(z, axis=1) * wanted, special.softmax(z, axis=1) - wanted
+
+
+def tweedie(z, y, power=1.3):
+    mean = np.exp(z)
+    parts = y ** (2 - power) / (1 - power) / (2 - power), -y * mean ** (1 - power) / (1 - power)
+    return 2 * (sum(parts) + mean ** (2 - power) / (2 - power)), 2 * (mean - y) * mean ** (1 - power)
+
+
+# Each loss, with its value and slope for one output z.
+FOR_AMOUNTS = [
+    (MeanSquaredError(), lambda z, y: ((z - y) ** 2, 2 * (z - y))),
+    (MeanAbsoluteError(), lambda z, y: (abs(z - y), np.sign(z - y))),
+    (Huber(0.6), lambda z, y: (special.huber(0.6, z - y), np.clip(z - y, -0.6, 0.6))),
+    (LogLinkDeviance(1), lambda z, y: (2 * special.kl_div(y, np.exp(z)), 2 * (np.exp(z) - y))),
+    (LogLinkDeviance(1.3), tweedie),
+]
+
+
+def descend(layers, weights, x, criterion, rate):
     """Take one step of gradient descent in `weights`. Return the mean loss and its gradient by `x`."""
     if not layers:
-        wanted, shares = codes == np.arange(x.shape[1]), row_weights[:, None] / len(x)
-        losses = -special.log_softmax(x, axis=1) * wanted * shares
-        return losses.sum(), (special.softmax(x, axis=1) - wanted) * shares
+        losses, gradient = criterion(x)
+        return losses.sum(), gradient
     layer, z, own = layers[0], x, []
     if isinstance(layer, Dense):
         own = weights[: 1 + layer.use_bias]
@@ -42,7 +63,7 @@ def descend(layers, weights, x, codes, row_weights, rate):
         standard = (x - x.mean(axis=0)) / spread
         z = standard * own[0] + own[1]
     value, slope = VALUE_AND_SLOPE[getattr(layer, "activation", "linear")](z)
-    loss, gradient = descend(layers[1:], weights[len(own) :], value, codes, row_weights, rate)
+    loss, gradient = descend(layers[1:], weights[len(own) :], value, criterion, rate)
     gradient = back = gradient * slope
     if isinstance(layer, Dense):
         back = gradient @ own[0].T
@@ -78,15 +99,37 @@ def test_threads_change_no_bit(seed, teams):
     assert teams == [2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_threads_change_no_bit_of_a_regression(seed, teams):
+    case = random_case(seed, loss=FOR_AMOUNTS[seed % len(FOR_AMOUNTS)][0])
+    assert numba_digest(case, 1) == numba_digest(case, 3)
+    assert teams == [3]
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_a_whole_batch_and_a_short_one_step_as_in_float64(seed, teams):
-    case = random_case(seed, plain=True)
-    trainer, (x, labels, row_weights, order) = case.trainer("numba", 1 + seed % 5), case.block
+    assert_steps_as_in_float64(random_case(seed, plain=True), 1 + seed % 5, cross_entropy)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_regression_steps_as_in_float64(seed, teams):
+    loss, value_and_slope = FOR_AMOUNTS[seed % len(FOR_AMOUNTS)]
+    case = random_case(seed, plain=True, loss=loss)
+    assert_steps_as_in_float64(case, 1 + seed % 3, value_and_slope, case.network.units)
+
+
+def weighted(value_and_slope, labels, shares):
+    return lambda z: [each * shares[:, None] for each in value_and_slope(z, labels)]
+
+
+def assert_steps_as_in_float64(case, threads, value_and_slope, divisor=1):
+    trainer, (x, labels, row_weights, order) = case.trainer("numba", threads), case.block
     for rows in order[: case.batch], order[2 * case.batch :]:
         before = trainer.get_weights()
         expected = [array.astype(float) for array in before]
-        batch = x[rows].astype(float), labels[rows], row_weights[rows].astype(float)
-        loss, _ = descend(case.layers, expected, *batch, case.rates[0])
+        shares = row_weights[rows].astype(float) / len(rows) / divisor
+        criterion = weighted(value_and_slope, labels[rows].astype(float), shares)
+        loss, _ = descend(case.layers, expected, x[rows].astype(float), criterion, case.rates[0])
         totals = trainer.train(case.block._replace(rows=rows), case.rates[:1], 0)
         assert totals.loss / len(rows) == pytest.approx(loss, rel=1e-4, abs=1e-6)
         for old, found, wanted in zip(before, trainer.get_weights(), expected, strict=True):

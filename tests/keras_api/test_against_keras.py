@@ -154,3 +154,72 @@ def test_binary_accuracy_over_several_units_is_not_swapped_for_another(metric):
 def test_an_initialiser_comes_back_from_keras(initializer):
     ours = bn.Sequential([bn.Dense(3, "softmax", kernel_initializer=initializer, input_dim=3)])
     assert bn.from_keras(ours.to_keras()).layers[0].kernel_initializer == initializer
+
+
+def error_metrics(library):
+    metrics = library.metrics
+    objects = [metrics.RootMeanSquaredError(), metrics.MeanAbsoluteError(name="miss")]
+    return ["mse", "MAE", "MeanSquaredError", library.losses.mean_absolute_error, *objects]
+
+
+@pytest.mark.filterwarnings("ignore::broodnet.errors.BroodnetWarning")
+@pytest.mark.parametrize(
+    ("loss", "units", "activation", "unit"),
+    [
+        (lambda library: "mse", 1, None, 1e6),
+        (lambda library: library.losses.MeanAbsoluteError(), 3, "relu", 1),
+        (lambda library: library.losses.Huber(0.4), 2, "sigmoid", 1),
+    ],
+)
+def test_a_regression_agrees_epoch_by_epoch(loss, units, activation, unit):
+    models, y = twins(units, activation), (X[:, :units] ** 2 * unit).squeeze()
+    weights, histories, scores = np.linspace(0, 2, len(X)), [], []
+    for library, model in models.items():
+        model.compile(library.optimizers.RMSprop(0.02), loss(library), metrics=error_metrics(library))
+        slower = library.callbacks.ReduceLROnPlateau("val_miss", 0.5, patience=1, min_delta=0.02 * unit)
+        held = X[:9], y[:9], weights[-9:]
+        histories.append(
+            fit(model, y, epochs=4, sample_weight=weights, validation_data=held, callbacks=[slower])
+        )
+        scores.append(model.evaluate(X, y, sample_weight=weights, verbose=0))
+    ours, theirs = histories
+    assert ours.keys() == theirs.keys()
+    for name in theirs:
+        assert_allclose(ours[name], theirs[name], rtol=1e-4)
+    assert_allclose(*scores, rtol=1e-4)
+    assert_same_weights(models)
+
+
+@pytest.mark.parametrize("name", ["mean_squared_error", "mean_absolute_error", "huber"])
+def test_the_functions_for_amounts_give_keras_values(name):
+    for pair in (X, X[::-1] * 2), (X[:, 0], X[:, 1:2]), (X[:, 0], X[:, 1]):
+        assert_allclose(*(getattr(library.losses, name)(*pair) for library in (bn, keras)), rtol=1e-5)
+
+
+@pytest.mark.parametrize("suffix", [None, ".keras", ".h5"])
+@pytest.mark.parametrize("loss", ["mse", keras.losses.Huber(0.4)])
+def test_a_regression_comes_from_keras_and_goes_back(loss, suffix, tmp_path):
+    source = theirs = twins(1, None)[keras]
+    # From an .h5 file Keras itself reads only the long names back.
+    metrics = ["mean_absolute_error"] if suffix == ".h5" else error_metrics(keras)
+    theirs.compile("sgd", loss, metrics=metrics)
+    if suffix:
+        theirs.save(source := tmp_path / f"model{suffix}")
+    expected = theirs.evaluate(X, CODES, verbose=0, return_dict=True)
+    ours = bn.from_keras(source)
+    ours.save(again := tmp_path / f"again{suffix or '.brood'}")
+    for model in ours, bn.load_model(again) if suffix else ours.to_keras():
+        assert dict(model.evaluate(X, CODES, verbose=0, return_dict=True)) == pytest.approx(
+            expected, rel=1e-5
+        )
+
+
+def test_a_scripts_own_function_does_not_pass_for_keras():
+    def mse(y_true, y_pred):
+        return keras.ops.max(y_true - y_pred, axis=-1)
+
+    theirs = twins(1, None)[keras]
+    for options in {"loss": mse}, {"loss": "mae", "metrics": [mse]}:
+        theirs.compile("sgd", **options)
+        with pytest.raises(bn.InputError, match="can't take"):
+            bn.from_keras(theirs)

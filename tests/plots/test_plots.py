@@ -98,7 +98,7 @@ def test_korean_labels_ask_for_an_installed_korean_font(monkeypatch):
 @pytest.mark.parametrize(
     ("draw", "message"),
     [
-        (lambda: bn.plot_history(bn.Classifier()), "classifier keeps no history"),
+        (lambda: bn.plot_history(bn.Classifier()), "model keeps no history"),
         (lambda: bn.plot_history({"loss": []}), "no finished epoch"),
         (lambda: bn.plot_history({"loss": [1]}, Figure().subplots(2)), "`ax` has 2"),
         (lambda: bn.plot_images(np.zeros((10, 784))), "Reshape"),

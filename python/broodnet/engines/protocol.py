@@ -19,10 +19,13 @@ class Block(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """Sums over the rows of a block. The loss includes penalties."""
+    """Sums over the rows of a block. What does not apply to the loss is 0."""
 
-    loss: float
+    loss: float  # With the rows' weights and with penalties, unlike the rest.
     correct: float
+    # A row's errors are means over its units. `LogLinkDeviance` counts none.
+    absolute_error: float
+    squared_error: float
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Predictor(Protocol):
 
 
 class Trainer(Protocol):
+    loss: Loss
+
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         """Take one step for each batch of the block, in order, with that step's learning rate."""
 

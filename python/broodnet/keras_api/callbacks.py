@@ -12,10 +12,10 @@ from ..arguments import flag, number, one_of, suggestion, whole_number
 from ..engines import tensorflow_engine
 from ..errors import InputError
 from ..messages import note
-from ..network.metrics import ACCURACIES
+from ..network.metrics import ACCURACIES, ErrorMetric
 from ..network.settings import strict
 from ..public import public
-from ..training.history import Logs
+from ..training.history import Logs, spellings
 from ..training.hooks import Callback
 from ..writing import writable_path
 
@@ -94,22 +94,34 @@ class _Monitor(Callback):
             raise InputError(
                 f"{type(self).__name__} can't `monitor` {self.monitor!r}: the fit has {', '.join(logs)}."
                 + (suggestion(self.monitor, logs) if "val_loss" in logs else "")
-                + " Validation needs `validation_split` or `validation_data`; accuracy needs `metrics`."
+                + " Validation needs `validation_split` or `validation_data`; a metric needs `metrics`."
             )
         return value
 
     def _beats(self, value: float, other: float | None) -> bool:
-        measure = self.monitor.removeprefix("val_")
-        if self.mode == "auto" and measure not in ("loss", *ACCURACIES):
-            raise InputError(
-                f"{type(self).__name__} can't tell which way {self.monitor!r} improves. "
-                'Set `mode` to "min" or "max".'
-            )
+        rising = self._rises()
         if other is None:
             return True
-        rising = self.mode == "max" or (self.mode == "auto" and measure != "loss")
         gain = value - other if rising else other - value
         return gain > self.min_delta
+
+    def _rises(self) -> bool:
+        """Whether a higher value is the better one."""
+        if self.mode != "auto":
+            return self.mode == "max"
+        measure = self.monitor.removeprefix("val_")
+        if measure == "loss":
+            return False
+        if any(
+            isinstance(each, ErrorMetric) and each.name in spellings(measure) for each in self.model.metrics
+        ):
+            return False
+        if measure in ACCURACIES:
+            return True
+        raise InputError(
+            f"{type(self).__name__} can't tell which way {self.monitor!r} improves. "
+            'Set `mode` to "min" or "max".'
+        )
 
     def _say(self, epoch: int, news: str) -> None:
         if self.verbose:
@@ -133,7 +145,7 @@ class EarlyStopping(_Monitor):
     verbose : int, default=0
         Above 0, say when the fit is stopped.
     mode : {"auto", "min", "max"}, default="auto"
-        Which way is better. "auto" knows losses and accuracies.
+        Which way is better. "auto" knows the loss and the `metrics` of `compile`.
     baseline : float, default=None
         An improvement restarts the wait only if it also beats this value.
     restore_best_weights : bool, default=False
@@ -222,7 +234,7 @@ class ReduceLROnPlateau(_Monitor):
     verbose : int, default=0
         Above 0, say when the rate falls.
     mode : {"auto", "min", "max"}, default="auto"
-        Which way is better. "auto" knows losses and accuracies.
+        Which way is better. "auto" knows the loss and the `metrics` of `compile`.
     min_delta : float, default=1e-4
         A change counts as an improvement only if it is larger than this.
     cooldown : int, default=0
@@ -308,7 +320,7 @@ class ModelCheckpoint(_Monitor):
     save_weights_only : bool, default=False
         Only False is supported.
     mode : {"auto", "min", "max"}, default="auto"
-        Which way is better. "auto" knows losses and accuracies.
+        Which way is better. "auto" knows the loss and the `metrics` of `compile`.
     save_freq : str, default="epoch"
         Only "epoch" is supported.
 

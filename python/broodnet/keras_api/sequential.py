@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..network.dense import DenseNetwork, layer_from_dict
 from ..network.encoding import Encoding
 from ..network.layers import Input
+from ..network.metrics import stored_form
 from ..public import public
 from ..seeds import MAX_SEED
 from ..storage import container
@@ -57,6 +58,14 @@ class Sequential(TrainableStack):
     >>> history = model.fit(x, y, epochs=50, verbose=0, seed=0)
     >>> model.predict_classes([[0.1], [0.9]]).tolist()
     [0, 1]
+
+    A last layer without an activation predicts amounts.
+
+    >>> model = bn.Sequential([bn.Dense(1, input_dim=1)])
+    >>> model.compile(bn.SGD(0.3), "mse", metrics=["mae"])
+    >>> history = model.fit(x, [1, 3, 9, 11], epochs=200, verbose=0, seed=0)
+    >>> model.predict([[0.5]]).round(2).tolist()
+    [[6.0]]
     """
 
     file_kind = "sequential"
@@ -160,7 +169,7 @@ class Sequential(TrainableStack):
             compiled = {
                 "optimizer": self.optimizer.to_dict(),
                 "loss": self.loss.to_dict(),
-                "metrics": self.metrics,
+                "metrics": [stored_form(metric) for metric in self.metrics],
             }
         return {
             "name": self.name,

@@ -12,6 +12,7 @@ from ..engines.protocol import Moments, Predictor, Trainer
 from ..errors import InputError
 from ..network.dense import DenseNetwork
 from ..network.layers import Input, Layer, as_shape
+from ..network.losses import Loss, RegressionLoss
 from ..network.summary import summary_lines
 from ..seeds import resolve_seed
 from ..threads import thread_count
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 
 class Stack:
+    loss: Loss | None = None
+
     def __init__(self, layers: Iterable[Layer] | None = None, *, name: str | None = None) -> None:
         self.name = str(name or "sequential")
         self.network: DenseNetwork | None = None
@@ -124,7 +127,7 @@ class Stack:
         Returns
         -------
         ndarray of shape (rows, units)
-            Probabilities, if the network ends in a softmax or a sigmoid.
+            Amounts; or probabilities, if the network ends in a softmax or a sigmoid.
 
         Examples
         --------
@@ -191,6 +194,11 @@ class Stack:
         >>> model.predict_classes([[-1], [1]]).tolist()
         [0, 1]
         """
+        if isinstance(self.loss, RegressionLoss):
+            raise InputError(
+                f'`predict_classes` is for classes, but `loss` "{self.loss.name}" is for amounts. '
+                "Use `predict`."
+            )
         outputs = self.predict(x, engine=engine)
         if outputs.shape[1] > 1:
             return outputs.argmax(axis=1)

@@ -1,8 +1,8 @@
 """Compiling, fitting and evaluating a stack of layers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -13,17 +13,19 @@ from ..engines.protocol import Block, Moments, Objective, Trainer
 from ..errors import DivergenceError, InputError, InputTypeError
 from ..messages import note
 from ..network.dense import DenseNetwork
-from ..network.losses import Loss, as_loss
-from ..network.metrics import as_metrics, check_metrics
+from ..network.losses import Loss, RegressionLoss, as_loss
+from ..network.metrics import Metric, as_metrics, check_metrics, name_of
 from ..network.optimizers import Optimizer, as_optimizer
 from ..progress import is_verbose
 from ..seeds import DRAWN_SEEDS, resolve_seed
 from ..threads import thread_count
-from ..training.diagnosis import check_finite, warn_if_unlearned
+from ..training.diagnosis import warn_if_unlearned
+from ..training.divergence import check_finite
 from ..training.examples import as_examples, class_codes, numbers, with_class_weight
 from ..training.history import History, Logs
 from ..training.hooks import Callback, checked_callbacks
 from ..training.loop import Run, score
+from ..training.measures import Measures
 from ..training.progress import EpochProgress, log_line
 from ..validation.folds import holdout_rows
 from .stack import Stack
@@ -33,11 +35,12 @@ if TYPE_CHECKING:
 
 _DEFAULT_BATCH_SIZE = 32
 
+LossFunction: TypeAlias = Callable[..., np.ndarray]
+
 
 class TrainableStack(Stack):
     optimizer: Optimizer | None = None
-    loss: Loss | None = None
-    metrics: Sequence[str] = ()
+    metrics: Sequence[Metric] = ()
     history: History | None = None
     stop_training = False
     _split_seed: int | None = None
@@ -45,8 +48,8 @@ class TrainableStack(Stack):
     def compile(
         self,
         optimizer: Optimizer | State | str = "rmsprop",
-        loss: Loss | State | str | None = None,
-        metrics: Sequence[str] | str | None = None,
+        loss: Loss | LossFunction | State | str | None = None,
+        metrics: Sequence[Metric | LossFunction | State] | Metric | None = None,
         **others: object,
     ) -> None:
         """Choose the optimiser and loss, by name or as objects.
@@ -56,10 +59,12 @@ class TrainableStack(Stack):
         optimizer : str or optimiser, default="rmsprop"
             "adam", "adamw", "sgd" or "rmsprop", or an object such as `Adam(0.01)`.
         loss : str or loss, default=None
-            Required: "categorical_crossentropy", "sparse_categorical_crossentropy" or
-            "binary_crossentropy", or an object such as `BinaryCrossentropy()`.
-        metrics : str or list of str, default=None
-            May name accuracy, by any of Keras' names for it.
+            Required. For classes, "categorical_crossentropy", "sparse_categorical_crossentropy" or
+            "binary_crossentropy". For amounts, "mse", "mae" or "huber". Keras' other spellings do too, and
+            objects such as `Huber(delta=2)`.
+        metrics : str, metric or list of them, default=None
+            For classes, "accuracy". For amounts, "mae", "mse" and "rmse", or objects from `broodnet.metrics`.
+            Keras' other spellings do too. A history has each under the name that is given here.
         **others : dict
             Any other option of Keras' is refused with an error.
 
@@ -86,7 +91,7 @@ class TrainableStack(Stack):
 
     @property
     def metrics_names(self) -> list[str]:
-        return ["loss", *self.metrics]
+        return ["loss", *map(name_of, self.metrics)]
 
     def fit(
         self,
@@ -116,7 +121,7 @@ class TrainableStack(Stack):
         x : array-like or data frame, default=None
             Rows of numbers, with none missing.
         y : array-like, default=None
-            The labels, in the form that the loss takes: class codes, one-hot rows, or 0 and 1.
+            What the loss takes: class codes, one-hot rows, 0 and 1, or an amount for each output unit.
         batch_size : int, default=None
             The rows in one step. None is 32.
         epochs : int, default=1
@@ -126,14 +131,14 @@ class TrainableStack(Stack):
         callbacks : list of Callback, default=None
             What watches the fit, such as `EarlyStopping`.
         validation_split : float, default=0.0
-            The share of rows to hold out for validation. They are stratified and shuffled, and a later fit
-            holds out the same ones.
+            The share of rows to hold out for validation. They are drawn at random, from each class in
+            proportion if there are classes. A later fit holds out the same ones.
         validation_data : tuple, default=None
             `(x, y)` or `(x, y, sample_weight)` to validate on, in place of `validation_split`.
         shuffle : bool, default=True
             Whether each epoch takes the rows in a new order.
         class_weight : dict of int to float, default=None
-            A weight for each class code's training rows. It multiplies `sample_weight`.
+            A weight for each class code's training rows. It multiplies `sample_weight`. Not for amounts.
         sample_weight : array-like, default=None
             A weight for each row's loss.
         initial_epoch : int, default=0
@@ -175,7 +180,7 @@ class TrainableStack(Stack):
         rng = np.random.default_rng(resolve_seed(seed, "seed"))
         examples, validation = self._hold_out(examples, validation_data, fraction, rng)
         if class_weight is not None:
-            examples = with_class_weight(examples, class_weight, max(2, network.units))
+            examples = with_class_weight(examples, class_weight, objective.loss, max(2, network.units))
         batch_size = min(batch_size, len(examples.rows))
         trainer = make_trainer(engine, network, self._drawn(rng), objective, batch_size, thread_count())
 
@@ -189,7 +194,7 @@ class TrainableStack(Stack):
                 callbacks,
                 shuffle=shuffle,
                 initial_epoch=initial_epoch,
-                accuracy_names=self.metrics,
+                metrics=self.metrics,
                 model=self,
             )
         warn_if_unlearned(run, examples, network, lambda x: self.predict(x, engine=engine))
@@ -213,7 +218,7 @@ class TrainableStack(Stack):
         x : array-like or data frame, default=None
             Rows of numbers, with none missing.
         y : array-like, default=None
-            The labels, in the form that the loss takes: class codes, one-hot rows, or 0 and 1.
+            What the loss takes: class codes, one-hot rows, 0 and 1, or an amount for each output unit.
         batch_size : int, default=None
             Changes nothing.
         verbose : int or "auto", default="auto"
@@ -242,15 +247,16 @@ class TrainableStack(Stack):
         """
         examples, network, objective = self._examples(x, y, sample_weight)
         trainer = make_trainer(engine, network, self._drawn(), objective, 1, thread_count())
-        loss, accuracy = score(trainer, examples, network.size)
-        if not np.isfinite(loss):
+        means = score(trainer, examples, network.size)
+        values = Logs(loss=means.loss)
+        Measures(self.metrics).write(values, means, 1)
+        if not np.isfinite(list(values.values())).all():
             raise InputError("`x` overflows the network. Scale it as the training rows were scaled.")
-        values = Logs(loss=loss, **dict.fromkeys(self.metrics, accuracy))
         if is_verbose(verbose):
             note(log_line(values))
         if return_dict:
             return values
-        return list(values.values()) if self.metrics else loss
+        return list(values.values()) if self.metrics else means.loss
 
     @contextmanager
     def _in_training(self, run: Run) -> Iterator[None]:
@@ -286,7 +292,9 @@ class TrainableStack(Stack):
     def _split(self, examples: Block, fraction: float, seed: int) -> tuple[Block, Block]:
         # A later fit holds out the same rows, or it would validate on rows that the model has learned.
         seed = seed if self._split_seed is None else self._split_seed
-        kept, held = holdout_rows(class_codes(examples.labels), fraction, np.random.default_rng(seed))
+        for_amounts = isinstance(self.loss, RegressionLoss)
+        strata = np.zeros(len(examples.rows), np.intp) if for_amounts else class_codes(examples.labels)
+        kept, held = holdout_rows(strata, fraction, np.random.default_rng(seed))
         if not len(held):
             raise InputError(
                 "There are too few rows for `validation_split`. Give more rows, or leave it out."
@@ -309,7 +317,7 @@ class TrainableStack(Stack):
         x = numbers(x, name or "x")
         network = self._ready(x)
         self.loss.check_output(network.units, network.output_activation)
-        check_metrics(self.metrics, network.units)
+        check_metrics(self.metrics, self.loss, network.units)
         examples = as_examples(x, y, weights, network, self.loss, (name or "x", name or "y"))
         return examples, network, Objective(self.loss, self.optimizer)
 
@@ -322,5 +330,5 @@ def _refuse_others(method: str, options: Mapping[str, object]) -> None:
 def learned_by(trainer: Trainer) -> tuple[list[np.ndarray], Moments]:
     weights = trainer.get_weights()
     moments = trainer.get_moments()
-    check_finite([*weights, *moments.second])
+    check_finite(trainer.loss, [*weights, *moments.second])
     return weights, moments

@@ -19,6 +19,7 @@ from ..keras_api.sequential import Sequential
 from ..network.dense import DenseNetwork
 from ..network.keras_network import KerasNetwork
 from ..network.kinds import Network
+from ..network.losses import check_same_task
 from ..network.optimizers import Adam
 from ..tasks import Task
 
@@ -91,6 +92,7 @@ def own_recipe(given: object, n_inputs: int, task: Task, options: TrainingOption
     assert isinstance(compiled, Sequential | KerasNetwork)
     usual_loss = task.loss_for(network.units)
     loss = compiled.loss or usual_loss
+    check_same_task(loss, usual_loss)
     loss.check_output(network.units, network.output_activation)
     optimizer = compiled.optimizer or Adam()
     optimizer = replace(

@@ -44,7 +44,9 @@ class DenseNetwork(Weighted):
 
     def check_runnable(self) -> None:
         if not self.weights or len(self.shapes[-1]) != 1:
-            raise InputError("The network has no output layer. Add a Dense layer with a unit for each class.")
+            raise InputError(
+                "The network has no output layer. Add a Dense layer with a unit for each class or amount."
+            )
         if any(getattr(layer, "activation", None) == "softmax" for layer in self.layers[:-1]):
             raise InputError('`activation` "softmax" belongs on the last layer only. Use "relu" before it.')
 

@@ -63,6 +63,13 @@ class Setting:
         return {"class": type(self).__name__, **options, **nested}
 
 
+def spelling(value: object) -> str:
+    """The name that a script gave, as text or as one of broodnet's or Keras' functions; or nothing."""
+    if inspect.isfunction(value) and value.__module__.startswith(("broodnet.", "keras.")):
+        return value.__name__
+    return value if isinstance(value, str) else ""
+
+
 def rebuild(state: State, *classes: type[Kind]) -> Kind:
     """The inverse of `Setting.to_dict`, for one of `classes` and nothing else."""
     by_name = {cls.__name__: cls for cls in classes}

@@ -44,7 +44,7 @@ def plot_history(history: "History | Mapping[str, Sequence[float]]", ax: PanelAx
     if not hasattr(values, "keys"):
         raise InputError(
             "`history` must be what a step-by-step network's `fit` returned, or a dict of each metric's "
-            "values by epoch. A table classifier keeps no history."
+            "values by epoch. A table model keeps no history."
         )
     recorded = [name for name in values if name != "learning_rate" and len(values[name])]
     metrics = list(dict.fromkeys(name.removeprefix("val_") for name in recorded))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..arguments import number
 from ..engines.protocol import Block
 from ..errors import InputError
 from ..network.initializers import Shape
-from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
+from ..network.losses import BinaryCrossentropy, Loss, RegressionLoss, SparseCategoricalCrossentropy
 
 if TYPE_CHECKING:
     from ..network.kinds import Network
@@ -20,9 +20,26 @@ ROW_SUM_TOLERANCE = 0.01  # how far from 1 a row of one-hot labels may sum
 _BAND_CELLS = 100_000
 _LEAST_BAND_ROWS = 250
 _CLASS_WEIGHT_LIMIT = 1e30  # well within float32
+_LARGEST_AMOUNT = 1e18  # float32 holds a sum of some squares of this
 
 
-def numbers(values: object, name: str) -> np.ndarray:
+class _Remedies(NamedTuple):
+    for_text: str
+    for_missing: str
+
+
+_USUAL_REMEDIES = _Remedies(
+    "Turn labels into numbers with `to_categorical`, or use `Classifier`, "
+    "which takes text and missing values.",
+    "Fill or drop it, or use `Classifier`, which takes missing values.",
+)
+_REMEDIES_FOR_AMOUNTS = _Remedies(
+    "This `loss` takes amounts. For classes, use `to_categorical` and a cross-entropy.",
+    "Correct it, or drop that row.",
+)
+
+
+def numbers(values: object, name: str, remedies: _Remedies = _USUAL_REMEDIES) -> np.ndarray:
     """A C-ordered float32 array with rows, and only finite values."""
     try:
         if values is None:
@@ -36,8 +53,7 @@ def numbers(values: object, name: str) -> np.ndarray:
             array = _in_row_order(np.atleast_1d(array))
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"`{name}` must be a rectangle of numbers, but: {error}. Turn labels into numbers with "
-            "`to_categorical`, or use `Classifier`, which takes text and missing values."
+            f"`{name}` must be a rectangle of numbers, but: {error}. {remedies.for_text}"
         ) from None
     if array.size == 0:
         raise InputError(f"`{name}` is empty: its shape is {array.shape}.")
@@ -48,7 +64,7 @@ def numbers(values: object, name: str) -> np.ndarray:
         where = repr(values.columns[column]) if hasattr(values, "columns") else column + 1
         raise InputError(
             f"`{name}` has {problem} in row {row + 1}, column {where} (counting from 1). "
-            "Fill or drop it, or use `Classifier`, which takes missing values."
+            + remedies.for_missing
         )
     return array
 
@@ -74,11 +90,26 @@ def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
     return x.reshape(len(x), -1)
 
 
-def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
-    labels = numbers(y, name)
+def _label_rows(y: object, name: str, remedies: _Remedies = _USUAL_REMEDIES) -> np.ndarray:
+    labels = numbers(y, name, remedies)
     if labels.ndim > 2:
         raise InputError(f"`{name}` must have a row for each example, not shape {labels.shape}.")
-    labels = labels.reshape(len(labels), -1)
+    return labels.reshape(len(labels), -1)
+
+
+def _checked_amounts(y: object, units: int, name: str) -> np.ndarray:
+    amounts = _label_rows(y, name, _REMEDIES_FOR_AMOUNTS)
+    if amounts.shape[1] != units:
+        raise _wrong_width(name, amounts.shape[1], units, "Give the last layer one unit for each column.")
+    advice = "Its square is too large to train on. Correct it, or give the targets in a larger unit."
+    _refuse(abs(amounts) > _LARGEST_AMOUNT, amounts, name, advice)
+    return amounts
+
+
+def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
+    if isinstance(loss, RegressionLoss):
+        return _checked_amounts(y, units, name)
+    labels = _label_rows(y, name)
     width = labels.shape[1]
     if isinstance(loss, SparseCategoricalCrossentropy):
         if width != 1:
@@ -92,15 +123,12 @@ def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
         _refuse((labels < 0) | (labels >= units), labels, name, f"{advice} If they start at 1, subtract 1.")
         return labels
     if width != units:
-        raise InputError(
-            f"`{name}` has {_counted(width, 'column')}, but the last layer has {_counted(units, 'unit')}. "
-            + _width_cause(labels, units)
-        )
+        raise _wrong_width(name, width, units, _width_cause(labels, units))
     _refuse(
         (labels < 0) | (labels > 1),
         labels,
         name,
-        "Labels lie between 0 and 1. If they are 1 and 2, subtract 1.",
+        'Labels lie between 0 and 1. If they are 1 and 2, subtract 1. For amounts, use `loss` "mse".',
     )
     if not isinstance(loss, BinaryCrossentropy):
         sums = labels.sum(axis=1, keepdims=True)
@@ -111,6 +139,13 @@ def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
             "That is the row's sum, which must be 1: one class a row.",
         )
     return labels
+
+
+def _wrong_width(name: str, width: int, units: int, advice: str) -> InputError:
+    return InputError(
+        f"`{name}` has {_counted(width, 'column')}, but the last layer has {_counted(units, 'unit')}. "
+        + advice
+    )
 
 
 def _counted(count: int, noun: str) -> str:
@@ -172,7 +207,11 @@ def class_codes(labels: np.ndarray) -> np.ndarray:
     return labels.argmax(axis=1) if labels.shape[1] > 1 else np.rint(labels[:, 0]).astype(np.intp)
 
 
-def with_class_weight(examples: Block, class_weight: object, classes: int) -> Block:
+def with_class_weight(examples: Block, class_weight: object, loss: Loss, classes: int) -> Block:
+    if isinstance(loss, RegressionLoss):
+        raise InputError(
+            f'`class_weight` is for classes, but `loss` "{loss.name}" is for amounts. Use `sample_weight`.'
+        )
     if not isinstance(class_weight, Mapping):
         raise InputError("`class_weight` must map class codes to weights.")
     factors = np.ones(classes, np.float32)

@@ -9,24 +9,36 @@ from ..public import public
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Old scripts say `acc`.
-_OLD_NAMES = {"acc": "accuracy", "val_acc": "val_accuracy"}
+# Old scripts say `acc`, and ask for "mae" but read "mean_absolute_error", or the reverse.
+_SYNONYMS = {
+    "acc": "accuracy",
+    "mae": "mean_absolute_error",
+    "mean_absolute_error": "mae",
+    "mse": "mean_squared_error",
+    "mean_squared_error": "mse",
+}
+_OTHER_NAMES = {prefix + name: prefix + other for prefix in ("", "val_") for name, other in _SYNONYMS.items()}
+
+
+def spellings(name: str) -> tuple[str, str]:
+    return name, _OTHER_NAMES.get(name, name)
+
 
 Value = TypeVar("Value")
 
 
 class Logs(dict[str, Value]):
-    """A dict that answers to both spellings of accuracy."""
+    """A dict that answers to the short and the long name of a metric."""
 
     def __missing__(self, key: str) -> Value:
         if key in self:
-            return self[_OLD_NAMES[key]]
+            return self[_OTHER_NAMES[key]]
         raise KeyError(key)
 
     def __contains__(self, key: object) -> bool:
         if super().__contains__(key):
             return True
-        return key in _OLD_NAMES and super().__contains__(_OLD_NAMES[str(key)])
+        return key in _OTHER_NAMES and super().__contains__(_OTHER_NAMES[str(key)])
 
     def get(self, key: str, default: Any = None) -> Any:
         try:
@@ -43,8 +55,8 @@ class History:
     Parameters
     ----------
     history : dict of str to list of float, default=empty
-        Each measure's value after each of the epochs in `epoch`. In a fit's record, "acc" and "val_acc"
-        also find the accuracies.
+        Each measure's value after each of the epochs in `epoch`. In a fit's record, "acc" also finds
+        "accuracy", and the short and long names of "mae" and "mse" find each other.
     epoch : list of int, default=empty
         The finished epochs, counting from 0.
     params : dict of str to int, default=empty

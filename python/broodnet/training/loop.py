@@ -1,6 +1,7 @@
 """The training loop. It owns row order, blocks, the schedule, callbacks, history and divergence."""
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Protocol, cast
@@ -9,11 +10,14 @@ import numpy as np
 
 from ..arguments import number
 from ..engines.protocol import Block, Totals, Trainer
-from ..errors import DivergenceError, InputError
+from ..errors import InputError
+from ..network.metrics import Metric
 from ..network.optimizers import Optimizer
 from ..seeds import DRAWN_SEEDS
+from .divergence import diverged, loss_ceiling
 from .history import History, Logs
 from .hooks import Callback
+from .measures import Measures
 
 if TYPE_CHECKING:
     from ..keras_api.sequential import Sequential
@@ -21,9 +25,7 @@ if TYPE_CHECKING:
 # A block is about a tenth of a second's work, so that Ctrl-C gets through, and at most 32 MB.
 _BLOCK_WEIGHT_USES = 1_500_000_000
 _BLOCK_CELLS = 8_000_000
-# A loss this many times the first one has exploded, even if float32 still holds it.
-_EXPLOSION = 1e4
-# That first loss, and the last, are taken on this many rows.
+# The check for divergence takes the first and the last loss on this many rows.
 _SAMPLE_ROWS = 64
 # Besides its own work, a step costs about as much as this many rows, and a row as this many weights.
 _STEP_OVERHEAD_ROWS = 32
@@ -58,22 +60,24 @@ def blocks(examples: Block, rows: np.ndarray, length: int) -> Iterator[Block]:
 
 
 def score(trainer: Trainer, examples: Block, size: int) -> Totals:
-    """The mean loss and the accuracy."""
-    return Totals(*_mean(trainer, _scored(examples, size), len(examples.rows)))
+    """The means over the rows."""
+    return Totals(*(total / len(examples.rows) for total in _totals(trainer, _scored(examples, size))))
 
 
 def _scored(examples: Block, size: int) -> Iterator[Block]:
     return blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], SCORING_BATCH))
 
 
-def _mean(trainer: Trainer, parts: Iterable[Block], count: int) -> tuple[float, float]:
-    """The loss and the accuracy. A named tuple would add a measurable share to a small epoch."""
-    loss = correct = 0.0
+def _totals(trainer: Trainer, parts: Iterable[Block]) -> Sequence[float]:
+    totals: Sequence[float] = ()
     for block in parts:
-        totals = trainer.score(block)
-        loss += totals.loss
-        correct += totals.correct
-    return loss / count, correct / count
+        totals = _added(totals, trainer.score(block))
+    return totals
+
+
+def _added(totals: Sequence[float], more: Totals) -> Sequence[float]:
+    """A small epoch has one block, and any work here would add a measurable share to it."""
+    return list(map(operator.add, totals, more)) if totals else more
 
 
 class Steerable(Protocol):
@@ -107,13 +111,13 @@ class Run:
         *,
         shuffle: bool = True,
         initial_epoch: int = 0,
-        accuracy_names: Sequence[str] = ("accuracy",),
+        metrics: Sequence[Metric] = (),
         model: Steerable | None = None,
     ) -> History:
         """`schedule` maps the share of all steps done, in (0, 1], to a factor on the learning rate."""
         seed = int(rng.integers(DRAWN_SEEDS))
-        training = _Training(self, examples, epochs, seed, schedule, callbacks, accuracy_names)
-        validating = None if validation is None else _Validation(self, validation, accuracy_names)
+        training = _Training(self, examples, epochs, seed, schedule, callbacks, metrics)
+        validating = None if validation is None else _Validation(self, validation, metrics)
         orders = _row_orders(examples, training.block_length, rng, epochs - initial_epoch, shuffle)
         if self.history.params:
             self.history = History()
@@ -160,7 +164,7 @@ class _Training:
         seed: int,
         schedule: Schedule | None,
         callbacks: Sequence[Callback],
-        accuracy_names: Sequence[str],
+        metrics: Sequence[Metric],
     ) -> None:
         self.trainer = run.trainer
         self.size = run.size
@@ -169,7 +173,7 @@ class _Training:
         self.seed = seed
         self.schedule = schedule
         self.callbacks = callbacks
-        self.accuracy_names = accuracy_names
+        self.measures = Measures(metrics)
         self.count = len(examples.rows)
         self.steps = math.ceil(self.count / run.batch_size)
         self.all_steps = epochs * self.steps
@@ -178,16 +182,14 @@ class _Training:
         self.rate = float("nan")
         self.block_rates = np.empty(min(self.steps, self.block_length // run.batch_size), np.float32)
         self.sample = examples._replace(rows=examples.rows[:: self.count // _SAMPLE_ROWS + 1])
-        mean_weight = float(examples.weights.mean()) if len(examples.weights) else 1
-        self.loss_ceiling = _EXPLOSION * max(1, mean_weight, self._sample_loss())
+        self.loss_ceiling = loss_ceiling(self.trainer.loss, examples, self._sample_loss())
 
     def run_epoch(self, epoch: int, order: np.ndarray, rate: float) -> Logs[float]:
-        """Train on the rows in this order, and return their mean loss and accuracy."""
+        """Train on the rows in this order, and return their mean loss and metrics."""
         if rate is not self.rate:
             self.rate = rate
             self.block_rates.fill(number(rate, "learning_rate"))
-        count = self.count
-        loss = correct = 0.0
+        totals: Sequence[float] = ()
         step = epoch * self.steps
         for block in blocks(self.examples, order, self.block_length):
             block_steps = -(-len(block.rows) // self.batch_size)  # rounded up
@@ -195,25 +197,22 @@ class _Training:
             if self.schedule:
                 done = (step + np.arange(1, block_steps + 1)) / self.all_steps
                 rates = (rates * self.schedule(done)).astype(np.float32)
-            totals = self.trainer.train(block, rates, self.seed)
-            loss += totals.loss
-            correct += totals.correct
+            totals = _added(totals, self.trainer.train(block, rates, self.seed))
             step += block_steps
-            if not loss / count < self.loss_ceiling:
-                raise _diverged(epoch, loss / count, rate)
+            loss = totals[0] / self.count
+            if not loss < self.loss_ceiling:
+                raise diverged(self.trainer.loss, epoch, loss, rate)
             for callback in self.callbacks:
                 callback.on_block_end()
         logs: Logs[float] = Logs()
-        for name in self.accuracy_names:
-            logs[name] = correct / count
-        logs["loss"] = loss / count
+        self.measures.write(logs, totals, self.count)
         return logs
 
     def check_last_step(self, epoch: int) -> None:
         """No training loss has seen the weights after an epoch's last step."""
         loss = self._sample_loss()
         if not loss < self.loss_ceiling:
-            raise _diverged(epoch, loss, self.rate)
+            raise diverged(self.trainer.loss, epoch, loss, self.rate)
 
     def _sample_loss(self) -> float:
         return score(self.trainer, self.sample, self.size).loss
@@ -222,21 +221,19 @@ class _Training:
 class _Validation:
     """The validation rows of one fit. Those in memory are cut into blocks only once."""
 
-    def __init__(self, run: Run, examples: Block, accuracy_names: Sequence[str]) -> None:
+    def __init__(self, run: Run, examples: Block, metrics: Sequence[Metric]) -> None:
         self.trainer = run.trainer
         self.size = run.size
         self.examples = examples
         self.count = len(examples.rows)
-        self.accuracy_names = [f"val_{name}" for name in accuracy_names]
+        self.measures = Measures(metrics, "val_")
         self.blocks = list(_scored(examples, run.size)) if isinstance(examples.x, np.ndarray) else None
 
     def add_scores(self, logs: Logs[float]) -> float:
-        """Put the accuracy and the loss into `logs`, and return the loss."""
-        loss, accuracy = _mean(self.trainer, self.blocks or _scored(self.examples, self.size), self.count)
-        for name in self.accuracy_names:
-            logs[name] = accuracy
-        logs["val_loss"] = loss
-        return loss
+        """Put the loss and the metrics into `logs`, and return the loss."""
+        totals = _totals(self.trainer, self.blocks or _scored(self.examples, self.size))
+        self.measures.write(logs, totals, self.count)
+        return totals[0] / self.count
 
 
 def _row_orders(
@@ -254,10 +251,3 @@ def _row_orders(
         elif shuffle:
             rng.shuffle(order)
         yield order
-
-
-def _diverged(epoch: int, loss: float, rate: float) -> DivergenceError:
-    return DivergenceError(
-        f"Training diverged in epoch {epoch + 1}: the loss reached {loss:.3g}. "
-        f"Scale the inputs, for example with `RangeScaler`, or lower `learning_rate` from {rate:g}."
-    )

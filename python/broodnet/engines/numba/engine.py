@@ -8,8 +8,9 @@ from functools import partial
 import numpy as np
 
 from ...network.dense import DenseNetwork
+from ...network.losses import RegressionLoss
 from ..protocol import Block, Moments, Objective, Totals
-from .instructions import padded
+from .instructions import SUMS, padded
 from .layout import Layout, aligned_zeros
 from .machine import machine
 from .planner import Plan
@@ -71,23 +72,25 @@ class Trainer:
         batch_size: int,
         threads: int,
     ) -> None:
+        self.loss = objective.loss
         self._layout = layout = Layout(network)
         self._state = aligned_zeros(3 * layout.size)
         self._tables = layout.terms, layout.term_starts, self._state
         self._steps, self._threads, self._size, self._batch_size = 0, threads, network.size, batch_size
         self._team = min(threads, network.size * padded(batch_size) // _LEAST_SHARE_OF_BATCH)
-        plan = Plan(network, layout, batch_size, objective)
+        activate = isinstance(self.loss, RegressionLoss)
+        plan = Plan(network, layout, batch_size, objective, activate)
         self._alone = plan.scoring(objective)
         self._together = plan.scoring(objective, self._team) if self._team > 1 else self._alone
         self._work = aligned_zeros(plan.work_size)
-        plan = Plan(network, layout, _FORWARD_BATCH)
+        plan = Plan(network, layout, _FORWARD_BATCH, activate=activate)
         self._scoring = plan.scoring(objective)
         self._scoring_work = [aligned_zeros(plan.work_size)]
         self.set_weights(weights)
 
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         assert len(rates) == -(-len(block.rows) // self._batch_size)
-        totals = np.zeros(2)
+        totals = np.zeros(SUMS)
         if self._team < 2 or self._size * len(block.rows) < self._team * _LEAST_SHARE_OF_BLOCK:
             self._take_steps(block, rates, seed, totals, 1)
             return Totals(*totals.tolist())
@@ -117,7 +120,11 @@ class Trainer:
         if len(block.rows) <= length:
             return Totals(*self._score(block, 0).tolist())
         pieces = np.split(block.rows, range(length, len(block.rows), length))
-        threads, sums, work = min(self._threads, len(pieces)), np.zeros((len(pieces), 2)), self._scoring_work
+        threads, sums, work = (
+            min(self._threads, len(pieces)),
+            np.zeros((len(pieces), SUMS)),
+            self._scoring_work,
+        )
         work += [aligned_zeros(len(work[0])) for _ in range(len(work), threads)]
 
         def score_share(me: int) -> None:
@@ -128,7 +135,7 @@ class Trainer:
         return Totals(*sums.sum(axis=0).tolist())
 
     def _score(self, block: Block, me: int) -> np.ndarray:
-        totals = np.zeros(2)
+        totals = np.zeros(SUMS)
         rest = _NO_VECTOR, 0, 0, _NO_MATRIX, totals, _NO_BOARD, 1, 0
         machine()(self._scoring, *self._tables, self._scoring_work[me], *block, *rest)
         return totals

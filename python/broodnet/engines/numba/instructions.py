@@ -33,6 +33,7 @@ class Code(IntEnum):
     UPDATE_KERNEL = 16
     UPDATE_TERMS = 17
     UPDATE_VECTOR = 18
+    REGRESSION_LOSS = 19
 
 
 class Function(IntEnum):
@@ -52,6 +53,22 @@ class Labels(IntEnum):
     binary_crossentropy = 2
 
 
+class Distance(IntEnum):
+    mean_squared_error = 0
+    mean_absolute_error = 1
+    huber = 2
+    log_link_deviance = 3
+
+
+class Sum(IntEnum):
+    """What a loss leaves for each panel, in the order of `Totals`."""
+
+    LOSS = 0
+    CORRECT = 1
+    ABSOLUTE_ERROR = 2
+    SQUARED_ERROR = 3
+
+
 class Rule(IntEnum):
     ADAM = 0
     SGD = 1
@@ -61,7 +78,7 @@ class Rule(IntEnum):
 
 INTEGER_FIELDS = (
     "code",
-    "variant",  # a Function, Labels or Rule
+    "variant",  # a Function, Labels, Distance or Rule
     "rows",  # the units
     "depth",  # the units on the other side of a kernel
     "batch",  # the most examples that a matrix has room for
@@ -86,6 +103,9 @@ INSTRUCTION = np.dtype(
 # `first` is where the weights of the term begin.
 PLACED_TERM = np.dtype([*TERM.descr, ("first", np.int32)])
 NOWHERE = -1
+SUMS = len(Sum)
+# A loss's smaller gradients become zero, since their products would be denormal.
+LEAST_GRADIENT = 1e-15
 
 
 @register_jitable

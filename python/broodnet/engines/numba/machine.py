@@ -13,6 +13,7 @@ from .dense import dense, gather, sum_examples, turn
 from .encoding import encode, encode_back
 from .instructions import INSTRUCTION, PLACED_TERM, Code, Rule, padded
 from .outputs import emit, loss, tally
+from .regression import regression_loss
 from .teamwork import claim, finish, wait
 from .updates import adam_correction, penalty, update, update_kernel
 
@@ -78,6 +79,8 @@ def _run(
                         totals[0] += count * penalty(op, state)
                     elif code == Code.LOSS:
                         loss(op, first, last, work, labels, weights, examples)
+                    elif code == Code.REGRESSION_LOSS:
+                        regression_loss(op, first, last, work, labels, weights, examples)
                     elif code == Code.TALLY:
                         tally(op, count, work, totals)
                     elif code == Code.ACTIVATE_BACK:

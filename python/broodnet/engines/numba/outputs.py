@@ -7,7 +7,7 @@ import numpy as np
 from ...compiling import kernel
 from .activations import sigmoid
 from .functions import exp, log, log1p
-from .instructions import Function, Labels, panel_stride, panels
+from .instructions import LEAST_GRADIENT, SUMS, Function, Labels, Sum, panel_stride, panels
 from .vectors import (
     LANES,
     at_least,
@@ -97,7 +97,9 @@ def loss(
             mass += wanted
             if binary:
                 losses += (at_least(z, 0) - z * wanted + log1p(exp(magnitude(z) * -1))) / units
-                store(work, logits + at, flush((sigmoid(z) - wanted) * weight / (count * units), 1e-15))
+                store(
+                    work, logits + at, flush((sigmoid(z) - wanted) * weight / (count * units), LEAST_GRADIENT)
+                )
             else:
                 losses += (top - z) * wanted
         if not binary:
@@ -106,17 +108,17 @@ def loss(
             share, scale = mass / sums, weight / count
             for at in range(0, units * LANES, LANES):
                 gradient = (load(work, logits + at) * share - load(work, wants + at)) * scale
-                store(work, logits + at, flush(gradient, 1e-15))
-        work[op.extra + 2 * panel] = total(first_lanes(losses * weight, len(here)))
-        work[op.extra + 2 * panel + 1] = total(first_lanes(hits, len(here)))
+                store(work, logits + at, flush(gradient, LEAST_GRADIENT))
+        work[op.extra + SUMS * panel + Sum.LOSS] = total(first_lanes(losses * weight, len(here)))
+        work[op.extra + SUMS * panel + Sum.CORRECT] = total(first_lanes(hits, len(here)))
 
 
 @kernel
 def tally(op: Any, count: int, work: np.ndarray, totals: np.ndarray) -> None:
-    """Add up what `loss` left, in one order whatever the threads."""
+    """Add up what the loss left, in one order whatever the threads."""
     for panel in panels(0, count):
-        totals[0] += work[op.extra + 2 * panel]
-        totals[1] += work[op.extra + 2 * panel + 1]
+        for place in range(SUMS):
+            totals[place] += work[op.extra + SUMS * panel + place]
 
 
 @kernel

@@ -8,9 +8,21 @@ import numpy as np
 from ...network.dense import DenseNetwork
 from ...network.encoding import Encoding
 from ...network.layers import BatchNormalization, Dense, Dropout
+from ...network.losses import Crossentropy, Huber, LogLinkDeviance, Loss
 from ...network.optimizers import SGD, Adam, Optimizer, RMSprop
 from ..protocol import Objective
-from .instructions import INSTRUCTION, NOWHERE, Code, Function, Labels, Rule, padded, panel_stride
+from .instructions import (
+    INSTRUCTION,
+    NOWHERE,
+    SUMS,
+    Code,
+    Distance,
+    Function,
+    Labels,
+    Rule,
+    padded,
+    panel_stride,
+)
 from .layout import Layout
 from .products import SCRATCH_SIZE
 from .sharing import Instruction, program, suits_examples
@@ -30,13 +42,32 @@ def _rule(optimizer: Optimizer) -> Instruction:
     return {"variant": Rule.NESTEROV if optimizer.nesterov else Rule.SGD, "momentum": optimizer.momentum}
 
 
+def _criterion(loss: Loss) -> Instruction:
+    if isinstance(loss, Crossentropy):
+        return {"code": Code.LOSS, "variant": Labels[loss.name], "rate": loss.label_smoothing}
+    fields = {"code": Code.REGRESSION_LOSS, "variant": Distance[loss.name]}
+    if isinstance(loss, Huber):
+        return fields | {"rate": loss.delta}
+    if isinstance(loss, LogLinkDeviance):
+        return fields | {"rate": loss.power}
+    return fields
+
+
 class Plan:
     """Walks the layers once. With an objective to `learn`, it also notes each layer's way back.
 
     On the way back a matrix's gradient takes the place of its values. The updates come after all that.
+    The walk ends at the logits, unless it is to `activate` them.
     """
 
-    def __init__(self, network: DenseNetwork, layout: Layout, batch: int, learn: Objective | None = None):
+    def __init__(
+        self,
+        network: DenseNetwork,
+        layout: Layout,
+        batch: int,
+        learn: Objective | None = None,
+        activate: bool = False,
+    ):
         self.network, self.layout, self.batch, self.learn = network, layout, batch, learn
         self.work_size = 0
         self.forward: list[Instruction] = []
@@ -58,6 +89,8 @@ class Plan:
             first_weight += len(weights)
             rate = layer.rate if isinstance(layer, Dropout) and learn else 0.0
             self._activation(Function[network.activation_of(layer)], rate)
+        if activate:
+            self._activation(Function[network.output_activation], 0.0)
 
     def predicting(self, activation: str) -> np.ndarray:
         ops = [*self.forward, self._op(Code.EMIT, variant=Function[activation])]
@@ -65,14 +98,14 @@ class Plan:
 
     def scoring(self, objective: Objective, team: int = 1) -> np.ndarray:
         """The loss, followed by the way back if this plan learns."""
-        places, loss = self.layout.places, objective.loss
+        places = self.layout.places
         penalties = [
             self._op(Code.PENALTY, weights=places[i], rows=places[i + 1] - places[i], **penalty.options())
             for i, weight in enumerate(self.network.weights)
             if (penalty := weight.regularizer)
         ]
-        sums = self._reserve(2 * padded(self.batch) // LANES)
-        score = self._op(Code.LOSS, variant=Labels[loss.name], rate=loss.label_smoothing, extra=sums)
+        sums = self._reserve(SUMS * padded(self.batch) // LANES)
+        score = self._op(**_criterion(objective.loss), extra=sums)
         ops = [
             *self.forward,
             score,

@@ -5,9 +5,11 @@ from typing import Any
 import keras
 import numpy as np
 
+from ...aliases import State
 from ...errors import InputError
 from ...network import losses, optimizers
-from ...network.metrics import ACCURACIES
+from ...network.metrics import ACCURACIES, ERROR_SPELLINGS, Metric
+from ...network.settings import spelling
 from .settings import keras_loss, keras_optimizer, lost_option, own_options
 
 
@@ -19,7 +21,7 @@ def objective_of(model: Any) -> tuple[losses.Loss | None, optimizers.Optimizer |
     return _loss(model.loss), _optimizer(model.optimizer)
 
 
-def metrics_of(model: Any, units: int) -> list[str]:
+def metrics_of(model: Any, units: int) -> list[Metric]:
     options = model.get_compile_config()
     if options.get("weighted_metrics"):
         raise _refusal("`weighted_metrics`")
@@ -36,14 +38,14 @@ def _loss(theirs: Any) -> losses.Loss:
     if isinstance(theirs, list | tuple) and len(theirs) == 1:
         (theirs,) = theirs
     name = theirs if isinstance(theirs, str) else getattr(theirs, "__name__", type(theirs).__name__)
-    for kind in losses.Loss.__subclasses__():
+    for kind in losses.KERAS_LOSSES:
         if type(theirs) is getattr(keras.losses, kind.__name__):
             ours = kind(**own_options(kind, theirs))
             if option := lost_option(theirs, keras_loss(ours)):
                 raise _refusal(f"`{option}` of the loss {name}")
             return ours
-        if theirs in (kind.name, kind.__name__, getattr(keras.losses, kind.name)):
-            return kind()
+    if spelling(theirs) in losses.LOSS_SPELLINGS:
+        return losses.as_loss(theirs)
     raise _refusal(f"the loss {name}")
 
 
@@ -67,12 +69,14 @@ def _optimizer(theirs: Any) -> optimizers.Optimizer | None:
     return ours
 
 
-def _metric(theirs: Any, units: int) -> str:
+def _metric(theirs: Any, units: int) -> Metric:
     kind, options = theirs, {}
     if isinstance(theirs, dict) and "class_name" in theirs:
         kind, options = theirs["class_name"], theirs["config"]
         if kind == "function":
             kind, options = options, {}
+    if isinstance(kind, str) and kind in ERROR_SPELLINGS and _is_keras_own(theirs):
+        return ERROR_SPELLINGS[kind](options.get("name", kind))
     if options.get("threshold", 0.5) != 0.5:
         raise _refusal(f"`threshold` of the metric {kind}")
     name = {each.replace("_", ""): each for each in ACCURACIES}.get(str(kind).replace("_", "").lower())
@@ -81,3 +85,8 @@ def _metric(theirs: Any, units: int) -> str:
     # Over several units, binary accuracy is another number, whatever the script calls it.
     renamed = options.get("name") in ("acc", "accuracy") and not (name == "binary_accuracy" and units > 1)
     return "accuracy" if renamed else name
+
+
+def _is_keras_own(metric: State | str) -> bool:
+    """A script's own function may have the name of one of Keras', and count something else."""
+    return isinstance(metric, str) or str(metric.get("module")).startswith("keras.")

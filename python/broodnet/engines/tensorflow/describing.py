@@ -15,21 +15,28 @@ from .engine import Predictor
 from .models import drawing_from, read_weights, remove_output_activation
 
 
-def describe_keras(source: Any, input_width: int, n_classes: int) -> KerasNetwork:
-    """`source` is a Keras model, or a function of nothing or of (n_inputs, n_classes) that builds one.
+def describe_keras(source: Any, input_width: int, n_outputs: int) -> KerasNetwork:
+    """`source` is a Keras model, or a function of nothing or of (n_inputs, n_outputs) that builds one.
+
+    `n_outputs` is the number of classes, or 1 for an amount, which takes one linear unit.
 
     Weights that don't depend on the seed are kept as the start of training: those of a model that is
     given as it is, and any that the function loads or adapts.
     """
-    model = _build(source, input_width, n_classes, seed=0)
+    model = _build(source, input_width, n_outputs, seed=0)
     configuration = keras.saving.serialize_keras_object(model)
     configuration.pop("compile_config", None)
     check_configuration(configuration)
-    input_shape, units = _ends(model, input_width, n_classes)
-    weights, redrawn = read_weights(model), read_weights(_build(source, input_width, n_classes, seed=1))
+    input_shape, units = _ends(model, input_width, n_outputs)
+    weights, redrawn = read_weights(model), read_weights(_build(source, input_width, n_outputs, seed=1))
     pairs = enumerate(zip(weights, redrawn, strict=False))
     preset = {place: array for place, (array, again) in pairs if np.array_equal(array, again)}
     activation = remove_output_activation(copy.deepcopy(configuration))
+    if n_outputs == 1 and activation != "linear":
+        raise InputError(
+            f'The Keras `network` ends in "{activation}", but the target is an amount. '
+            "Leave out the last `activation`."
+        )
     shapes = [array.shape for array in weights]
     network = KerasNetwork(
         configuration, input_shape, units, activation, shapes, preset, *objective_of(model)
@@ -38,11 +45,11 @@ def describe_keras(source: Any, input_width: int, n_classes: int) -> KerasNetwor
     return network
 
 
-def _build(source: Any, input_width: int, n_classes: int, seed: int) -> Any:
+def _build(source: Any, input_width: int, n_outputs: int, seed: int) -> Any:
     with drawing_from(seed):
         model = source
         if callable(source) and not isinstance(source, keras.Layer):
-            model = source(*_arguments(source, input_width, n_classes))
+            model = source(*_arguments(source, input_width, n_outputs))
         if not isinstance(model, keras.Model):
             kind = type(model).__name__
             raise InputTypeError(
@@ -59,18 +66,22 @@ def _build(source: Any, input_width: int, n_classes: int, seed: int) -> Any:
     return model
 
 
-def _arguments(function: Any, *sizes: int) -> tuple[int, ...]:
+def _arguments(function: Any, input_width: int, n_outputs: int) -> tuple[int, ...]:
     """Nothing, if the function can do without: its optional arguments may mean anything."""
-    for arguments in ((), sizes):
+    for arguments in ((), (input_width, n_outputs)):
         try:
             inspect.signature(function).bind(*arguments)
         except TypeError:
             continue
         return arguments
-    raise InputTypeError("The `network` function must take no arguments, or two: n_inputs and n_classes.")
+    raise InputTypeError(f"The `network` function must take no arguments, or two: {_size_names(n_outputs)}.")
 
 
-def _ends(model: Any, input_width: int, n_classes: int) -> tuple[tuple[int, ...], int]:
+def _size_names(n_outputs: int) -> str:
+    return "n_inputs and n_outputs" if n_outputs == 1 else "n_inputs and n_classes"
+
+
+def _ends(model: Any, input_width: int, n_outputs: int) -> tuple[tuple[int, ...], int]:
     """The shape of one input row, and the number of outputs."""
     if len(model.inputs) != 1 or len(model.outputs) != 1:
         raise InputError("The Keras `network` must have one input and one output.")
@@ -78,12 +89,14 @@ def _ends(model: Any, input_width: int, n_classes: int) -> tuple[tuple[int, ...]
     if None in takes or math.prod(takes) != input_width:
         raise InputError(
             f"The Keras `network` takes rows of shape {takes}, but each row has {input_width:,} numbers. "
-            "Change its Input layer, or give a function of n_inputs and n_classes."
+            f"Change its Input layer, or give a function of {_size_names(n_outputs)}."
         )
-    if gives != (n_classes,) and (gives, n_classes) != ((1,), 2):
+    if gives != (n_outputs,) and (gives, n_outputs) != ((1,), 2):
+        target = "the target is one amount" if n_outputs == 1 else f"there are {n_outputs} classes"
+        units = "one unit" if n_outputs == 1 else f"{n_outputs} units"
         raise InputError(
-            f"The Keras `network` gives outputs of shape {gives}, but there are {n_classes} classes. "
-            f"End it with a Dense layer of {n_classes} units."
+            f"The Keras `network` gives outputs of shape {gives}, but {target}. "
+            f"End it with a Dense layer of {units}."
         )
     if not model.trainable_weights:
         raise InputError("The Keras `network` has no weights that can learn. Add a trainable Dense layer.")
@@ -100,7 +113,8 @@ def _check_restored(model: Any, network: KerasNetwork, weights: list[np.ndarray]
             "The Keras `network` predicts differently once it is rebuilt from its configuration. "
             "Use Keras' standard layers and activations, and don't call any with `training` true."
         )
-    if network.output_activation == "linear" and (given >= 0).all() and np.allclose(given.sum(1), 1):
+    are_probabilities = network.units > 1 and (given >= 0).all() and np.allclose(given.sum(1), 1)
+    if network.output_activation == "linear" and are_probabilities:
         raise InputError(
             "The Keras `network` must end with the layer that makes its probabilities, since the loss starts "
             'from the logits. End it with a Dense layer, with `activation` "softmax" or none.'

@@ -10,11 +10,13 @@ import numpy as np
 import tensorflow as tf
 
 from ...network.dense import DenseNetwork
-from ...network.losses import CategoricalCrossentropy, SparseCategoricalCrossentropy
+from ...network.losses import SparseCategoricalCrossentropy
 from ..protocol import Block, Moments, Objective, Totals
+from .measures import measure_for
 from .models import Network, assign_weights, build_model, drawing_from, read_weights
 from .optimizers import Optimizers
-from .settings import keras_loss
+
+_SUMS = len(Totals._fields)
 
 
 def _graph(function: Callable[..., Any], *specs: Any, xla: bool = False) -> Any:
@@ -59,11 +61,10 @@ class Trainer:
         self._model = build_model(network, weights, logits=True)
         self._optimizers = Optimizers(self._model.weights, objective)
         self._generators = [each for each in self._model.variables if each.name == "seed_generator_state"]
-        self._sparse = isinstance(objective.loss, SparseCategoricalCrossentropy)
-        # Codes are made one-hot for counting hits, so the loss takes them in that form too.
-        kind = CategoricalCrossentropy if self._sparse else type(objective.loss)
-        self._loss = keras_loss(kind(from_logits=True, label_smoothing=objective.loss.label_smoothing))
-        self._row_shapes = (math.prod(network.input_shape),), (1 if self._sparse else network.units,), ()
+        self.loss = objective.loss
+        self._measure_logits = measure_for(self.loss, network)
+        label_width = 1 if isinstance(self.loss, SparseCategoricalCrossentropy) else network.units
+        self._row_shapes = (math.prod(network.input_shape),), (label_width,), ()
         # XLA compiles anew for each shape, so a shorter block is padded to the longest so far, by batch size.
         self._most_steps: dict[int, int] = {}
 
@@ -71,7 +72,7 @@ class Trainer:
         whole, short = divmod(len(block.rows), self._batch_size)
         assert len(rates) == whole + bool(short)
         rng = np.random.default_rng([seed, self._optimizers.steps if self._generators else 0])
-        split, totals = whole * self._batch_size, np.zeros(2)
+        split, totals = whole * self._batch_size, np.zeros(_SUMS)
         for rows, paces in ((block.rows[:split], rates[:whole]), (block.rows[split:], rates[whole:])):
             if steps := len(paces):
                 batches = rows.reshape(steps, -1)
@@ -85,23 +86,17 @@ class Trainer:
         return Totals(*totals.tolist())
 
     def score(self, block: Block) -> Totals:
-        totals, batch = np.zeros(2), _forward_batch(self._network)
+        totals, batch = np.zeros(_SUMS), _forward_batch(self._network)
         for start in range(0, len(block.rows), batch):
             totals += self._score(*_gather(block, block.rows[start : start + batch])).numpy()
         return Totals(*totals.tolist())
 
     def _measure(self, x: Any, labels: Any, weights: Any, training: bool) -> tuple[Any, Any]:
         """One batch's mean loss, and its totals."""
-        logits, units = _logits(self._model, self._network, x, training), self._network.units
-        if self._sparse:
-            labels = tf.one_hot(tf.cast(labels[:, 0], tf.int32), units)
-        loss = self._loss(labels, logits, weights) + sum(tf.reduce_sum(each) for each in self._model.losses)
-        if units == 1:
-            hits = tf.cast(logits > 0, tf.float32) == labels
-        else:
-            hits = tf.argmax(logits, 1) == tf.argmax(labels, 1)
+        loss, sums = self._measure_logits(labels, _logits(self._model, self._network, x, training), weights)
+        loss += sum(tf.reduce_sum(each) for each in self._model.losses)
         summed = tf.cast(loss, tf.float64) * tf.cast(tf.shape(x)[0], tf.float64)
-        return loss, tf.stack([summed, tf.reduce_sum(tf.cast(hits, tf.float64))])
+        return loss, tf.stack([summed, *sums])
 
     @functools.cached_property
     def _score(self) -> Any:
@@ -120,7 +115,7 @@ class Trainer:
 
             for place, generator in enumerate(self._generators):
                 generator.assign(tf.cast(seeds[place], generator.dtype))
-            start = 0, tf.zeros(2, tf.float64)
+            start = 0, tf.zeros(_SUMS, tf.float64)
             return tf.while_loop(lambda at, _: at < steps, step, start, parallel_iterations=1)[1]
 
         specs = [tf.TensorSpec((None, None, *shape)) for shape in self._row_shapes]

@@ -9,11 +9,15 @@ import numpy as np
 
 from ...aliases import PathLike
 from ...errors import InputError
+from ...network.final_form import PROBABILITIES, Amounts, FinalForm
 from ...network.losses import Loss
+from ...network.metrics import Metric
 from ...network.optimizers import Optimizer, RMSprop
 from ...writing import replacing
 from .models import Network, build_model
-from .settings import keras_loss, keras_optimizer
+from .settings import keras_loss, keras_metric, keras_optimizer
+
+_KERAS_FUNCTIONS = {"identity": "linear", "exp": "exponential"}
 
 
 def to_keras(
@@ -21,13 +25,15 @@ def to_keras(
     weights: list[np.ndarray],
     loss: Loss | None = None,
     optimizer: Optimizer | None = None,
-    metrics: Sequence[str] = (),
+    metrics: Sequence[Metric] = (),
 ) -> Any:
     """A Keras model with the same predictions, compiled if there is a `loss`."""
     model = build_model(network, weights, logits=False, portable=True)
     if loss is not None:
         model.compile(
-            keras_optimizer(optimizer or RMSprop()), keras_loss(loss), metrics=list(metrics) or None
+            keras_optimizer(optimizer or RMSprop()),
+            keras_loss(loss),
+            metrics=[*map(keras_metric, metrics)] or None,
         )
         # Keras warns when it loads an optimiser that was saved without its variables.
         model.optimizer.build(model.trainable_variables)
@@ -35,11 +41,15 @@ def to_keras(
 
 
 def blend_to_keras(
-    members: Sequence[tuple[Network, list[np.ndarray]]], shares: Any, offsets: Any = 0.0
-) -> Any:
-    """One model for `softmax(sum(share * logits) + offsets)` on flat rows. A single logit z means (0, z)."""
+    members: Sequence[tuple[Network, list[np.ndarray]]],
+    shares: Sequence[float],
+    offsets: np.ndarray | float = 0.0,
+    form: FinalForm = PROBABILITIES,
+) -> keras.Model:
+    """One model for the final `form` of `sum(share * logits) + offsets`, on flat rows."""
     if not members:
-        raise InputError("This model has no network to hand to Keras: it predicts the share of each class.")
+        constant = "one amount" if isinstance(form, Amounts) else "the share of each class"
+        raise InputError(f"This model has no network to hand to Keras: it predicts {constant}.")
     first = members[0][0]
     inputs, parts = keras.Input((math.prod(first.input_shape),), dtype="float32"), []
     rows = inputs if len(first.input_shape) == 1 else keras.layers.Reshape(first.input_shape)(inputs)
@@ -48,11 +58,30 @@ def blend_to_keras(
         member.name = f"member_{number}"
         parts.append(keras.layers.Rescaling(float(share), dtype="float32")(member(rows)))
     logits = keras.layers.Add(dtype="float32")(parts) if len(parts) > 1 else parts[0]
-    classes = max(first.units, 2)
-    head = keras.layers.Dense(classes, "softmax", kernel_initializer="zeros", dtype="float32")
+    if isinstance(form, Amounts):
+        head = _head(logits, first.units, _KERAS_FUNCTIONS[form.function], offsets)
+        return keras.Model(inputs, _in_own_unit(head, form))
+    return keras.Model(inputs, _head(logits, max(first.units, 2), "softmax", offsets))
+
+
+def _head(
+    logits: keras.KerasTensor, width: int, activation: str, offsets: np.ndarray | float
+) -> keras.KerasTensor:
+    """`activation(logits + offsets)`, with zeros before the logits if they are fewer than `width`."""
+    head = keras.layers.Dense(width, activation, kernel_initializer="zeros", dtype="float32")
     outputs = head(logits)
-    head.set_weights([np.eye(classes)[-first.units :], np.zeros(classes) + offsets])
-    return keras.Model(inputs, outputs)
+    head.set_weights([np.eye(width)[-logits.shape[1] :], np.zeros(width) + offsets])
+    return outputs
+
+
+def _in_own_unit(values: keras.KerasTensor, form: Amounts) -> keras.KerasTensor:
+    scale, shift = float(form.scale), float(form.shift)
+    if form.lower_bound is None:
+        return keras.layers.Rescaling(scale, shift, dtype="float32")(values)
+    # Layers load from an .h5 file too, where a bare `maximum` would not.
+    bound = float(form.lower_bound)
+    excess = keras.layers.Rescaling(scale, shift - bound, dtype="float32")(values)
+    return keras.layers.Rescaling(1.0, bound, dtype="float32")(keras.layers.ReLU(dtype="float32")(excess))
 
 
 def with_classes_in(order: np.ndarray, blend: Any) -> Any:

@@ -14,6 +14,7 @@ from ...errors import InputError, InputTypeError, ModelFileError
 from ...network import layers, losses, optimizers
 from ...network.dense import DenseNetwork
 from ...network.initializers import INITIALIZERS
+from ...network.metrics import Metric
 from ...network.regularizers import L1L2
 from .compilation import metrics_of, objective_of
 from .models import drawing_from, read_weights
@@ -27,7 +28,7 @@ _REMEDY = "Change that in Keras, or give the Keras model to `Classifier` as its 
 
 def from_keras(
     source: Any,
-) -> tuple[DenseNetwork, list[np.ndarray], losses.Loss | None, optimizers.Optimizer | None, list[str]]:
+) -> tuple[DenseNetwork, list[np.ndarray], losses.Loss | None, optimizers.Optimizer | None, list[Metric]]:
     """The network, weights, loss, optimiser and metrics of a Keras model, or of a .keras or .h5 file."""
     with drawing_from(0):
         model = _load(Path(source).expanduser()) if isinstance(source, str | os.PathLike) else source

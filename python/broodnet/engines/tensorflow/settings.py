@@ -7,6 +7,7 @@ import keras
 
 from ...network.layers import Layer
 from ...network.losses import Loss
+from ...network.metrics import Metric
 from ...network.optimizers import Optimizer
 from ...network.regularizers import L1L2
 
@@ -24,6 +25,10 @@ def keras_layer(layer: Layer, **changes: Any) -> Any:
 
 def keras_loss(loss: Loss) -> Any:
     return getattr(keras.losses, type(loss).__name__)(**loss.options())
+
+
+def keras_metric(metric: Metric) -> "keras.Metric | str":
+    return metric if isinstance(metric, str) else getattr(keras.metrics, type(metric).__name__)(metric.name)
 
 
 def keras_optimizer(optimizer: Optimizer) -> Any:

@@ -1,17 +1,16 @@
 """The three cross-entropy losses. As in Keras, each is computed from the last layer's logits."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
 
-from ..arguments import flag, number, one_of
-from ..errors import InputError
-from ..public import public
-from .settings import Setting, rebuild, strict
+from ...arguments import flag, number
+from ...errors import InputError
+from ...public import public
+from ..settings import strict
+from .loss import Loss
 
 
 @dataclass
-class Loss(Setting):
-    name: ClassVar[str]
+class Crossentropy(Loss):
     from_logits: bool = False
     label_smoothing: float = 0.0
 
@@ -20,20 +19,11 @@ class Loss(Setting):
         self.label_smoothing = number(self.label_smoothing, "label_smoothing", below=1)
 
     def check_output(self, units: int, activation: str) -> None:
-        """Refuse a last layer that this loss can't train.
-
-        Parameters
-        ----------
-        units : int
-            The last layer's number of units.
-        activation : str
-            Its activation: "linear", "sigmoid" or "softmax".
-        """
         binary = isinstance(self, BinaryCrossentropy)
         if units == 1 and (not binary or activation == "softmax"):
             raise InputError(
                 'A single output unit needs `activation` "sigmoid" and `loss` "binary_crossentropy". '
-                "Use those, or give the last layer one unit for each class."
+                'Use those, or give the last layer one unit for each class. For amounts, use `loss` "mse".'
             )
         if activation == "linear" and not self.from_logits:
             wanted = "sigmoid" if binary else "softmax"
@@ -46,7 +36,7 @@ class Loss(Setting):
 @public
 @strict
 @dataclass
-class CategoricalCrossentropy(Loss):
+class CategoricalCrossentropy(Crossentropy):
     """The log loss for labels with one column per class.
 
     Parameters
@@ -76,7 +66,7 @@ class CategoricalCrossentropy(Loss):
 @public
 @strict
 @dataclass
-class SparseCategoricalCrossentropy(Loss):
+class SparseCategoricalCrossentropy(Crossentropy):
     """The log loss for labels that are class codes 0, 1, 2 and so on.
 
     Parameters
@@ -108,7 +98,7 @@ class SparseCategoricalCrossentropy(Loss):
 @public
 @strict
 @dataclass
-class BinaryCrossentropy(Loss):
+class BinaryCrossentropy(Crossentropy):
     """The log loss for labels that are 0 or 1.
 
     Parameters
@@ -133,16 +123,3 @@ class BinaryCrossentropy(Loss):
     """
 
     name = "binary_crossentropy"
-
-
-_BY_NAME: dict[str, type[Loss]] = {
-    cls.name: cls for cls in (CategoricalCrossentropy, SparseCategoricalCrossentropy, BinaryCrossentropy)
-}
-
-
-def as_loss(value: object) -> Loss:
-    if isinstance(value, Loss):
-        return value
-    if isinstance(value, dict):
-        return rebuild(value, *_BY_NAME.values())
-    return _BY_NAME[one_of(value, "loss", _BY_NAME)]()

@@ -1,0 +1,23 @@
+"""What turns a blend of networks' outputs into predictions, as data."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    """The softmax of the blend. A single logit z means (0, z)."""
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """`max(function(blend) * scale + shift, lower_bound)`."""
+
+    function: Literal["identity", "exp"] = "identity"
+    scale: float = 1.0
+    shift: float = 0.0
+    lower_bound: float | None = None
+
+
+FinalForm: TypeAlias = Probabilities | Amounts
+PROBABILITIES = Probabilities()
