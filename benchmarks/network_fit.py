@@ -1,6 +1,7 @@
 """Train one network with one library, and print the timing as JSON. `speed.py` runs this.
 
 Each library has a process of its own, so that peak memory is its own and no idle threads spin beside it.
+A network with one output predicts an amount, and any other a class.
 """
 
 import json
@@ -13,16 +14,18 @@ import numpy as np
 from timing import memory, timed
 
 
-def simulated(rows, columns, classes):
+def simulated(rows, columns, outputs):
     rng = np.random.default_rng(0)
     x = rng.standard_normal((rows, columns), np.float32)
-    return x, (x @ rng.standard_normal((columns, classes), np.float32)).argmax(axis=1)
+    scores = x @ rng.standard_normal((columns, outputs), np.float32)
+    return x, scores[:, 0] if outputs == 1 else scores.argmax(axis=1)
 
 
 def sequential(api, sizes, activation, **options):
+    last, loss = (None, "mse") if sizes[-1] == 1 else ("softmax", "sparse_categorical_crossentropy")
     hidden = [api.layers.Dense(units, activation=activation) for units in sizes[1:-1]]
-    net = api.Sequential([api.Input((sizes[0],)), *hidden, api.layers.Dense(sizes[-1], activation="softmax")])
-    net.compile(optimizer="adam", loss="sparse_categorical_crossentropy", **options)
+    net = api.Sequential([api.Input((sizes[0],)), *hidden, api.layers.Dense(sizes[-1], activation=last)])
+    net.compile(optimizer="adam", loss=loss, **options)
     return (
         lambda x, y, batch, epochs: net.fit(x, y, batch_size=batch, epochs=epochs, verbose=0),
         lambda x: net.predict(x, batch_size=8192, verbose=0),
@@ -46,13 +49,14 @@ def keras_xla(sizes, activation):
 
 
 def sklearn(sizes, activation):
-    from sklearn.neural_network import MLPClassifier
+    from sklearn.neural_network import MLPClassifier, MLPRegressor
 
     warnings.simplefilter("ignore")
-    net = MLPClassifier(sizes[1:-1], activation, alpha=0, n_iter_no_change=10**9, random_state=0)
+    kind = MLPRegressor if sizes[-1] == 1 else MLPClassifier
+    net = kind(sizes[1:-1], activation, alpha=0, n_iter_no_change=10**9, random_state=0)
     return (
         lambda x, y, batch, epochs: net.set_params(batch_size=batch, max_iter=epochs).fit(x, y),
-        net.predict_proba,
+        net.predict if sizes[-1] == 1 else net.predict_proba,
     )
 
 
@@ -63,18 +67,23 @@ def torch(sizes, activation):
     layers = [layer for pair in pairwise(sizes) for layer in (torch.nn.Linear(*pair), curve())]
     net = torch.nn.Sequential(*layers[:-1])
     optimizer = torch.optim.Adam(net.parameters(), fused=True)
+    if sizes[-1] == 1:
+        net.append(torch.nn.Flatten(0))
+        loss, finish = torch.nn.MSELoss(), torch.nn.Identity()
+    else:
+        loss, finish = torch.nn.functional.cross_entropy, torch.nn.Softmax(1)
 
     def fit(x, y, batch, epochs):
         x, y = torch.from_numpy(x), torch.from_numpy(y)
         for _ in range(epochs):
             for rows in torch.randperm(len(x)).split(batch):
                 optimizer.zero_grad()
-                torch.nn.functional.cross_entropy(net(x[rows]), y[rows]).backward()
+                loss(net(x[rows]), y[rows]).backward()
                 optimizer.step()
 
     @torch.inference_mode()
     def predict(x):
-        return torch.cat([net(part).softmax(1) for part in torch.from_numpy(x).split(8192)]).numpy()
+        return torch.cat([finish(net(part)) for part in torch.from_numpy(x).split(8192)]).numpy()
 
     return fit, predict
 

@@ -10,6 +10,7 @@ import pandas as pd
 import broodnet as bn
 
 SPARSE, ONE_HOT, BINARY = "sparse_categorical_crossentropy", "categorical_crossentropy", "binary_crossentropy"
+FOR_AMOUNTS = "mse", "mae", "huber"
 
 
 def chicks(folder):
@@ -30,6 +31,23 @@ def wine_colour(folder):
 def wine_quality(folder):
     table = wine(folder)
     return table.drop(columns="quality"), table["quality"].clip(5, 7)
+
+
+def wine_score(folder):
+    table = wine(folder)
+    return table.drop(columns="quality"), table["quality"]
+
+
+def disease_progress(_):
+    """scikit-learn's diabetes table, which is as large as the Boston one of the tutorials."""
+    from sklearn.datasets import load_diabetes
+
+    return load_diabetes(return_X_y=True)
+
+
+def fare(folder):
+    x, survived = titanic(folder)
+    return x.drop(columns="Fare").assign(survived=survived), x["Fare"]
 
 
 def titanic(folder):
@@ -69,17 +87,29 @@ class Workflow:
     scaled: bool = True
     patience: int | None = None
 
+    @property
+    def has_amounts(self):
+        return self.loss in FOR_AMOUNTS
+
     def split(self, x, labels, seed):
-        """The training, validation and test rows, each as x and class codes."""
-        x, codes = np.asarray(x, np.float32), pd.factorize(labels, sort=True)[0]
+        """The training, validation and test rows, each as x and class codes or amounts."""
+        y = np.asarray(labels, np.float32) if self.has_amounts else pd.factorize(labels, sort=True)[0]
         drawn = self.test_size < 1
+        stratify = not self.has_amounts
         x, x_test, y, y_test = bn.split_data(
-            x, codes, test_size=self.test_size, shuffle=drawn, stratify=drawn, random_state=seed
+            np.asarray(x, np.float32),
+            y,
+            test_size=self.test_size,
+            shuffle=drawn,
+            stratify=drawn and stratify,
+            random_state=seed,
         )
         if self.scaled:
             usual, scaler = np.nanmedian(x, axis=0), bn.RangeScaler().fit(x)
             x, x_test = (np.float32(scaler.transform(np.where(np.isnan(a), usual, a))) for a in (x, x_test))
-        x, x_held, y, y_held = bn.split_data(x, y, test_size=self.validation, random_state=seed)
+        x, x_held, y, y_held = bn.split_data(
+            x, y, test_size=self.validation, stratify=stratify, random_state=seed
+        )
         return (x, y), (x_held, y_held), (x_test, y_test)
 
     def encoded(self, x, codes):
@@ -88,15 +118,17 @@ class Workflow:
     def build(self, library, shape):
         """`library` is broodnet or keras: the same lines serve both."""
         dense, outputs = library.layers.Dense, self.units[-1]
+        for_classes = "sigmoid" if outputs == 1 else "softmax"
+        activation, metric = (None, "mae") if self.has_amounts else (for_classes, "accuracy")
         model = library.Sequential(
             [
                 library.Input(shape),
                 *([library.layers.Flatten()] if len(shape) > 1 else []),
                 *(dense(units, activation="relu") for units in self.units[:-1]),
-                dense(outputs, activation="sigmoid" if outputs == 1 else "softmax"),
+                dense(outputs, activation=activation),
             ]
         )
-        model.compile(library.optimizers.Adam(self.rate), self.loss, metrics=["accuracy"])
+        model.compile(library.optimizers.Adam(self.rate), self.loss, metrics=[metric])
         return model
 
 
@@ -111,4 +143,9 @@ TABULAR = {
     "iris, callbacks": Workflow(_IRIS, (256, 128, 32, 3), ONE_HOT, 50, 0.1, 0.1, scaled=False, patience=3),
     "diabetes, sigmoid": Workflow(_DIABETES, (64, 32, 1), BINARY, 100, 0.3, 0.2, scaled=False),
     "diabetes, softmax": Workflow(_DIABETES, (64, 32, 2), SPARSE, 100, 0.3, 0.2, scaled=False),
+}
+AMOUNTS = {
+    "disease progress, mse": Workflow(disease_progress, (64, 64, 1), "mse", 100, 0.2, 0.25, batch_size=16),
+    "wine score, mae": Workflow(wine_score, (64, 64, 1), "mae", 25, 0.2, 0.25),
+    "Titanic fare, Huber": Workflow(fare, (16, 1), "huber", 50, 0.3, 0.2, rate=0.01),
 }

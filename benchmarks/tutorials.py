@@ -1,8 +1,10 @@
 """The tutorial workflows on broodnet, Keras and scikit-learn, side by side.
 
 All get the same network, batches, epochs and test rows, and validate after each epoch. One fit for each
-seed gives both a time (the median is shown) and a test accuracy (the mean). All fits are warm: Keras
-traces its graphs beforehand, and only its weights and optimiser are reset between seeds.
+seed gives both a time (the median is shown) and a test score (the mean): accuracy, or for amounts the
+mean absolute error. All fits are warm: Keras traces its graphs beforehand, and only its weights and
+optimiser are reset between seeds. `MLPRegressor` has none of Keras' losses but the squared error, and is
+timed with that.
 """
 
 import argparse
@@ -19,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 from timing import median_seconds, process, show, show_ratio, timed
-from tutorial_workflows import CHICKS, FASHION, TABULAR
+from tutorial_workflows import AMOUNTS, CHICKS, FASHION, TABULAR
 
 import broodnet as bn
 
@@ -30,7 +32,7 @@ FOR_R = {**os.environ, "RETICULATE_PYTHON": sys.executable}
 
 class Outcome(NamedTuple):
     seconds: float
-    accuracies: list[float]
+    scores: list[float]
 
 
 def fresh_models(library, workflow, shape):
@@ -57,7 +59,7 @@ def fresh_models(library, workflow, shape):
 
 def run(library, workflow, data, seeds, timings=None, **options):
     """Fit once for each seed. Only Keras is ever given fewer `timings` than `seeds`."""
-    fresh, seconds, accuracies = fresh_models(library, workflow, data[0].shape[1:]), [], []
+    fresh, seconds, scores = fresh_models(library, workflow, data[0].shape[1:]), [], []
     for seed in range(seeds):
         train, held, test = (workflow.encoded(*part) for part in workflow.split(*data, seed))
         settings = {"batch_size": workflow.batch_size, "validation_data": held, "verbose": 0, **options}
@@ -72,8 +74,8 @@ def run(library, workflow, data, seeds, timings=None, **options):
             # The time is for fixed epochs; the accuracy is the tutorial's, with early stopping.
             model, stopping = fresh(seed), library.callbacks.EarlyStopping(patience=workflow.patience)
             model.fit(*train, epochs=workflow.epochs, callbacks=[stopping], **settings)
-        accuracies.append(model.evaluate(*test, batch_size=1024, verbose=0)[1])
-    return Outcome(median(seconds), accuracies)
+        scores.append(model.evaluate(*test, batch_size=1024, verbose=0)[1])
+    return Outcome(median(seconds), scores)
 
 
 def fit_keras_in_one_pass(model, workflow, train):
@@ -85,12 +87,12 @@ def fit_keras_in_one_pass(model, workflow, train):
 
 
 def scikit_learn_seconds(workflow, data, runs):
-    from sklearn.neural_network import MLPClassifier
+    from sklearn.neural_network import MLPClassifier, MLPRegressor
 
     train, held, _ = workflow.split(*data, 0)
     x, y = (np.concatenate(pair) for pair in zip(train, held, strict=True))
     # Early stopping is its only way to validate. With this patience it never stops.
-    model = MLPClassifier(
+    model = (MLPRegressor if workflow.has_amounts else MLPClassifier)(
         workflow.units[:-1],
         alpha=0,
         batch_size=workflow.batch_size,
@@ -113,8 +115,12 @@ def compare(title, workflow, data, runs, quick, over_keras, over_scikit_learn=No
     timings = 1 if quick else runs
     ours, theirs = run(bn, workflow, data, runs), run(keras, workflow, data, runs, timings)
     plain = scikit_learn_seconds(workflow, data, timings if workflow.read is FASHION.read else runs)
-    own, peer = mean(ours.accuracies), mean(theirs.accuracies)
-    show("mean test accuracy", f"{own:7.4f}  (Keras {peer:.4f})", own >= peer - 0.02, "within 0.02")
+    own, peer = mean(ours.scores), mean(theirs.scores)
+    scores = f"{own:7.4f}  (Keras {peer:.4f})"
+    if workflow.has_amounts:
+        show("mean absolute test error", scores, own <= peer * 1.03, "within 3%")
+    else:
+        show("mean test accuracy", scores, own >= peer - 0.02, "within 0.02")
     show_ratio("fit against Keras", ours.seconds, theirs.seconds, over_keras)
     show_ratio("fit against scikit-learn", ours.seconds, plain, over_scikit_learn)
     return ours.seconds, theirs.seconds, plain
@@ -123,7 +129,7 @@ def compare(title, workflow, data, runs, quick, over_keras, over_scikit_learn=No
 def chicks(options):
     data = CHICKS.read(options.data)
     _, keras, plain = compare("Chick breeds", CHICKS, data, options.runs, False, 100, 20)
-    accuracy = median(run(bn, CHICKS, data, 10).accuracies)
+    accuracy = median(run(bn, CHICKS, data, 10).scores)
     show("median test accuracy of ten seeds", f"{accuracy:7.4f}", accuracy >= 0.92, "at least 0.92")
     from_r = float(process("Rscript", HERE / "tutorials.R", options.data, options.runs, env=FOR_R).stdout)
     show_ratio("fit from R against Keras", from_r, keras, 100)
@@ -132,25 +138,31 @@ def chicks(options):
     show_ratio("tensorflow engine against Keras", on_tensorflow, keras, 5)
 
 
-def tabular(options):
+def tabular(options, workflows=TABULAR):
     ratios = []
-    for title, workflow in TABULAR.items():
+    for title, workflow in workflows.items():
         if options.only not in title:
             continue
         ours, _, plain = compare(
             title, workflow, workflow.read(options.data), options.runs, options.quick, 100
         )
         ratios.append(plain / ours)
+    if not ratios:
+        return
     print("These tabular workflows together")
     ratio = geometric_mean(ratios)
     show("geometric mean against scikit-learn", f"{ratio:7.1f} times", ratio >= 20, "at least 20")
+
+
+def amounts(options):
+    tabular(options, AMOUNTS)
 
 
 def fashion(options):
     data = FASHION.read(options.fashion)
     workflow = replace(FASHION, epochs=2) if options.quick else FASHION
     compare("Fashion-MNIST", workflow, data, options.runs, options.quick, 10, 4)
-    accuracy = mean(run(bn, FASHION, data, options.runs).accuracies)
+    accuracy = mean(run(bn, FASHION, data, options.runs).scores)
     show("mean test accuracy after 25 epochs", f"{accuracy:7.4f}", accuracy >= 0.87, "at least 0.87")
 
 
@@ -186,7 +198,7 @@ def rscript(options):
     show_ratio("against Keras through reticulate", *seconds, 5)
 
 
-PARTS = {part.__name__: part for part in (start, rscript, chicks, tabular, fashion)}
+PARTS = {part.__name__: part for part in (start, rscript, chicks, tabular, amounts, fashion)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -61,6 +61,7 @@ from .network.losses import (
     MeanSquaredError as MeanSquaredError,
     SparseCategoricalCrossentropy as SparseCategoricalCrossentropy,
 )
+from .network.normalization import Normalization as Normalization
 from .network.optimizers import SGD as SGD, Adam as Adam, AdamW as AdamW, RMSprop as RMSprop
 from .network.regularizers import L1 as L1, L1L2 as L1L2, L2 as L2, l1 as l1, l1_l2 as l1_l2, l2 as l2
 from .opening import load as load, load_model as load_model

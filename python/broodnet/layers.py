@@ -9,6 +9,7 @@ Examples
 
 from .names import OTHER_NETWORKS, only
 from .network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input
+from .network.normalization import Normalization
 
-__all__ = ["Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Input"]
+__all__ = ["Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Input", "Normalization"]
 __getattr__ = only(__name__, __all__, OTHER_NETWORKS)

@@ -21,6 +21,8 @@ r_spelling <- c(
   Flatten = "layer_flatten",
   Activation = "layer_activation",
   BatchNormalization = "layer_batch_normalization",
+  Normalization = "layer_normalization",
+  Huber = "loss_huber",
   Adam = "optimizer_adam",
   AdamW = "optimizer_adam_w",
   SGD = "optimizer_sgd",

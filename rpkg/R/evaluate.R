@@ -4,7 +4,7 @@
 #' tensorflow package is attached and its `evaluate()` masks this one.
 #'
 #' @param x A compiled model from [keras_model_sequential()].
-#' @param ... The rows and their labels, as for [fit()][fit.broodnet_sequential()], and
+#' @param ... The rows and their labels or amounts, as for [fit()][fit.broodnet_sequential()], and
 #'   then by name `sample_weight`, `batch_size`, `verbose` or `engine`.
 #' @return The loss and the metrics, as a named vector.
 #' @examples

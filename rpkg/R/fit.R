@@ -6,21 +6,25 @@
 #'
 #' @param object A model from [keras_model_sequential()].
 #' @param optimizer One of the [optimizers], or its name, such as `"adam"`.
-#' @param loss `"categorical_crossentropy"` for labels from [to_categorical()],
+#' @param loss For classes, `"categorical_crossentropy"` for labels from [to_categorical()],
 #'   `"sparse_categorical_crossentropy"` for codes from 0, or `"binary_crossentropy"`.
-#' @param metrics `"accuracy"` or `NULL`.
+#'   For amounts, `"mse"`, `"mae"`, `"huber"` or one of the [losses].
+#' @param metrics For classes, `"accuracy"`. For amounts, any of `"mae"`, `"mse"` and `"rmse"`,
+#'   or a list of [metrics][losses]. Keras' long names do too. A history has each under
+#'   the name that is given here.
 #' @param x A numeric matrix, array or data frame whose first dimension is the rows.
-#' @param y The labels, in the form that the loss takes.
+#' @param y The labels, in the form that the loss takes; or the amounts, with a column
+#'   for each output unit.
 #' @param batch_size The number of rows in a step; 32 if `NULL`.
 #' @param epochs The number of passes over the rows.
 #' @param verbose 0 for silence, 1 for a progress bar. By default there is one, except
 #'   in knitted documents.
 #' @param callbacks A list of [callbacks].
 #' @param validation_split The share of rows to hold out. They are drawn at random
-#'   from each class, where Keras takes the last rows.
+#'   (from each class, if there are classes), where Keras takes the last rows.
 #' @param validation_data `list(x, y)`, instead of `validation_split`.
 #' @param shuffle Whether to shuffle the rows in each epoch.
-#' @param class_weight Weights named by class code, such as `list("0" = 1, "1" = 5)`.
+#' @param class_weight Weights named by class code, such as `list("0" = 1, "1" = 5)`. Not for amounts.
 #' @param sample_weight A weight for each row.
 #' @param initial_epoch The number of epochs that count as done already.
 #' @param engine `"auto"`, `"numba"` or `"tensorflow"`.
@@ -42,6 +46,13 @@
 #' net %>% evaluate(x, y)
 #' net %>% predict(x[c(1, 51, 101), ])
 #' net %>% predict_classes(x[c(1, 51, 101), ])
+#'
+#' # A last layer without an activation predicts amounts.
+#' net <- keras_model_sequential() %>%
+#'   layer_dense(units = 1, input_shape = 3) %>%
+#'   compile(optimizer_adam(0.05), "mse", metrics = "mae")
+#' net %>% fit(x[, 1:3], iris$Petal.Width, epochs = 50, verbose = 0)
+#' net %>% evaluate(x[, 1:3], iris$Petal.Width)
 #' @export
 fit.broodnet_sequential <- function(object, x, y, batch_size = NULL, epochs = 10,
                                     verbose = getOption("keras.fit_verbose", "auto"), callbacks = NULL,
@@ -86,7 +97,9 @@ as_code_weights <- function(weights) {
 #' @export
 compile.broodnet_sequential <- function(object, optimizer = "rmsprop", loss, metrics = NULL, ...) {
   arguments <- supplied(except = c("object", "metrics"))
-  metrics <- if (length(metrics)) unname(as.list(metrics))
+  if (!missing(loss)) arguments$loss <- as_measure(loss, "loss")
+  if (is.function(metrics) || inherits(metrics, "broodnet_blueprint")) metrics <- list(metrics)
+  metrics <- if (length(metrics)) lapply(unname(as.list(metrics)), as_measure, "metrics")
   using(object, core("Sequential.compile", !!!arguments, metrics = metrics, self = live(object)), changes = TRUE)
   invisible(object)
 }

@@ -17,6 +17,7 @@
 #' @param ... Further arguments under Keras' names, such as `name` or `use_bias`.
 #'   One that broodnet does not support is an error.
 #' @return The model, invisibly; or the layer.
+#' @seealso [layer_normalization()]
 #' @examples
 #' net <- keras_model_sequential()
 #' net %>%

@@ -30,9 +30,10 @@
 #' set_weights(net, lapply(get_weights(net), function(weights) weights / 2))
 #' @export
 keras_model_sequential <- function(layers = NULL, name = NULL, input_shape = NULL) {
-  if (inherits(layers, "broodnet_layer")) {
+  if (inherits(layers, c("broodnet_layer", "broodnet_normalization"))) {
     layers <- list(layers)
   }
+  layers <- lapply(layers, function(layer) if (inherits(layer, "broodnet_normalization")) layer() else layer)
   if (!all(vapply(layers, inherits, NA, "broodnet_layer"))) {
     fail("`layers` must be a list of layers, such as layer_dense(units = 8).")
   }

@@ -9,7 +9,7 @@
 \arguments{
 \item{x}{A compiled model from \code{\link[=keras_model_sequential]{keras_model_sequential()}}.}
 
-\item{...}{The rows and their labels, as for \link[=fit.broodnet_sequential]{fit()}, and
+\item{...}{The rows and their labels or amounts, as for \link[=fit.broodnet_sequential]{fit()}, and
 then by name \code{sample_weight}, \code{batch_size}, \code{verbose} or \code{engine}.}
 }
 \value{

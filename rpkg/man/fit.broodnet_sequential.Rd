@@ -37,7 +37,8 @@ predict_classes(object, x, ..., engine = "auto")
 
 \item{x}{A numeric matrix, array or data frame whose first dimension is the rows.}
 
-\item{y}{The labels, in the form that the loss takes.}
+\item{y}{The labels, in the form that the loss takes; or the amounts, with a column
+for each output unit.}
 
 \item{batch_size}{The number of rows in a step; 32 if \code{NULL}.}
 
@@ -51,13 +52,13 @@ in knitted documents.}
 \item{...}{An argument that broodnet does not support is an error.}
 
 \item{validation_split}{The share of rows to hold out. They are drawn at random
-from each class, where Keras takes the last rows.}
+(from each class, if there are classes), where Keras takes the last rows.}
 
 \item{validation_data}{\code{list(x, y)}, instead of \code{validation_split}.}
 
 \item{shuffle}{Whether to shuffle the rows in each epoch.}
 
-\item{class_weight}{Weights named by class code, such as \code{list("0" = 1, "1" = 5)}.}
+\item{class_weight}{Weights named by class code, such as \code{list("0" = 1, "1" = 5)}. Not for amounts.}
 
 \item{sample_weight}{A weight for each row.}
 
@@ -70,10 +71,13 @@ if none were drawn yet. By default, \code{\link[=set.seed]{set.seed()}} or \code
 
 \item{optimizer}{One of the \link{optimizers}, or its name, such as \code{"adam"}.}
 
-\item{loss}{\code{"categorical_crossentropy"} for labels from \code{\link[=to_categorical]{to_categorical()}},
-\code{"sparse_categorical_crossentropy"} for codes from 0, or \code{"binary_crossentropy"}.}
+\item{loss}{For classes, \code{"categorical_crossentropy"} for labels from \code{\link[=to_categorical]{to_categorical()}},
+\code{"sparse_categorical_crossentropy"} for codes from 0, or \code{"binary_crossentropy"}.
+For amounts, \code{"mse"}, \code{"mae"}, \code{"huber"} or one of the \link{losses}.}
 
-\item{metrics}{\code{"accuracy"} or \code{NULL}.}
+\item{metrics}{For classes, \code{"accuracy"}. For amounts, any of \code{"mae"}, \code{"mse"} and \code{"rmse"},
+or a list of \link[=losses]{metrics}. Keras' long names do too. A history has each under
+the name that is given here.}
 }
 \value{
 \code{compile()} gives the model and \code{fit()} a \link[=broodnet_history]{history}, both invisibly.
@@ -96,6 +100,13 @@ net \%>\% fit(x, y, epochs = 50, validation_split = 0.2, verbose = 0)
 net \%>\% evaluate(x, y)
 net \%>\% predict(x[c(1, 51, 101), ])
 net \%>\% predict_classes(x[c(1, 51, 101), ])
+
+# A last layer without an activation predicts amounts.
+net <- keras_model_sequential() \%>\%
+  layer_dense(units = 1, input_shape = 3) \%>\%
+  compile(optimizer_adam(0.05), "mse", metrics = "mae")
+net \%>\% fit(x[, 1:3], iris$Petal.Width, epochs = 50, verbose = 0)
+net \%>\% evaluate(x[, 1:3], iris$Petal.Width)
 }
 \seealso{
 \link[=evaluate.broodnet_sequential]{evaluate()}

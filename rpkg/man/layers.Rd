@@ -71,3 +71,6 @@ net \%>\%
   layer_dense(units = 3, activation = "softmax")
 net
 }
+\seealso{
+\code{\link[=layer_normalization]{layer_normalization()}}
+}

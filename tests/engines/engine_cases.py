@@ -22,6 +22,7 @@ from broodnet.network.losses import (
     RegressionLoss,
     SparseCategoricalCrossentropy as Sparse,
 )
+from broodnet.network.normalization import Normalization
 from broodnet.network.optimizers import SGD, Adam, AdamW, Optimizer, RMSprop
 from broodnet.network.regularizers import L1L2
 
@@ -117,6 +118,9 @@ CASES = {
     ),
     "normalization last": Case(
         (4,), [Dense(7, "tanh"), Activation("elu"), Dense(3), BatchNormalization()], Sparse(from_logits=True)
+    ),
+    "fixed normalization": Case(
+        (19,), [Normalization(-1, [*range(19)], [*range(1, 200, 11)]), Dense(5, "tanh"), softmax()]
     ),
     "encoding": Case((4,), [every_term(7), Dense(8, "relu"), softmax()], rows=37, batch=37),
     "encoding, rate factors": Case(

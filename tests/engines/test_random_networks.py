@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from engine_cases import numba_digest, random_case
+from engine_cases import CASES, numba_digest, random_case
 from scipy import special
 
 from broodnet.engines.numba import engine
@@ -97,6 +97,11 @@ def test_threads_change_no_bit(seed, teams):
     case = random_case(seed)
     assert len({numba_digest(case, threads) for threads in range(1, 6)}) == 1
     assert teams == [2, 3, 4, 5]
+
+
+def test_threads_change_no_bit_after_a_normalization(teams):
+    assert len({numba_digest(CASES["fixed normalization"], threads) for threads in (1, 2)}) == 1
+    assert teams == [2]
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..aliases import TableLike
 from ..arguments import one_of
+from ..data.arrays import numbers
 from ..engines import ENGINES, make_predictor
 from ..engines.protocol import Moments, Predictor, Trainer
 from ..errors import InputError
@@ -16,7 +17,7 @@ from ..network.losses import Loss, RegressionLoss
 from ..network.summary import summary_lines
 from ..seeds import resolve_seed
 from ..threads import thread_count
-from ..training.examples import flat_rows, numbers
+from ..training.examples import flat_rows
 from ..training.forward import in_pieces
 
 if TYPE_CHECKING:

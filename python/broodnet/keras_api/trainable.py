@@ -8,6 +8,7 @@ import numpy as np
 
 from ..aliases import State, TableLike
 from ..arguments import flag, number, whole_number
+from ..data.arrays import numbers
 from ..engines import make_trainer
 from ..engines.protocol import Block, Moments, Objective, Trainer
 from ..errors import DivergenceError, InputError, InputTypeError
@@ -21,7 +22,7 @@ from ..seeds import DRAWN_SEEDS, resolve_seed
 from ..threads import thread_count
 from ..training.diagnosis import warn_if_unlearned
 from ..training.divergence import check_finite
-from ..training.examples import as_examples, class_codes, numbers, with_class_weight
+from ..training.examples import as_examples, class_codes, with_class_weight
 from ..training.history import History, Logs
 from ..training.hooks import Callback, checked_callbacks
 from ..training.loop import Run, score

@@ -10,7 +10,8 @@ from ..aliases import State
 from ..errors import InputError
 from .encoding import Encoding
 from .initializers import INITIALIZERS, Shape
-from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer, as_shape
+from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer, Weight, as_shape
+from .normalization import Normalization
 from .settings import rebuild
 from .weighted import Weighted
 
@@ -18,7 +19,9 @@ MAX_LAYERS = 1000
 
 
 def layer_from_dict(state: State) -> Layer:
-    return rebuild(state, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input)
+    return rebuild(
+        state, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input, Normalization
+    )
 
 
 class DenseNetwork(Weighted):
@@ -32,8 +35,13 @@ class DenseNetwork(Weighted):
         if any(isinstance(layer, Encoding) for layer in self.layers[1:]):
             raise InputError("An Encoding layer must come first.")
         self.shapes = [self.input_shape]
-        self.layer_weights = []
+        self.layer_weights: list[list[Weight]] = []
         for layer in self.layers:
+            if isinstance(layer, Normalization) and any(self.layer_weights):
+                raise InputError(
+                    "`Normalization` must come before the layers that learn. Between them, use "
+                    "`BatchNormalization`."
+                )
             self.layer_weights.append(layer.weights(self.shapes[-1]))
             self.shapes.append(layer.output_shape(self.shapes[-1]))
         super().__init__([weight for weights in self.layer_weights for weight in weights])

@@ -8,7 +8,9 @@ from pkgutil import resolve_name
 
 # Public names, which R's functions pass their arguments on to.
 _PUBLIC = """
-    Activation BatchNormalization Dense Dropout Flatten Input l1 l1_l2 l2
+    Activation BatchNormalization Dense Dropout Flatten Input Normalization l1 l1_l2 l2
+    Huber MeanAbsoluteError MeanSquaredError
+    metrics.MeanAbsoluteError metrics.MeanSquaredError metrics.RootMeanSquaredError
     Adam AdamW RMSprop SGD
     EarlyStopping LambdaCallback ModelCheckpoint ReduceLROnPlateau
     Sequential Sequential.add Sequential.compile Sequential.count_params Sequential.evaluate
@@ -25,7 +27,7 @@ _ADAPTERS = {
     "frames": "find_columns open_files read_table",
     "preprocessing": "fit_scaler scale simulate_chicks split_rows to_categorical",
     "evaluation": "confusion_of_labels confusion_of_table confusion_text report_of_labels",
-    "sequential": "fit_network network_facts stop_training",
+    "sequential": "adapted fit_network network_facts stop_training",
     "models": "load revive save_model to_bytes",
     "table_model": """
         description details evaluate facts fit model_to_keras network_inputs partial_dependence

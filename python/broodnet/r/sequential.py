@@ -7,6 +7,7 @@ import numpy as np
 
 from ..aliases import State
 from ..keras_api.sequential import Sequential
+from ..network.normalization import Normalization
 
 
 def fit_network(
@@ -22,6 +23,11 @@ def fit_network(
         "metrics": {name: list(map(float, values)) for name, values in history.history.items()},
         "epoch": [epoch + 1 for epoch in history.epoch],
     }
+
+
+def adapted(layer: Normalization, data: np.ndarray) -> State:
+    layer.adapt(data)
+    return {"mean": layer.mean, "variance": layer.variance}
 
 
 def network_facts(model: Sequential) -> State:

@@ -1,12 +1,12 @@
 """Checking users' arrays, and bringing them to the form that engines take."""
 
-import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arguments import number
+from ..data.arrays import USUAL_REMEDIES, Remedies, numbers
 from ..engines.protocol import Block
 from ..errors import InputError
 from ..network.initializers import Shape
@@ -17,67 +17,12 @@ if TYPE_CHECKING:
 
 NO_WEIGHTS = np.zeros(0, np.float32)
 ROW_SUM_TOLERANCE = 0.01  # how far from 1 a row of one-hot labels may sum
-_BAND_CELLS = 100_000
-_LEAST_BAND_ROWS = 250
 _CLASS_WEIGHT_LIMIT = 1e30  # well within float32
 _LARGEST_AMOUNT = 1e18  # float32 holds a sum of some squares of this
-
-
-class _Remedies(NamedTuple):
-    for_text: str
-    for_missing: str
-
-
-_USUAL_REMEDIES = _Remedies(
-    "Turn labels into numbers with `to_categorical`, or use `Classifier`, "
-    "which takes text and missing values.",
-    "Fill or drop it, or use `Classifier`, which takes missing values.",
-)
-_REMEDIES_FOR_AMOUNTS = _Remedies(
+_REMEDIES_FOR_AMOUNTS = Remedies(
     "This `loss` takes amounts. For classes, use `to_categorical` and a cross-entropy.",
     "Correct it, or drop that row.",
 )
-
-
-def numbers(values: object, name: str, remedies: _Remedies = _USUAL_REMEDIES) -> np.ndarray:
-    """A C-ordered float32 array with rows, and only finite values."""
-    try:
-        if values is None:
-            raise TypeError("it is missing")
-        if isinstance(values, np.ndarray) and hasattr(values, "mask"):
-            values = np.ma.filled(values.astype(float), np.nan)
-        array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
-        if array.dtype.kind in "cmM":
-            raise TypeError(f"it holds {array.dtype} values")
-        with np.errstate(over="ignore"):
-            array = _in_row_order(np.atleast_1d(array))
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"`{name}` must be a rectangle of numbers, but: {error}. {remedies.for_text}"
-        ) from None
-    if array.size == 0:
-        raise InputError(f"`{name}` is empty: its shape is {array.shape}.")
-    if not (math.isfinite(array.min()) and math.isfinite(array.max())):
-        flat = array.reshape(len(array), -1)
-        row, column = divmod(int(np.argmin(np.isfinite(flat))), flat.shape[1])
-        problem = "a missing value (NaN)" if np.isnan(flat[row, column]) else "an infinite or too large value"
-        where = repr(values.columns[column]) if hasattr(values, "columns") else column + 1
-        raise InputError(
-            f"`{name}` has {problem} in row {row + 1}, column {where} (counting from 1). "
-            + remedies.for_missing
-        )
-    return array
-
-
-def _in_row_order(array: np.ndarray) -> np.ndarray:
-    if array.flags.c_contiguous:
-        return np.require(array, np.float32, "A")
-    # R and pandas store by columns. Reading many of those at once misses the cache, so a band goes first.
-    rows = np.empty(array.shape, np.float32)
-    band = max(_LEAST_BAND_ROWS, _BAND_CELLS // math.prod(array.shape[1:]))
-    for start in range(0, len(array), band):
-        rows[start : start + band] = array[start : start + band].astype(np.float32, order="K")
-    return rows
 
 
 def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
@@ -90,7 +35,7 @@ def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
     return x.reshape(len(x), -1)
 
 
-def _label_rows(y: object, name: str, remedies: _Remedies = _USUAL_REMEDIES) -> np.ndarray:
+def _label_rows(y: object, name: str, remedies: Remedies = USUAL_REMEDIES) -> np.ndarray:
     labels = numbers(y, name, remedies)
     if labels.ndim > 2:
         raise InputError(f"`{name}` must have a row for each example, not shape {labels.shape}.")

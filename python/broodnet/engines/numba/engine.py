@@ -33,7 +33,7 @@ _NO_BOARD, _NO_TOTALS = new_board(1), np.zeros(0)
 class Predictor:
     def __init__(self, network: DenseNetwork, weights: list[np.ndarray]) -> None:
         self._layout, self._units = Layout(network), network.units
-        self._state = aligned_zeros(self._layout.size)
+        self._state = self._layout.new_state(1)
         self._layout.write(self._state, weights)
         plan = Plan(network, self._layout, _FORWARD_BATCH)
         self._programs = plan.predicting("linear"), plan.predicting(network.output_activation)
@@ -74,7 +74,7 @@ class Trainer:
     ) -> None:
         self.loss = objective.loss
         self._layout = layout = Layout(network)
-        self._state = aligned_zeros(3 * layout.size)
+        self._state = layout.new_state(3)
         self._tables = layout.terms, layout.term_starts, self._state
         self._steps, self._threads, self._size, self._batch_size = 0, threads, network.size, batch_size
         self._team = min(threads, network.size * padded(batch_size) // _LEAST_SHARE_OF_BATCH)

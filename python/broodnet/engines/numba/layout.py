@@ -4,6 +4,7 @@ import numpy as np
 
 from ...network.dense import DenseNetwork
 from ...network.encoding import TERM, Encoding
+from ...network.normalization import LEAST_DEVIATION, Normalization
 from .instructions import PLACED_TERM, padded, panel_stride
 from .vectors import LANES
 
@@ -13,6 +14,17 @@ def aligned_zeros(size: int) -> np.ndarray:
     buffer = np.zeros(size + LANES, np.float32)
     skip = -buffer.__array_interface__["data"][0] // 4 % LANES
     return buffer[skip : skip + size]
+
+
+def _as_batch_normalization(layer: Normalization, width: int) -> np.ndarray:
+    """The gamma, beta, mean and variance with which that kernel does the layer's work."""
+    constants = np.zeros((4, padded(width)), np.float32)
+    gamma, _, mean, variance = constants[:, :width]
+    gamma[:] = 1
+    mean[:] = layer.mean
+    variance[:] = layer.variance
+    np.maximum(variance, LEAST_DEVIATION**2, out=variance)
+    return constants.ravel()
 
 
 class Layout:
@@ -25,6 +37,14 @@ class Layout:
             size = padded(shape[0]) if len(shape) == 1 else padded(shape[0]) // LANES * panel_stride(shape[1])
             self.places.append(self.places[-1] + size)
         self.size = self.places[-1]
+        # By its layer's position, where the constants of a `Normalization` lie, after all the weights.
+        self.constant_places: dict[int, int] = {}
+        self._constants: list[np.ndarray] = []
+        for position, layer in enumerate(network.layers):
+            if isinstance(layer, Normalization):
+                self.constant_places[position] = self.size
+                self._constants.append(_as_batch_normalization(layer, *network.shapes[position]))
+                self.size += len(self._constants[-1])
         self.terms, self.term_starts = np.zeros(0, PLACED_TERM), np.zeros(0, np.int64)
         if isinstance(first := network.layers[0], Encoding):
             self.terms = np.zeros(len(first.terms), PLACED_TERM)
@@ -35,6 +55,13 @@ class Layout:
             order = np.argsort(runs, kind="stable")
             self.terms = self.terms[order]
             self.term_starts = np.searchsorted(runs[order], np.arange(2 * network.shapes[1][0] + 1))
+
+    def new_state(self, parts: int) -> np.ndarray:
+        """Zeros, apart from the constants. The weights take one part, and each kind of moment another."""
+        state = aligned_zeros(parts * self.size)
+        for place, constants in zip(self.constant_places.values(), self._constants, strict=True):
+            state[place : place + len(constants)] = constants
+        return state
 
     def _panels(self, state: np.ndarray, index: int) -> np.ndarray:
         """A view of one kernel as (panel, input, unit)."""

@@ -9,6 +9,7 @@ from ...network.dense import DenseNetwork
 from ...network.encoding import Encoding
 from ...network.layers import BatchNormalization, Dense, Dropout
 from ...network.losses import Crossentropy, Huber, LogLinkDeviance, Loss
+from ...network.normalization import Normalization
 from ...network.optimizers import SGD, Adam, Optimizer, RMSprop
 from ..protocol import Objective
 from .instructions import (
@@ -79,14 +80,17 @@ class Plan:
         self.transposed: int | None = self._matrix(batch, self.rows)
         self.forward.append(self._op(Code.GATHER, extra=self.transposed))
         first_weight = 0
-        for layer, weights in zip(network.layers, network.layer_weights, strict=True):
+        for position, layer in enumerate(network.layers):
             if isinstance(layer, Encoding):
                 self._encoding(layer)
             elif isinstance(layer, Dense):
                 self._dense(layer, first_weight)
             elif isinstance(layer, BatchNormalization):
                 self._normalization(layer, first_weight)
-            first_weight += len(weights)
+            elif isinstance(layer, Normalization):
+                self.forward.append(self._op(Code.NORMALIZE, weights=layout.constant_places[position]))
+                self.transposed = None
+            first_weight += len(network.layer_weights[position])
             rate = layer.rate if isinstance(layer, Dropout) and learn else 0.0
             self._activation(Function[network.activation_of(layer)], rate)
         if activate:

@@ -15,12 +15,13 @@ from ...network import layers, losses, optimizers
 from ...network.dense import DenseNetwork
 from ...network.initializers import INITIALIZERS
 from ...network.metrics import Metric
+from ...network.normalization import Normalization
 from ...network.regularizers import L1L2
 from .compilation import metrics_of, objective_of
 from .models import drawing_from, read_weights
 from .settings import keras_layer, lost_option, own_options
 
-_LAYERS = "Activation", "BatchNormalization", "Dense", "Dropout", "Flatten"
+_LAYERS = "Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Normalization"
 _ACTIVATION_LAYERS = "ELU", "ReLU", "Softmax"
 _MAX_CONFIGURATION_BYTES = 20_000_000
 _REMEDY = "Change that in Keras, or give the Keras model to `Classifier` as its `network`."
@@ -40,7 +41,9 @@ def from_keras(
         stack = [_layer(each) for each in model.layers if not isinstance(each, keras.layers.InputLayer)]
     network = DenseNetwork(tuple(model.inputs[0].shape[1:]), stack)
     network.check_runnable()
-    weights = network.checked_weights(read_weights(model))
+    # What a `Normalization` keeps as weights has become its options.
+    learning = [each for each in model.layers if not isinstance(each, keras.layers.Normalization)]
+    weights = network.checked_weights([array for each in learning for array in read_weights(each)])
     loss, optimizer = objective_of(model)
     return network, weights, loss, optimizer, metrics_of(model, network.units) if loss else []
 
@@ -104,6 +107,8 @@ def _layer(theirs: Any) -> layers.Layer:
     if kind in _ACTIVATION_LAYERS:
         _check_same(theirs, type(theirs)(dtype="float32"), which)
         return layers.Activation(kind.lower(), name=theirs.name)
+    if kind == "Normalization":
+        return _normalization(theirs, which)
     options = own_options(getattr(layers, kind), theirs)
     for option in list(options):
         if option.endswith("_initializer"):
@@ -120,6 +125,16 @@ def _layer(theirs: Any) -> layers.Layer:
     same_axis = {"axis": 1} if getattr(theirs, "axis", None) == 1 else {}
     _check_same(theirs, keras_layer(ours, **same_axis), which)
     return ours
+
+
+def _normalization(theirs: "keras.layers.Normalization", which: str) -> Normalization:
+    if tuple(theirs.axis) not in ((), (-1,), (1,)):
+        raise _refusal(f"`axis` of {which}")
+    for option, is_usual in ("invert", not theirs.invert), ("dtype", theirs.compute_dtype == "float32"):
+        if not is_usual:
+            raise _refusal(f"`{option}` of {which}")
+    mean, variance = (np.reshape(each, -1 if theirs.axis else ()) for each in (theirs.mean, theirs.variance))
+    return Normalization(-1 if theirs.axis else None, mean.tolist(), variance.tolist(), name=theirs.name)
 
 
 def _initializer_name(theirs: Any) -> str | None:

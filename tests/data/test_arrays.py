@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from broodnet.training.examples import numbers
+from broodnet.data.arrays import numbers
 
 
 @pytest.mark.parametrize("shape", [(777, 900), (250_001,), (30_000, 3, 4)])
