@@ -53,7 +53,9 @@ def sklearn(sizes, activation):
 
     warnings.simplefilter("ignore")
     kind = MLPRegressor if sizes[-1] == 1 else MLPClassifier
-    net = kind(sizes[1:-1], activation, alpha=0, n_iter_no_change=10**9, random_state=0)
+    net = kind(
+        hidden_layer_sizes=sizes[1:-1], activation=activation, alpha=0, n_iter_no_change=10**9, random_state=0
+    )
     return (
         lambda x, y, batch, epochs: net.set_params(batch_size=batch, max_iter=epochs).fit(x, y),
         net.predict if sizes[-1] == 1 else net.predict_proba,

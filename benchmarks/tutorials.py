@@ -64,7 +64,9 @@ def run(library, workflow, data, seeds, timings=None, **options):
         train, held, test = (workflow.encoded(*part) for part in workflow.split(*data, seed))
         settings = {"batch_size": workflow.batch_size, "validation_data": held, "verbose": 0, **options}
         if not seed:
-            fresh(seed).fit(*train, epochs=1, **settings)
+            # One epoch is too short to learn much.
+            with warnings.catch_warnings(action="ignore", category=bn.BroodnetWarning):
+                fresh(seed).fit(*train, epochs=1, **settings)
         model = fresh(seed)
         if seed < (timings or seeds):
             seconds.append(timed(partial(model.fit, *train, epochs=workflow.epochs, **settings))[0])
@@ -93,7 +95,7 @@ def scikit_learn_seconds(workflow, data, runs):
     x, y = (np.concatenate(pair) for pair in zip(train, held, strict=True))
     # Early stopping is its only way to validate. With this patience it never stops.
     model = (MLPRegressor if workflow.has_amounts else MLPClassifier)(
-        workflow.units[:-1],
+        hidden_layer_sizes=workflow.units[:-1],
         alpha=0,
         batch_size=workflow.batch_size,
         learning_rate_init=workflow.rate,

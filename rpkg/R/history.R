@@ -6,6 +6,7 @@
 #'
 #' @param x A history.
 #' @param metrics The metrics to show, such as `"loss"`; all if `NULL`.
+#' @param smooth Only `FALSE`, which keras scripts pass, is supported.
 #' @param ... Must be empty for `plot()`.
 #' @return `as.data.frame()` gives the columns `epoch`, `value`, `metric` and `data`
 #'   (training or validation). `plot()` gives a ggplot.
@@ -44,8 +45,11 @@ as.data.frame.broodnet_history <- function(x, ...) {
 
 #' @rdname broodnet_history
 #' @export
-plot.broodnet_history <- function(x, metrics = NULL, ...) {
+plot.broodnet_history <- function(x, metrics = NULL, ..., smooth = FALSE) {
   refuse_dots(...)
+  if (!isFALSE(smooth)) {
+    fail("`smooth` can only be FALSE. Add ggplot2::geom_smooth() to the plot instead.")
+  }
   values <- as.data.frame(x)
   if (!all(metrics %in% values$metric)) {
     fail(sprintf("`metrics` must be among %s.", toString(dQuote(levels(values$metric), FALSE))))

@@ -8,7 +8,7 @@
 \usage{
 \method{as.data.frame}{broodnet_history}(x, ...)
 
-\method{plot}{broodnet_history}(x, metrics = NULL, ...)
+\method{plot}{broodnet_history}(x, metrics = NULL, ..., smooth = FALSE)
 }
 \arguments{
 \item{x}{A history.}
@@ -16,6 +16,8 @@
 \item{...}{Must be empty for \code{plot()}.}
 
 \item{metrics}{The metrics to show, such as \code{"loss"}; all if \code{NULL}.}
+
+\item{smooth}{Only \code{FALSE}, which keras scripts pass, is supported.}
 }
 \value{
 \code{as.data.frame()} gives the columns \code{epoch}, \code{value}, \code{metric} and \code{data}

@@ -156,6 +156,7 @@ def test_a_fit_is_judged_by_its_own_loss_and_weights():
         (lambda: fit(model_for("binary_crossentropy", activation="sigmoid")), 'use `loss` "mse"'),
         (lambda: fit(model_for(units=2)), "1 column, but the last layer has 2 units. Give"),
         (lambda: fit(model_for(), np.where(Y[4] == Y, np.nan, Y)), "`y` has a missing.*row 5.*drop that row"),
+        (lambda: model_for().predict(X * [1, np.nan, 1]), "column 2 .*drop that row"),
         (lambda: fit(model_for(), Y * 1e20), "`y` has .* in row 1.*larger unit"),
         (lambda: fit(model_for(), ["low"] * 200), "takes amounts"),
         (lambda: model_for("mape"), '`loss` must be one of .*"huber"'),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..aliases import TableLike
 from ..arguments import one_of
-from ..data.arrays import numbers
+from ..data.arrays import USUAL_REMEDIES, Remedies, numbers
 from ..engines import ENGINES, make_predictor
 from ..engines.protocol import Moments, Predictor, Trainer
 from ..errors import InputError
@@ -22,6 +22,10 @@ from ..training.forward import in_pieces
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+_REMEDIES_FOR_AMOUNTS = Remedies(
+    "Turn text into numbers with `to_categorical`.", "Fill it, or drop that row."
+)
 
 
 class Stack:
@@ -140,7 +144,7 @@ class Stack:
                [0.12, 0.88]], dtype=float32)
         """
         if not (type(x) is np.ndarray and x.dtype.kind in "fiub" and x.ndim and x.size):
-            x = numbers(x, "x")
+            x = self._numbers(x, "x")
         network = self._ready(x)
         if self._trainer or one_of(engine, "engine", ENGINES) not in self._predictors:
             self._predictors[engine] = make_predictor(engine, network, self._drawn())
@@ -152,7 +156,7 @@ class Stack:
                 lambda piece: predictor(numbers(piece, "x")), rows, network.size, thread_count()
             )
         except InputError:
-            numbers(x, "x")  # Raises too, with the row's number in the whole of x.
+            self._numbers(x, "x")  # Raises too, with the row's number in the whole of x.
             raise
         if not np.isfinite(outputs).all():
             row = np.isfinite(outputs).all(axis=1).argmin() + 1
@@ -260,6 +264,10 @@ class Stack:
             raise InputError(
                 f"A callback can't call `{method}` on the model in training. Stop the fit first."
             )
+
+    def _numbers(self, x: object, name: str) -> np.ndarray:
+        for_amounts = isinstance(self.loss, RegressionLoss)
+        return numbers(x, name, _REMEDIES_FOR_AMOUNTS if for_amounts else USUAL_REMEDIES)
 
     def _ready(self, x: np.ndarray) -> DenseNetwork:
         if self.network is None:

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..aliases import State, TableLike
 from ..arguments import flag, number, whole_number
-from ..data.arrays import numbers
 from ..engines import make_trainer
 from ..engines.protocol import Block, Moments, Objective, Trainer
 from ..errors import DivergenceError, InputError, InputTypeError
@@ -315,7 +314,7 @@ class TrainableStack(Stack):
     ) -> tuple[Block, DenseNetwork, Objective]:
         if not (self.loss and self.optimizer):
             raise InputError("The model has no loss yet. Call `compile` first.")
-        x = numbers(x, name or "x")
+        x = self._numbers(x, name or "x")
         network = self._ready(x)
         self.loss.check_output(network.units, network.output_activation)
         check_metrics(self.metrics, self.loss, network.units)

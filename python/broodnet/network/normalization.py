@@ -18,6 +18,7 @@ LEAST_DEVIATION = 1e-7
 
 Statistic: TypeAlias = float | list[float]
 
+_REMEDIES_FOR_ROWS = Remedies("Leave out the columns of text.", "Fill it, or drop that row.")
 _REMEDIES = Remedies("Give one number, or one for each column.", "Give finite numbers.")
 
 
@@ -86,7 +87,7 @@ class Normalization(Layer):
         """
         if self.mean is not None:
             raise InputError("This layer has its `mean` already. For other rows, make a new `Normalization`.")
-        rows = numbers(data, "data")
+        rows = numbers(data, "data", _REMEDIES_FOR_ROWS)
         rows = rows.reshape(len(rows), -1)
         across = None if self.axis is None else 0
         variance = _statistic(rows.var(across, float), "variance")

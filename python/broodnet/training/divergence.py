@@ -17,7 +17,8 @@ def loss_ceiling(loss: Loss, examples: Block, first_loss: float) -> float:
     usual = max(1, float(weights.mean()), first_loss)
     if isinstance(loss, RegressionLoss):
         # The sample may lack the few large targets, or be fitted so well that any step looks like a leap.
-        ignorant = loss.row_losses(examples.labels, np.zeros_like(examples.labels))
+        largest = np.maximum(examples.labels.max(axis=1), -examples.labels.min(axis=1))[:, None]
+        ignorant = loss.row_losses(largest, np.zeros_like(largest))
         usual = max(usual, float(np.mean(ignorant * weights)))
     return _EXPLOSION * usual
 

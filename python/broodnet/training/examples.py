@@ -47,7 +47,7 @@ def _checked_amounts(y: object, units: int, name: str) -> np.ndarray:
     if amounts.shape[1] != units:
         raise _wrong_width(name, amounts.shape[1], units, "Give the last layer one unit for each column.")
     advice = "Its square is too large to train on. Correct it, or give the targets in a larger unit."
-    _refuse(abs(amounts) > _LARGEST_AMOUNT, amounts, name, advice)
+    _refuse((amounts > _LARGEST_AMOUNT) | (amounts < -_LARGEST_AMOUNT), amounts, name, advice)
     return amounts
 
 

@@ -24,7 +24,8 @@ test_that("losses and metrics come by name, as objects and as bare functions", {
   history <- fit_cars(net, validation_split = 0.25, callbacks = callback_early_stopping("val_mae", patience = 3))
   expect_named(history$metrics, c("loss", "mae", "mse", "val_loss", "val_mae", "val_mse"))
   expect_lt(length(history$epoch), 100)
-  expect_equal(nlevels(ggplot2::layer_data(plot(history))$PANEL), 3)
+  expect_equal(nlevels(ggplot2::layer_data(plot(history, smooth = FALSE))$PANEL), 3)
+  expect_refusal(plot(history, smooth = TRUE), "`smooth`")
 
   miss <- abs(predict(net, cars_x)[, 1] - mtcars$mpg)
   score <- function(...) evaluate(compile(net, "adam", ...), cars_x, mtcars$mpg, verbose = 0)

@@ -86,6 +86,7 @@ class Trainer:
         plan = Plan(network, layout, _FORWARD_BATCH, activate=activate)
         self._scoring = plan.scoring(objective)
         self._scoring_work = [aligned_zeros(plan.work_size)]
+        self._piece_length = (_LEAST_SHARE_OF_BLOCK * 4 // self._size // _FORWARD_BATCH + 1) * _FORWARD_BATCH
         self.set_weights(weights)
 
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
@@ -93,7 +94,7 @@ class Trainer:
         totals = np.zeros(SUMS)
         if self._team < 2 or self._size * len(block.rows) < self._team * _LEAST_SHARE_OF_BLOCK:
             self._take_steps(block, rates, seed, totals, 1)
-            return Totals(*totals.tolist())
+            return Totals._make(totals.tolist())
 
         def seconds(first: int, stop: int, team: int) -> float:
             rows, start = block.rows[first * self._batch_size : stop * self._batch_size], time.perf_counter()
@@ -104,7 +105,7 @@ class Trainer:
         trial = len(rates) // _TRIAL_PARTS if len(rates) >= _LEAST_STEPS_FOR_TRIAL else 0
         pays = not trial or seconds(0, trial, 1) > seconds(trial, 2 * trial, self._team)
         seconds(2 * trial, len(rates), self._team if pays else 1)
-        return Totals(*totals.tolist())
+        return Totals._make(totals.tolist())
 
     def _take_steps(self, block: Block, rates: np.ndarray, seed: int, totals: np.ndarray, team: int) -> None:
         job = *self._tables, self._work, *block, rates, self._steps, seed, _NO_MATRIX, totals
@@ -116,9 +117,9 @@ class Trainer:
 
     def score(self, block: Block) -> Totals:
         """Threads take fixed pieces of the rows, so that the sums don't depend on their number."""
-        length = (_LEAST_SHARE_OF_BLOCK * 4 // self._size // _FORWARD_BATCH + 1) * _FORWARD_BATCH
+        length = self._piece_length
         if len(block.rows) <= length:
-            return Totals(*self._score(block, 0).tolist())
+            return Totals._make(self._score(block, 0).tolist())
         pieces = np.split(block.rows, range(length, len(block.rows), length))
         threads, sums, work = (
             min(self._threads, len(pieces)),
@@ -132,7 +133,7 @@ class Trainer:
                 sums[piece] = self._score(block._replace(rows=pieces[piece]), me)
 
         _side_by_side(score_share, threads)
-        return Totals(*sums.sum(axis=0).tolist())
+        return Totals._make(sums.sum(axis=0).tolist())
 
     def _score(self, block: Block, me: int) -> np.ndarray:
         totals = np.zeros(SUMS)
