@@ -100,7 +100,10 @@ compile.broodnet_sequential <- function(object, optimizer = "rmsprop", loss, met
   if (!missing(loss)) arguments$loss <- as_measure(loss, "loss")
   if (is.function(metrics) || inherits(metrics, "broodnet_blueprint")) metrics <- list(metrics)
   metrics <- if (length(metrics)) lapply(unname(as.list(metrics)), as_measure, "metrics")
-  using(object, core("Sequential.compile", !!!arguments, metrics = metrics, self = live(object)), changes = TRUE)
+  using(object, changes = TRUE, core(
+    "Sequential.compile", !!!arguments,
+    metrics = metrics, self = live(object)
+  ))
   invisible(object)
 }
 

@@ -9,7 +9,9 @@ cars_net <- function(loss = "mse", metrics = NULL) {
     compile(optimizer_sgd(0.2), loss, metrics = metrics)
 }
 
-fit_cars <- function(net, epochs = 100, ...) fit(net, cars_x, mtcars$mpg, epochs = epochs, verbose = 0, seed = 1, ...)
+fit_cars <- function(net, epochs = 100, ...) {
+  fit(net, cars_x, mtcars$mpg, epochs = epochs, verbose = 0, seed = 1, ...)
+}
 
 test_that("a linear unit finds the weighted least-squares line, and survives saveRDS", {
   net <- cars_net()
@@ -21,7 +23,8 @@ test_that("a linear unit finds the weighted least-squares line, and survives sav
 
 test_that("losses and metrics come by name, as objects and as bare functions", {
   net <- cars_net(metrics = c("mae", "mse"))
-  history <- fit_cars(net, validation_split = 0.25, callbacks = callback_early_stopping("val_mae", patience = 3))
+  stopping <- callback_early_stopping("val_mae", patience = 3)
+  history <- fit_cars(net, validation_split = 0.25, callbacks = stopping)
   expect_named(history$metrics, c("loss", "mae", "mse", "val_loss", "val_mae", "val_mse"))
   expect_lt(length(history$epoch), 100)
   expect_equal(nlevels(ggplot2::layer_data(plot(history, smooth = FALSE))$PANEL), 3)
@@ -29,8 +32,9 @@ test_that("losses and metrics come by name, as objects and as bare functions", {
 
   miss <- abs(predict(net, cars_x)[, 1] - mtcars$mpg)
   score <- function(...) evaluate(compile(net, "adam", ...), cars_x, mtcars$mpg, verbose = 0)
+  errors <- list(metric_root_mean_squared_error(name = "rmse"), metric_mean_absolute_error)
   expect_equal(
-    score(loss_huber(delta = 2), list(metric_root_mean_squared_error(name = "rmse"), metric_mean_absolute_error)),
+    score(loss_huber(delta = 2), errors),
     c(
       loss = mean(ifelse(miss < 2, miss^2 / 2, 2 * miss - 2)),
       rmse = sqrt(mean(miss^2)), mean_absolute_error = mean(miss)
@@ -65,7 +69,8 @@ test_that("what is only for classes is refused in R's words", {
   expect_refusal(cars_net(function(y_true, y_pred) 0), "`loss` can't be a function")
   expect_refusal(cars_net(loss_huber(-1)), "`delta`")
   expect_refusal(cars_net(loss_mean_squared_error(reduction = "sum")), "`reduction`")
-  expect_refusal(layer_normalization(keras_model_sequential(input_shape = 2)), "`layer_normalization` has no `mean`")
+  empty <- keras_model_sequential(input_shape = 2)
+  expect_refusal(layer_normalization(empty), "`layer_normalization` has no `mean`")
   expect_refusal(layer_normalization()(cars_x), "not rows")
   expect_refusal(adapt(cars_net(), cars_x), "must be a layer")
 })

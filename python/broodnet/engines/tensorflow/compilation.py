@@ -21,7 +21,7 @@ def objective_of(model: Any) -> tuple[losses.Loss | None, optimizers.Optimizer |
     return _loss(model.loss), _optimizer(model.optimizer)
 
 
-def metrics_of(model: Any, units: int) -> list[Metric]:
+def metrics_of(model: keras.Model, units: int) -> list[Metric]:
     options = model.get_compile_config()
     if options.get("weighted_metrics"):
         raise _refusal("`weighted_metrics`")
@@ -69,7 +69,7 @@ def _optimizer(theirs: Any) -> optimizers.Optimizer | None:
     return ours
 
 
-def _metric(theirs: Any, units: int) -> Metric:
+def _metric(theirs: State | str, units: int) -> Metric:
     kind, options = theirs, {}
     if isinstance(theirs, dict) and "class_name" in theirs:
         kind, options = theirs["class_name"], theirs["config"]

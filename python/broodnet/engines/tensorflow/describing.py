@@ -3,7 +3,7 @@
 import copy
 import inspect
 import math
-from typing import Any
+from collections.abc import Callable
 
 import keras
 import numpy as np
@@ -15,7 +15,7 @@ from .engine import Predictor
 from .models import drawing_from, read_weights, remove_output_activation
 
 
-def describe_keras(source: Any, input_width: int, n_outputs: int) -> KerasNetwork:
+def describe_keras(source: object, input_width: int, n_outputs: int) -> KerasNetwork:
     """`source` is a Keras model, or a function of nothing or of (n_inputs, n_outputs) that builds one.
 
     `n_outputs` is the number of classes, or 1 for an amount, which takes one linear unit.
@@ -45,7 +45,7 @@ def describe_keras(source: Any, input_width: int, n_outputs: int) -> KerasNetwor
     return network
 
 
-def _build(source: Any, input_width: int, n_outputs: int, seed: int) -> Any:
+def _build(source: object, input_width: int, n_outputs: int, seed: int) -> keras.Model:
     with drawing_from(seed):
         model = source
         if callable(source) and not isinstance(source, keras.Layer):
@@ -66,7 +66,7 @@ def _build(source: Any, input_width: int, n_outputs: int, seed: int) -> Any:
     return model
 
 
-def _arguments(function: Any, input_width: int, n_outputs: int) -> tuple[int, ...]:
+def _arguments(function: Callable[..., object], input_width: int, n_outputs: int) -> tuple[int, ...]:
     """Nothing, if the function can do without: its optional arguments may mean anything."""
     for arguments in ((), (input_width, n_outputs)):
         try:
@@ -81,7 +81,7 @@ def _size_names(n_outputs: int) -> str:
     return "n_inputs and n_outputs" if n_outputs == 1 else "n_inputs and n_classes"
 
 
-def _ends(model: Any, input_width: int, n_outputs: int) -> tuple[tuple[int, ...], int]:
+def _ends(model: keras.Model, input_width: int, n_outputs: int) -> tuple[tuple[int, ...], int]:
     """The shape of one input row, and the number of outputs."""
     if len(model.inputs) != 1 or len(model.outputs) != 1:
         raise InputError("The Keras `network` must have one input and one output.")
@@ -103,7 +103,7 @@ def _ends(model: Any, input_width: int, n_outputs: int) -> tuple[tuple[int, ...]
     return takes, gives[0]
 
 
-def _check_restored(model: Any, network: KerasNetwork, weights: list[np.ndarray]) -> None:
+def _check_restored(model: keras.Model, network: KerasNetwork, weights: list[np.ndarray]) -> None:
     """Try some rows, since a configuration can leave things out without a word."""
     x = np.random.default_rng(0).random((8, *network.input_shape), np.float32)
     given = np.asarray(model(x, training=False), np.float32)
