@@ -7,22 +7,30 @@ import numpy as np
 
 from ..aliases import TableLike
 from ..arguments import one_of
+from ..data.arrays import USUAL_REMEDIES, Remedies, numbers
 from ..engines import ENGINES, make_predictor
 from ..engines.protocol import Moments, Predictor, Trainer
 from ..errors import InputError
 from ..network.dense import DenseNetwork
 from ..network.layers import Input, Layer, as_shape
+from ..network.losses import Loss, RegressionLoss
 from ..network.summary import summary_lines
 from ..seeds import resolve_seed
 from ..threads import thread_count
-from ..training.examples import flat_rows, numbers
+from ..training.examples import flat_rows
 from ..training.forward import in_pieces
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+_REMEDIES_FOR_AMOUNTS = Remedies(
+    "Turn text into numbers with `to_categorical`.", "Fill it, or drop that row."
+)
+
 
 class Stack:
+    loss: Loss | None = None
+
     def __init__(self, layers: Iterable[Layer] | None = None, *, name: str | None = None) -> None:
         self.name = str(name or "sequential")
         self.network: DenseNetwork | None = None
@@ -124,7 +132,7 @@ class Stack:
         Returns
         -------
         ndarray of shape (rows, units)
-            Probabilities, if the network ends in a softmax or a sigmoid.
+            Amounts; or probabilities, if the network ends in a softmax or a sigmoid.
 
         Examples
         --------
@@ -136,7 +144,7 @@ class Stack:
                [0.12, 0.88]], dtype=float32)
         """
         if not (type(x) is np.ndarray and x.dtype.kind in "fiub" and x.ndim and x.size):
-            x = numbers(x, "x")
+            x = self._numbers(x, "x")
         network = self._ready(x)
         if self._trainer or one_of(engine, "engine", ENGINES) not in self._predictors:
             self._predictors[engine] = make_predictor(engine, network, self._drawn())
@@ -148,7 +156,7 @@ class Stack:
                 lambda piece: predictor(numbers(piece, "x")), rows, network.size, thread_count()
             )
         except InputError:
-            numbers(x, "x")  # Raises too, with the row's number in the whole of x.
+            self._numbers(x, "x")  # Raises too, with the row's number in the whole of x.
             raise
         if not np.isfinite(outputs).all():
             row = np.isfinite(outputs).all(axis=1).argmin() + 1
@@ -191,6 +199,11 @@ class Stack:
         >>> model.predict_classes([[-1], [1]]).tolist()
         [0, 1]
         """
+        if isinstance(self.loss, RegressionLoss):
+            raise InputError(
+                f'`predict_classes` is for classes, but `loss` "{self.loss.name}" is for amounts. '
+                "Use `predict`."
+            )
         outputs = self.predict(x, engine=engine)
         if outputs.shape[1] > 1:
             return outputs.argmax(axis=1)
@@ -251,6 +264,10 @@ class Stack:
             raise InputError(
                 f"A callback can't call `{method}` on the model in training. Stop the fit first."
             )
+
+    def _numbers(self, x: object, name: str) -> np.ndarray:
+        for_amounts = isinstance(self.loss, RegressionLoss)
+        return numbers(x, name, _REMEDIES_FOR_AMOUNTS if for_amounts else USUAL_REMEDIES)
 
     def _ready(self, x: np.ndarray) -> DenseNetwork:
         if self.network is None:

@@ -1,67 +1,28 @@
 """Checking users' arrays, and bringing them to the form that engines take."""
 
-import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arguments import number
+from ..data.arrays import USUAL_REMEDIES, Remedies, numbers
 from ..engines.protocol import Block
 from ..errors import InputError
 from ..network.initializers import Shape
-from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
+from ..network.losses import BinaryCrossentropy, Loss, RegressionLoss, SparseCategoricalCrossentropy
 
 if TYPE_CHECKING:
     from ..network.kinds import Network
 
 NO_WEIGHTS = np.zeros(0, np.float32)
 ROW_SUM_TOLERANCE = 0.01  # how far from 1 a row of one-hot labels may sum
-_BAND_CELLS = 100_000
-_LEAST_BAND_ROWS = 250
 _CLASS_WEIGHT_LIMIT = 1e30  # well within float32
-
-
-def numbers(values: object, name: str) -> np.ndarray:
-    """A C-ordered float32 array with rows, and only finite values."""
-    try:
-        if values is None:
-            raise TypeError("it is missing")
-        if isinstance(values, np.ndarray) and hasattr(values, "mask"):
-            values = np.ma.filled(values.astype(float), np.nan)
-        array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
-        if array.dtype.kind in "cmM":
-            raise TypeError(f"it holds {array.dtype} values")
-        with np.errstate(over="ignore"):
-            array = _in_row_order(np.atleast_1d(array))
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"`{name}` must be a rectangle of numbers, but: {error}. Turn labels into numbers with "
-            "`to_categorical`, or use `Classifier`, which takes text and missing values."
-        ) from None
-    if array.size == 0:
-        raise InputError(f"`{name}` is empty: its shape is {array.shape}.")
-    if not (math.isfinite(array.min()) and math.isfinite(array.max())):
-        flat = array.reshape(len(array), -1)
-        row, column = divmod(int(np.argmin(np.isfinite(flat))), flat.shape[1])
-        problem = "a missing value (NaN)" if np.isnan(flat[row, column]) else "an infinite or too large value"
-        where = repr(values.columns[column]) if hasattr(values, "columns") else column + 1
-        raise InputError(
-            f"`{name}` has {problem} in row {row + 1}, column {where} (counting from 1). "
-            "Fill or drop it, or use `Classifier`, which takes missing values."
-        )
-    return array
-
-
-def _in_row_order(array: np.ndarray) -> np.ndarray:
-    if array.flags.c_contiguous:
-        return np.require(array, np.float32, "A")
-    # R and pandas store by columns. Reading many of those at once misses the cache, so a band goes first.
-    rows = np.empty(array.shape, np.float32)
-    band = max(_LEAST_BAND_ROWS, _BAND_CELLS // math.prod(array.shape[1:]))
-    for start in range(0, len(array), band):
-        rows[start : start + band] = array[start : start + band].astype(np.float32, order="K")
-    return rows
+_LARGEST_AMOUNT = 1e18  # float32 holds a sum of some squares of this
+_REMEDIES_FOR_AMOUNTS = Remedies(
+    "This `loss` takes amounts. For classes, use `to_categorical` and a cross-entropy.",
+    "Correct it, or drop that row.",
+)
 
 
 def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
@@ -74,11 +35,26 @@ def flat_rows(x: np.ndarray, shape: Shape, name: str) -> np.ndarray:
     return x.reshape(len(x), -1)
 
 
-def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
-    labels = numbers(y, name)
+def _label_rows(y: object, name: str, remedies: Remedies = USUAL_REMEDIES) -> np.ndarray:
+    labels = numbers(y, name, remedies)
     if labels.ndim > 2:
         raise InputError(f"`{name}` must have a row for each example, not shape {labels.shape}.")
-    labels = labels.reshape(len(labels), -1)
+    return labels.reshape(len(labels), -1)
+
+
+def _checked_amounts(y: object, units: int, name: str) -> np.ndarray:
+    amounts = _label_rows(y, name, _REMEDIES_FOR_AMOUNTS)
+    if amounts.shape[1] != units:
+        raise _wrong_width(name, amounts.shape[1], units, "Give the last layer one unit for each column.")
+    advice = "Its square is too large to train on. Correct it, or give the targets in a larger unit."
+    _refuse((amounts > _LARGEST_AMOUNT) | (amounts < -_LARGEST_AMOUNT), amounts, name, advice)
+    return amounts
+
+
+def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
+    if isinstance(loss, RegressionLoss):
+        return _checked_amounts(y, units, name)
+    labels = _label_rows(y, name)
     width = labels.shape[1]
     if isinstance(loss, SparseCategoricalCrossentropy):
         if width != 1:
@@ -92,15 +68,12 @@ def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
         _refuse((labels < 0) | (labels >= units), labels, name, f"{advice} If they start at 1, subtract 1.")
         return labels
     if width != units:
-        raise InputError(
-            f"`{name}` has {_counted(width, 'column')}, but the last layer has {_counted(units, 'unit')}. "
-            + _width_cause(labels, units)
-        )
+        raise _wrong_width(name, width, units, _width_cause(labels, units))
     _refuse(
         (labels < 0) | (labels > 1),
         labels,
         name,
-        "Labels lie between 0 and 1. If they are 1 and 2, subtract 1.",
+        'Labels lie between 0 and 1. If they are 1 and 2, subtract 1. For amounts, use `loss` "mse".',
     )
     if not isinstance(loss, BinaryCrossentropy):
         sums = labels.sum(axis=1, keepdims=True)
@@ -111,6 +84,13 @@ def checked_labels(y: object, units: int, loss: Loss, name: str) -> np.ndarray:
             "That is the row's sum, which must be 1: one class a row.",
         )
     return labels
+
+
+def _wrong_width(name: str, width: int, units: int, advice: str) -> InputError:
+    return InputError(
+        f"`{name}` has {_counted(width, 'column')}, but the last layer has {_counted(units, 'unit')}. "
+        + advice
+    )
 
 
 def _counted(count: int, noun: str) -> str:
@@ -172,7 +152,11 @@ def class_codes(labels: np.ndarray) -> np.ndarray:
     return labels.argmax(axis=1) if labels.shape[1] > 1 else np.rint(labels[:, 0]).astype(np.intp)
 
 
-def with_class_weight(examples: Block, class_weight: object, classes: int) -> Block:
+def with_class_weight(examples: Block, class_weight: object, loss: Loss, classes: int) -> Block:
+    if isinstance(loss, RegressionLoss):
+        raise InputError(
+            f'`class_weight` is for classes, but `loss` "{loss.name}" is for amounts. Use `sample_weight`.'
+        )
     if not isinstance(class_weight, Mapping):
         raise InputError("`class_weight` must map class codes to weights.")
     factors = np.ones(classes, np.float32)

@@ -8,8 +8,9 @@ from functools import partial
 import numpy as np
 
 from ...network.dense import DenseNetwork
+from ...network.losses import RegressionLoss
 from ..protocol import Block, Moments, Objective, Totals
-from .instructions import padded
+from .instructions import SUMS, padded
 from .layout import Layout, aligned_zeros
 from .machine import machine
 from .planner import Plan
@@ -32,7 +33,7 @@ _NO_BOARD, _NO_TOTALS = new_board(1), np.zeros(0)
 class Predictor:
     def __init__(self, network: DenseNetwork, weights: list[np.ndarray]) -> None:
         self._layout, self._units = Layout(network), network.units
-        self._state = aligned_zeros(self._layout.size)
+        self._state = self._layout.new_state(1)
         self._layout.write(self._state, weights)
         plan = Plan(network, self._layout, _FORWARD_BATCH)
         self._programs = plan.predicting("linear"), plan.predicting(network.output_activation)
@@ -71,26 +72,29 @@ class Trainer:
         batch_size: int,
         threads: int,
     ) -> None:
+        self.loss = objective.loss
         self._layout = layout = Layout(network)
-        self._state = aligned_zeros(3 * layout.size)
+        self._state = layout.new_state(3)
         self._tables = layout.terms, layout.term_starts, self._state
         self._steps, self._threads, self._size, self._batch_size = 0, threads, network.size, batch_size
         self._team = min(threads, network.size * padded(batch_size) // _LEAST_SHARE_OF_BATCH)
-        plan = Plan(network, layout, batch_size, objective)
+        activate = isinstance(self.loss, RegressionLoss)
+        plan = Plan(network, layout, batch_size, objective, activate)
         self._alone = plan.scoring(objective)
         self._together = plan.scoring(objective, self._team) if self._team > 1 else self._alone
         self._work = aligned_zeros(plan.work_size)
-        plan = Plan(network, layout, _FORWARD_BATCH)
+        plan = Plan(network, layout, _FORWARD_BATCH, activate=activate)
         self._scoring = plan.scoring(objective)
         self._scoring_work = [aligned_zeros(plan.work_size)]
+        self._piece_length = (_LEAST_SHARE_OF_BLOCK * 4 // self._size // _FORWARD_BATCH + 1) * _FORWARD_BATCH
         self.set_weights(weights)
 
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         assert len(rates) == -(-len(block.rows) // self._batch_size)
-        totals = np.zeros(2)
+        totals = np.zeros(SUMS)
         if self._team < 2 or self._size * len(block.rows) < self._team * _LEAST_SHARE_OF_BLOCK:
             self._take_steps(block, rates, seed, totals, 1)
-            return Totals(*totals.tolist())
+            return Totals._make(totals.tolist())
 
         def seconds(first: int, stop: int, team: int) -> float:
             rows, start = block.rows[first * self._batch_size : stop * self._batch_size], time.perf_counter()
@@ -101,7 +105,7 @@ class Trainer:
         trial = len(rates) // _TRIAL_PARTS if len(rates) >= _LEAST_STEPS_FOR_TRIAL else 0
         pays = not trial or seconds(0, trial, 1) > seconds(trial, 2 * trial, self._team)
         seconds(2 * trial, len(rates), self._team if pays else 1)
-        return Totals(*totals.tolist())
+        return Totals._make(totals.tolist())
 
     def _take_steps(self, block: Block, rates: np.ndarray, seed: int, totals: np.ndarray, team: int) -> None:
         job = *self._tables, self._work, *block, rates, self._steps, seed, _NO_MATRIX, totals
@@ -113,11 +117,15 @@ class Trainer:
 
     def score(self, block: Block) -> Totals:
         """Threads take fixed pieces of the rows, so that the sums don't depend on their number."""
-        length = (_LEAST_SHARE_OF_BLOCK * 4 // self._size // _FORWARD_BATCH + 1) * _FORWARD_BATCH
+        length = self._piece_length
         if len(block.rows) <= length:
-            return Totals(*self._score(block, 0).tolist())
+            return Totals._make(self._score(block, 0).tolist())
         pieces = np.split(block.rows, range(length, len(block.rows), length))
-        threads, sums, work = min(self._threads, len(pieces)), np.zeros((len(pieces), 2)), self._scoring_work
+        threads, sums, work = (
+            min(self._threads, len(pieces)),
+            np.zeros((len(pieces), SUMS)),
+            self._scoring_work,
+        )
         work += [aligned_zeros(len(work[0])) for _ in range(len(work), threads)]
 
         def score_share(me: int) -> None:
@@ -125,10 +133,10 @@ class Trainer:
                 sums[piece] = self._score(block._replace(rows=pieces[piece]), me)
 
         _side_by_side(score_share, threads)
-        return Totals(*sums.sum(axis=0).tolist())
+        return Totals._make(sums.sum(axis=0).tolist())
 
     def _score(self, block: Block, me: int) -> np.ndarray:
-        totals = np.zeros(2)
+        totals = np.zeros(SUMS)
         rest = _NO_VECTOR, 0, 0, _NO_MATRIX, totals, _NO_BOARD, 1, 0
         machine()(self._scoring, *self._tables, self._scoring_work[me], *block, *rest)
         return totals
