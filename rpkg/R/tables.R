@@ -22,7 +22,7 @@ as_table <- function(x, name) {
     x <- as.data.frame(x)
   }
   if (is.data.frame(x)) {
-    columns <- Map(as_cells, unname(as.list(x)), sprintf("Column '%s'", names(x)), "column")
+    columns <- Map(as_cells, unname(as.list(x)), sprintf("Column '%s'", names(x)))
     return(blueprint("table", list(names = names, columns = columns, n_rows = nrow(x))))
   }
   matrix <- if (inherits(x, "sparseMatrix")) as_sparse(x) else as_numbers(x, name)
@@ -52,8 +52,8 @@ is_plain_column <- function(x) {
   inherits(x, "POSIXlt") || (is.atomic(x) && NCOL(x) == 1 && !is.complex(x) && !is.raw(x))
 }
 
-# One column, in the form that pandas would give it. `text_as` is as for as_coded().
-as_cells <- function(x, owner, text_as = "categorical") {
+# One column, in the form that pandas would give it.
+as_cells <- function(x, owner) {
   if (!is_plain_column(x)) {
     fail(paste(owner, "must hold one number, text, logical or date a row. Split it, or leave it out."))
   }
@@ -62,9 +62,9 @@ as_cells <- function(x, owner, text_as = "categorical") {
   } else if (inherits(x, "difftime")) {
     as_numbers(as.double(x, units = "secs"), owner)
   } else if (inherits(x, "integer64")) {
-    as_coded(from_integer64(x, as.character, owner), owner, text_as)
+    as_coded(from_integer64(x, as.character, owner), owner)
   } else if (is.factor(x) || is.character(x) || is.logical(x)) {
-    as_coded(x, owner, text_as)
+    as_coded(x, owner)
   } else {
     as_numbers(as.double(unclass(x)), owner)
   }

@@ -41,7 +41,8 @@ as_labels <- function(x, name) {
 }
 
 # Text crosses as codes and levels, which is faster and keeps NA. `text_as` names what is made of them.
-as_coded <- function(x, owner, text_as = "categorical") {
+as_coded <- function(x, owner, text_as = "column") {
+  declared <- if (text_as == "column") list(is_declared = is.factor(x))
   if (is.factor(x) && !anyNA(levels(x))) {
     levels <- levels(x)
     codes <- as.integer(x)
@@ -60,7 +61,7 @@ as_coded <- function(x, owner, text_as = "categorical") {
   }
   if (is.character(levels)) levels <- as_utf8(levels, owner)
   dim(codes) <- length(codes)
-  blueprint(text_as, list(codes = codes, levels = levels))
+  blueprint(text_as, c(list(codes = codes, levels = levels), declared))
 }
 
 as_utf8 <- function(text, owner) {

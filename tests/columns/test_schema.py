@@ -52,7 +52,7 @@ FORMS = {
     "nullable": lambda f: f.convert_dtypes(),
     "arrow-backed": lambda f: f.convert_dtypes(dtype_backend="pyarrow"),
     "objects": lambda f: f.astype(object),
-    "factors": lambda f: f.astype("category"),
+    "factors": lambda f: f.astype({"port": "category"}),
     "zoned": lambda f: f.assign(day=f.day.dt.tz_localize("UTC").dt.tz_convert("Asia/Seoul")),
     "reversed": lambda f: f[f.columns[::-1]],
     "polars": pl.from_pandas,
@@ -80,7 +80,7 @@ def test_every_form_of_a_table_gives_one_matrix(form):
 
 def test_numbers_flags_and_codes():
     x = np.array([1, 2, 4, 8, 100, np.nan])
-    table = {"x": x, "c": ["b", "a", "B ", None, "c", ""]}
+    table = {"x": x, "c": ["b", "a", "b ", None, "c", ""]}
     schema = learn(table)
     assert [(x.column, x.kind, x.levels) for x in schema.inputs] == [
         ("x", "number", 0),

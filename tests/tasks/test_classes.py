@@ -59,7 +59,7 @@ def test_classes_equal_numpys_and_survive_json(y):
 
 
 def test_spellings_are_one_class():
-    y = ["ckd\t", "ckd", "CKD", "ckd", "notckd", "", None, np.nan, "?", pd.NA]
+    y = ["ckd\t", "ckd", "CKD", "ckd", "notckd", "", None, np.nan, " ", pd.NA]
     with pytest.warns(BroodnetWarning, match="one class"):
         target = learn(y)
     assert target.labels.tolist() == ["ckd", "notckd"]
@@ -97,7 +97,7 @@ def test_refusals(y, message):
     ("classes", "dtype"),
     [
         ([], "str"),
-        (["a", "A"], "str"),
+        (["a", "a "], "str"),
         ([300], "int8"),
         ([1.5], "int64"),
         ([[1]], "object"),

@@ -1,21 +1,22 @@
 """Columns that become codes."""
 
 import math
-from collections import Counter
 from typing import Self
 
 import numpy as np
 
 from ..aliases import State
+from ..arguments import whole_number
 from ..data.cells import Coded, Column, as_coded
-from ..data.levels import Levels, find_levels
-from ..data.values.keys import key_of
+from ..data.levels import LONGEST_CODE, Hashed, Level, Levels, entries_of, find_levels
+from ..data.values.keys import key_of, spelling_of
 from ..messages import listed, plural
 from ..storage.checks import finite, texts, typed
 from .findings import Findings
 from .identifiers import is_text_identifier
 from .ignored import set_aside
 from .kind import Candidate, ColumnKind, Input, Learned
+from .scaling import FEWEST_SHARING
 
 MOST_LEVELS = 20_000
 # New rows are unlike training if their share of unseen values exceeds the usual by this, and by chance.
@@ -28,28 +29,34 @@ class Category(ColumnKind):
     role = "category"
     keeps_text = True
 
-    def __init__(self, name: str, keys: list[str], novelty: float, is_complete: bool) -> None:
+    def __init__(self, name: str, levels: Levels, novelty: float, is_complete: bool) -> None:
         self.name = name
-        self.levels = Levels(keys, f"column {name!r}")
+        self.levels = levels
         self._novelty = novelty  # The share of new rows that can be expected to have no level.
         self._is_complete = is_complete  # Whether every training value has a level.
-        # pandas reads "None" as missing and R does not, so each stands in for the other.
-        self._missing = self.levels.codes.get("", self.levels.codes.get("none", -1))
+        self._missing = levels.stand_in_for_missing()
 
     @classmethod
     def learn(cls, candidate: Candidate) -> Learned:
         coded = candidate.coded
         if candidate.role is None and is_text_identifier(candidate.name, coded):
             return set_aside(candidate, "identifier")
-        counts = Counter({x.key: x.n_rows for x in find_levels(coded.values, coded.counts().tolist())})
-        if n_absent := len(coded.codes) - counts.total():
-            counts[""] += n_absent
-        if len(counts) == 1:
-            return set_aside(candidate, "empty" if "" in counts else "constant")
-        ranked = sorted(counts, key=lambda key: (-counts[key], "" if key == "none" else key, key))
-        keys = ranked[:MOST_LEVELS]
-        novelty = 1 - sum(counts[key] for key in keys if counts[key] > 1) / counts.total()
-        return Learned(cls(candidate.name, keys, novelty, len(ranked) <= MOST_LEVELS), coded.codes)
+        ranked = _ranked_levels(coded, coded.is_declared or candidate.role is not None)
+        if len(ranked) == 1:
+            return set_aside(candidate, "constant" if ranked[0].key else "empty")
+        if slips := [
+            cell for level in ranked if level.key and len(level.spellings) > 1 for cell in level.slips
+        ]:
+            candidate.findings.add("slips", candidate.name, listed(slips, 3))
+        counts = np.array([level.n_rows for level in ranked[:MOST_LEVELS]])
+        levels = Levels(entries_of(ranked)[:MOST_LEVELS], f"column {candidate.name!r}")
+        levels = levels.hashed_from(int((counts >= FEWEST_SHARING).sum()))
+        novelty = 1 - int(counts[counts > 1].sum()) / len(coded.codes)
+        return Learned(cls(candidate.name, levels, novelty, len(ranked) <= MOST_LEVELS), coded.codes)
+
+    def concealed(self) -> Self:
+        """The same category with every level hashed, for values that name a person."""
+        return type(self)(self.name, self.levels.hashed_from(0), self._novelty, self._is_complete)
 
     def parse(self, column: Column, findings: Findings) -> np.ndarray:
         coded = as_coded(column)
@@ -76,18 +83,21 @@ class Category(ColumnKind):
             findings.add("unseen", self.name, values)
 
     def inputs(self) -> list[Input]:
-        return [Input(self.name, "code", len(self.levels.keys))]
+        return [Input(self.name, "code", len(self.levels))]
 
     def grid(self, column: Column, points: int) -> np.ndarray:
+        """A value that the model does not name is not named here either."""
         coded = as_coded(column)
-        levels = [level for level in find_levels(coded.values, coded.counts().tolist()) if level.key]
-        commonest = sorted(levels, key=lambda level: -level.n_rows)[:points]
+        levels = [level for level in _ranked_levels(coded, coded.is_declared) if spelling_of(level.usual)]
+        codes = self.levels.find([level.usual for level in levels])
+        n_named = len(self.levels.entries)
+        commonest = [level for level, code in zip(levels, codes, strict=True) if 0 <= code < n_named][:points]
         # As text, so that codes such as 1, 2 and 3 are not drawn as a line.
         return np.array([x.key if isinstance(x.usual, float) else str(x.usual) for x in commonest], object)
 
     def describe(self, with_values: bool = True) -> str:
-        has_gaps = "" in self.levels.codes
-        count = len(self.levels.keys) - has_gaps
+        has_gaps = self.levels.code_of("") >= 0
+        count = len(self.levels) - has_gaps
         which = (
             f"{count:,} {plural('value', count)}" if self._is_complete else f"its {count:,} commonest values"
         )
@@ -96,14 +106,37 @@ class Category(ColumnKind):
         )
 
     def to_dict(self) -> State:
-        keys = list(self.levels.keys)
-        return {"name": self.name, "levels": keys, "novelty": self._novelty, "complete": self._is_complete}
+        digests, salt, widths = self.levels.hashed
+        return {
+            "name": self.name,
+            "levels": list(self.levels.entries),
+            "hashed": {"digests": list(digests), "salt": salt, "widths": list(widths)},
+            "novelty": self._novelty,
+            "complete": self._is_complete,
+        }
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
-        keys = texts(stored["levels"])
-        if not 0 < len(keys) <= MOST_LEVELS:
+        name = typed(stored["name"], str)
+        hidden = typed(stored["hashed"], dict)
+        widths = [whole_number(width, "widths", 1, LONGEST_CODE) for width in typed(hidden["widths"], list)]
+        hashed = Hashed(texts(hidden["digests"]), typed(hidden["salt"], str), widths)
+        levels = Levels(texts(stored["levels"]), f"column {name!r}", hashed)
+        if not 0 < len(levels) <= MOST_LEVELS:
             raise ValueError("a column has no levels, or too many")
-        return cls(
-            typed(stored["name"], str), keys, finite(stored["novelty"]), typed(stored["complete"], bool)
-        )
+        return cls(name, levels, finite(stored["novelty"]), typed(stored["complete"], bool))
+
+
+def _ranked_levels(coded: Coded, are_declared: bool) -> list[Level]:
+    """The commonest first. Ties go by key, so that neither the rows' order nor a reader has a say."""
+    cells = coded.values
+    counts = coded.counts().tolist()
+    if n_absent := len(coded.codes) - sum(counts):
+        cells = [*cells, None]
+        counts.append(n_absent)
+
+    def rank(level: Level) -> tuple[int, str, str, str]:
+        # pandas reads "None" as missing and R does not.
+        return -level.n_rows, "" if level.key == "none" else level.key, level.key, str(level.usual)
+
+    return sorted(find_levels(cells, counts, are_declared), key=rank)

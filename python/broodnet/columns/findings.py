@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ..errors import warn
+from ..messages import note
 
 _WARNINGS = {
     "stray": "Some cells are not of their column's kind, and count as missing: {}. "
@@ -17,6 +18,10 @@ _WARNINGS = {
     "unseen": "Some categories were not seen in training, and add nothing to the prediction: {}.",
     "shift": "Some columns look unlike their training values, so predictions may be poor: {}. "
     "Check their units and coding.",
+}
+_NOTES = {
+    "slips": "Some rare values differ from a common one only in letter case or a detail of spelling, and "
+    'count as it: {}. To keep them apart, give the column the role "category" in `roles`.',
 }
 _MOST_COLUMNS = 8
 
@@ -37,4 +42,5 @@ class Findings:
         for kind, columns in self._found.items():
             items = [f"{name!r} ({detail})" if detail else repr(name) for name, detail in columns.items()]
             rest = f" and {len(items) - _MOST_COLUMNS:,} more" if len(items) > _MOST_COLUMNS else ""
-            warn(_WARNINGS[kind].format(", ".join(items[:_MOST_COLUMNS]) + rest))
+            say = note if kind in _NOTES else warn
+            say((_WARNINGS | _NOTES)[kind].format(", ".join(items[:_MOST_COLUMNS]) + rest))

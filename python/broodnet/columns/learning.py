@@ -54,7 +54,9 @@ def text_columns(roles: Roles | None) -> list[str]:
 
 
 def _learn_column(candidate: Candidate) -> Learned:
-    kinds = [KINDS[candidate.role]] if candidate.role else KINDS.values()
+    kinds = [KINDS[candidate.role]] if candidate.role else list(KINDS.values())
+    if candidate.role is None and isinstance(candidate.column, Coded) and candidate.column.is_declared:
+        kinds = [kind for kind in kinds if not kind.is_ordered]
     learned = next(filter(None, (kind.learn(candidate) for kind in kinds)))
     if learned.values is not None and not learned.column.inputs():
         return set_aside(candidate, "constant")

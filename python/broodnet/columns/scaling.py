@@ -8,6 +8,7 @@ from ..aliases import State
 from ..data.sampling import sample
 from ..storage.checks import finite
 
+FEWEST_SHARING = 3  # What fewer rows share could point to a person, and is not stored.
 _QUANTILE_ROWS = 100_000
 _LIMIT = 3.0
 _HUGE = 1e300  # Differences of values within this can't overflow.

@@ -24,6 +24,7 @@ class Coded(NamedTuple):
 
     values: list[object]
     codes: np.ndarray
+    is_declared: bool = False  # Whether the user made the values categories, as a factor does.
 
     def counts(self) -> np.ndarray:
         """The number of rows for each value."""
@@ -38,7 +39,7 @@ class Coded(NamedTuple):
         if kept.all():
             return self
         values = [self.values[index] for index in np.flatnonzero(kept).tolist()]
-        return Coded(values, self.by_row(np.where(kept, kept.cumsum() - 1, -1), -1))
+        return self._replace(values=values, codes=self.by_row(np.where(kept, kept.cumsum() - 1, -1), -1))
 
 
 # An array holds numbers, logicals or datetime64.
@@ -85,7 +86,7 @@ def as_column(cells: Cells) -> Column:
     if is_arrow(cells):
         return _from_arrow(cells)
     if hasattr(cells, "categories"):
-        return _from_categorical(cells)
+        return _from_categorical(cells)._replace(is_declared=getattr(cells, "is_declared", True))
     if cells.dtype.kind == "M":
         return cells.to_numpy("datetime64[us]")
     return _from_numpy(np.asarray(cells))
@@ -144,7 +145,7 @@ def _from_arrow(cells: "pa.Array | pa.ChunkedArray") -> Column:
     types = pa.types
     if not (types.is_large_string(kind) or types.is_string(kind)):
         if types.is_dictionary(kind):
-            return _from_arrow(cells.cast(kind.value_type))
+            return as_coded(_from_arrow(cells.cast(kind.value_type)))._replace(is_declared=True)
         is_complete = (types.is_integer(kind) or types.is_boolean(kind)) and not cells.null_count
         is_moment = types.is_temporal(kind) and not types.is_time(kind)
         if is_complete or is_moment or types.is_floating(kind):

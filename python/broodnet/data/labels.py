@@ -1,5 +1,6 @@
 """Labels of any type as classes and integer codes. Models, confusion matrices and plots all use these."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,8 +11,11 @@ from ..errors import InputError, InputTypeError
 from ..messages import listed
 from .cells import Cells, Coded, as_coded, as_column, cells_of, is_pandas
 from .factorize import factorize_objects
-from .levels import Level, find_levels
-from .values.keys import is_missing, key_of, python_value
+from .levels import Level, Levels, entries_of, find_levels
+from .values.keys import is_missing, key_of, python_value, spelling_of
+
+# A mark such as ? on at most this share of the rows is a gap. NA never is: it is a region and a country.
+_GAP_SHARE = 0.02
 
 
 class Labels(NamedTuple):
@@ -57,15 +61,28 @@ def label_cells(values: Vector, name: str) -> Cells:
     return cells
 
 
-def find_classes(*columns: Labels) -> list[Level]:
-    """The classes that occur in any of the columns, in the order of `class_order`."""
-    cells = [as_label(value) for column in columns for value in column.coded.values]
-    levels = find_levels(cells, [1] * len(cells))
+def find_classes(labels: Labels) -> list[Level]:
+    """The classes that occur, in the order of `class_order`."""
+    coded = labels.coded
+    cells = list(map(as_label, coded.values))
+    levels = find_levels(cells, [1] * len(cells), coded.is_declared)
     # Rows are counted only where that decides between spellings.
-    if any(len(level.spellings) > 1 for level in levels):
-        levels = find_levels(cells, [count for column in columns for count in column.coded.counts().tolist()])
-    levels = [level for level in levels if level.key]
+    if len({level.key for level in levels} - {""}) < len(cells):
+        levels = find_levels(cells, coded.counts().tolist(), coded.is_declared)
+    levels = [level for level in levels if level.key or _is_word_a_class(level, coded)]
     return sorted(levels, key=lambda level: class_order(as_label(level.usual)))
+
+
+def _is_word_a_class(level: Level, coded: Coded) -> bool:
+    """For text that would be missing in a file."""
+    word = spelling_of(level.usual)
+    return bool(word) and (coded.is_declared or word == "NA" or level.n_rows > _GAP_SHARE * len(coded.codes))
+
+
+def levels_of(classes: Iterable[Label]) -> Levels:
+    """For finding labels among these classes."""
+    levels = [Level(key_of(label), Counter([label])) for label in classes]
+    return Levels(entries_of(levels), "the labels")
 
 
 def class_order(label: Label) -> tuple[bool, Label]:
@@ -86,16 +103,33 @@ def encode_labels(values: Vector, name: str) -> tuple[np.ndarray, list[Label]]:
 
 def classes_of(*columns: Labels, first: Sequence[Label] = ()) -> list[Label]:
     """Those given `first`, the levels that the columns declare, and then the other classes."""
-    declared = list(dict.fromkeys([*first, *(x for column in columns for x in column.declared or ())]))
-    keys = set(map(key_of, declared))
-    return declared + [as_label(level.usual) for level in find_classes(*columns) if level.key not in keys]
+    given = [*first, *(label for column in columns for label in column.declared or ())]
+    declared = _with_new([], given)
+    classes = declared
+    for column in columns:
+        classes = _with_new(classes, [as_label(level.usual) for level in find_classes(column)])
+    return declared + sorted_levels(classes[len(declared) :])
+
+
+def _with_new(classes: list[Label], labels: list[Label]) -> list[Label]:
+    """A label that is alone with its key may be a class in another spelling, as 1 is "TRUE"."""
+    spelled = {spelling_of(label): label for label in reversed(labels)}
+    sharing = Counter(map(key_of, spelled.values()))
+    known_keys = Counter(map(key_of, classes))
+    known = set(map(spelling_of, classes))
+    new = [
+        spelled[text]
+        for text in dict.fromkeys(map(spelling_of, labels))
+        if text not in known and not sharing[key_of(text)] == known_keys[key_of(text)] == 1
+    ]
+    return classes + new
 
 
 def codes_among(labels: Labels, classes: Sequence[Label]) -> np.ndarray:
     """Each label's place among `classes`, or -1."""
-    exact: dict[object, int] = {label: code for code, label in enumerate(classes)}
-    by_key = {key_of(label): code for label, code in exact.items()}
-    places = [exact.get(value, by_key.get(key_of(value), -1)) for value in labels.coded.values]
+    exact = {spelling_of(label): code for code, label in enumerate(classes)}
+    by_key = {key: code for code, label in enumerate(classes) if (key := key_of(label))}
+    places = [exact.get(spelling_of(value), by_key.get(key_of(value), -1)) for value in labels.coded.values]
     if places == list(range(len(places))):
         return labels.coded.codes
     return labels.coded.by_row(np.array(places, np.intp), -1)

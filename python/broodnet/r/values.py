@@ -25,6 +25,7 @@ class Factor:
 
     codes: np.ndarray
     categories: np.ndarray
+    is_declared: bool  # Text and logicals cross in this form too.
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -37,7 +38,7 @@ class Factor:
         return self.codes < 0
 
     def take(self, rows: np.ndarray | slice) -> "Factor":
-        return Factor(self.codes[rows], self.categories)
+        return Factor(self.codes[rows], self.categories, self.is_declared)
 
     __getitem__ = take
 
@@ -46,8 +47,8 @@ def _listed(values: RVector) -> list[object]:
     return values if isinstance(values, list) else [values]
 
 
-def column(codes: np.ndarray, levels: RVector) -> Factor:
-    return Factor(codes - 1, np.array(_listed(levels), dtype=object))
+def column(codes: np.ndarray, levels: RVector, is_declared: bool) -> Factor:
+    return Factor(codes - 1, np.array(_listed(levels), dtype=object), is_declared)
 
 
 def categorical(codes: np.ndarray, levels: RVector) -> "pd.Categorical":
@@ -68,7 +69,14 @@ def moments(seconds: np.ndarray) -> np.ndarray:
     return np.where(np.isfinite(seconds), np.round(seconds * 1e6), np.nan).astype("datetime64[us]")
 
 
-def labels(cells: Cells, name: str | None) -> "pd.Series":
+@dataclass(frozen=True, eq=False)
+class NamedFactor(Factor):
+    name: str | None
+
+
+def labels(cells: Cells, name: str | None) -> "NamedFactor | pd.Series":
+    if isinstance(cells, Factor):
+        return NamedFactor(cells.codes, cells.categories, cells.is_declared, name)
     import pandas as pd
 
     return pd.Series(cells, name=name)

@@ -51,6 +51,8 @@ def _column(column: State) -> State:
         return column | {"decimal": column["notation"][:1], "unit": column["notation"][1:]}
     if column["role"] == "date":
         return column | {"order": column["notation"]}
+    if column["role"] == "category":
+        return column | {"hashed": {"digests": [], "salt": "", "widths": []}}
     return column
 
 

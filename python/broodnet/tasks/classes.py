@@ -2,18 +2,19 @@
 
 import math
 import re
+from collections import Counter
 from typing import Self
 
 import numpy as np
 
 from ..aliases import Label, State
 from ..arguments import suggestion
-from ..data.labels import Labels, as_label, find_classes
-from ..data.levels import Levels
+from ..data.labels import Labels, as_label, find_classes, levels_of
+from ..data.levels import Level
 from ..data.values.keys import key_of, tidy
 from ..data.values.numbers import parse_number
 from ..errors import InputError, warn
-from ..messages import listed, plural
+from ..messages import listed, note, plural
 from ..storage.checks import typed
 
 MOST_CLASSES = 10_000
@@ -32,7 +33,7 @@ class Classes:
     def __init__(self, labels: np.ndarray) -> None:
         self.labels = labels
         keys = [key_of(label) for label in labels]
-        self._levels = Levels(keys, "the labels")
+        self._levels = levels_of(labels)
         values = list(map(_value, keys))
         sort_keys = (
             [tidy(str(x)) for x in labels] if np.isnan(values).any() else zip(values, keys, strict=True)
@@ -49,13 +50,8 @@ class Classes:
     def learn(cls, y: Labels) -> Self:
         levels = find_classes(y)
         labels = [as_label(level.usual) for level in levels]
-        _check_classes(labels, len(y.coded.codes), y.declared is not None)
-        spellings = [sorted(x for x in level.spellings if isinstance(x, str)) for level in levels]
-        if merged := [listed(texts) for texts in spellings if len(texts) > 1]:
-            warn(
-                "Labels that differ only in spaces, letter case or a detail of spelling "
-                f"are taken as one class: {'; '.join(merged[:5])}."
-            )
+        _check_classes(labels, len(y.coded.codes), y.coded.is_declared)
+        _tell_of_spellings(levels, y.coded.is_declared)
         if y.dtype is not None:
             return cls(np.array(labels, dtype=str if y.dtype.kind == "U" else y.dtype))
         has_text = any(isinstance(label, str) for label in labels)
@@ -104,7 +100,7 @@ class Classes:
             classes = cls(np.array(labels, dtype=dtype))
         except OverflowError as error:
             raise ValueError("a class does not fit its type") from error
-        keys = classes._levels.codes
+        keys = set(classes._levels.entries)
         if classes.labels.tolist() != labels or len(keys) < len(labels) or "" in keys:
             raise ValueError("the classes are repeated, empty or of another type")
         return classes
@@ -115,6 +111,23 @@ def _value(key: str) -> float:
         return float(key)
     except ValueError:
         return math.nan
+
+
+def _tell_of_spellings(levels: list[Level], are_declared: bool) -> None:
+    spellings = [sorted(x for x in level.spellings if isinstance(x, str)) for level in levels]
+    if merged := [listed(texts) for texts in spellings if len(texts) > 1]:
+        remedy = " To keep rare spellings apart, give the labels as a factor, or name their column in `text`."
+        warn(
+            "Labels that differ only in spaces, letter case or a detail of spelling are taken as one class: "
+            f"{'; '.join(merged[:5])}.{remedy if any(level.slips for level in levels) else ''}"
+        )
+    if are_declared:
+        return
+    sharing = Counter(level.key for level in levels)
+    if alike := [level.usual for level in levels if level.key and sharing[level.key] > 1]:
+        note(f"The labels {listed(alike)} are spelled alike, but none is a rare slip, so each is a class.")
+    if words := [level.usual for level in levels if not level.key]:
+        note(f"The text {listed(words)} is a class. If it stands for no label, make those cells empty.")
 
 
 def _check_classes(labels: list[Label], n_rows: int, are_declared: bool) -> None:

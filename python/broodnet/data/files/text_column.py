@@ -146,7 +146,7 @@ def _may_have_codes(numerals: pa.ChunkedArray, numbers: np.ndarray) -> bool:
         return True
     n_needed = len(numbers) + np.count_nonzero(numbers < 0)
     n_needed += sum(np.count_nonzero(sizes >= 10**power) for power in range(1, len(str(int(largest)))))
-    return (pc.sum(pc.binary_length(numerals)).as_py() or 0) > n_needed
+    return bool((pc.sum(pc.binary_length(numerals)).as_py() or 0) > n_needed)
 
 
 def _has_codes(cells: pa.ChunkedArray) -> bool:

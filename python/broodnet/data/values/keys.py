@@ -52,6 +52,13 @@ def key_of(cell: object) -> str:
     return _key_of_text(cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell))
 
 
+def spelling_of(cell: object) -> str:
+    """A cell as it was written, but for stray spaces. What is not text has only its key."""
+    if isinstance(cell, bytes):
+        cell = cell.decode(errors="replace")
+    return tidy(cell) if isinstance(cell, str) else key_of(cell)
+
+
 def _key_of_text(text: str) -> str:
     text = tidy(text)
     if text in MISSING:
