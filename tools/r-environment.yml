@@ -12,9 +12,11 @@ dependencies:
   - r-future
   - r-generics
   - r-ggplot2
+  - r-haven
   - r-jsonlite
   - r-knitr
   - r-lintr
+  - r-lubridate
   - r-magrittr
   - r-matrix
   - r-nnet
@@ -31,6 +33,7 @@ dependencies:
   - r-testthat
   - r-tibble
   - r-tune
+  - r-units
   - r-withr
   - r-workflows
   - r-yardstick

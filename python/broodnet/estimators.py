@@ -16,7 +16,6 @@ from .columns.findings import Findings
 from .columns.learning import Roles
 from .columns.schema import Schema
 from .data.dataset import Reading, Source, open_files, paths_in
-from .data.table import as_table
 from .errors import BroodnetError, InputError
 from .evaluation.scores import Evaluation
 from .evaluation.thresholds import Threshold
@@ -161,9 +160,14 @@ class Estimator(BaseEstimator):
         )
         findings = Findings()
         start = 0
-        for batch in dataset.with_text(model.schema.text_columns).arrow_batches("predicting"):
-            predictions = prediction.predict_table(model, as_table(batch), findings)
-            yield frame_of(batch, start), model.task.answers(predictions), predictions
+        dataset = prediction.as_in_training(model, dataset).for_prediction()
+        for batch in dataset.arrow_batches("predicting"):
+            predictions = prediction.predict_table(model, dataset.table_of(batch), findings)
+            yield (
+                frame_of(batch, start, dataset.files[0].with_gaps),
+                model.task.answers(predictions),
+                predictions,
+            )
             start += len(batch)
         findings.warn()
 
@@ -470,7 +474,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     @property
     def classes_(self) -> np.ndarray:
-        return self._fitted.classification.classes.labels
+        return self._fitted.classification.classes.originals
 
     @property
     def positive_class_(self) -> Label | None:

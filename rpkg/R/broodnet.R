@@ -147,7 +147,7 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, hidden = 
   }
   object <- core(
     "fit",
-    options = options, X = as_table(rows$x, "x"),
+    options = options, X = as_table(without_ignored(rows$x, options$roles), "x"),
     y = if (rlang::is_string(rows$y)) rows$y else as_outcome(rows$y, rows$target),
     sample_weight = as_by_row(rows$weights, "`weights`"), groups = as_by_row(rows$groups, "`groups`"),
     reading = as_reading(reading), .spelling = c(X = "x", sample_weight = "weights")

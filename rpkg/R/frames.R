@@ -9,7 +9,7 @@ as_vector <- function(column) {
   values[is.nan(values) | (!is.null(column$levels) & values == 0)] <- NA
   switch(column$kind,
     date = .Date(values / 86400),
-    time = .POSIXct(values, "UTC"),
+    time = .POSIXct(values, column$zone),
     duration = .difftime(values, "secs"),
     factor = ,
     ordered = structure(values, levels = as.character(column$levels), class = union(column$kind, "factor")),

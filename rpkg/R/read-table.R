@@ -8,7 +8,7 @@
 #' readr, and so the tidyverse, has a `read_table()` that splits only at spaces. With both
 #' attached, write `broodnet::read_table()`.
 #'
-#' @param path The file's name.
+#' @param path The file's name, or that of a folder of Parquet files.
 #' @param text Names of columns to keep as text, whatever they look like.
 #' @param header Whether the table starts with a row of names. Without one, the
 #'   columns are `V1`, `V2` and so on.
@@ -32,19 +32,9 @@ read_table <- function(path, text = NULL, header = NULL, separator = NULL, decim
       "`encoding` and `sheet`. For readr's function of this name, write readr::read_table()."
     ))
   }
-  table <- as_frame(core(
+  as_frame(core(
     "read_table",
     path = as_path(path), text = as.list(unname(text)), header = header, separator = separator,
     decimal = decimal, encoding = encoding, sheet = sheet
   ))
-  # NumPy has no missing logical, so the core leaves such a column as text.
-  flags <- names(Filter(is_logical_text, table))
-  if (length(flags)) flags <- setdiff(flags, find_columns(as.character(text), names(table)))
-  table[flags] <- lapply(table[flags], function(cells) tolower(cells) == "true")
-  table
-}
-
-is_logical_text <- function(cells) {
-  words <- if (is.character(cells) && anyNA(cells)) setdiff(cells, NA)
-  length(words) > 0 && all(grepl("^(true|false)$", words, ignore.case = TRUE))
 }

@@ -29,6 +29,29 @@ without_case_weights <- function(x) {
   new_frame(as.list(x)[!marked], nrow(x))
 }
 
+# The core never looks at a column with the role "ignore", so it need not be one that can cross.
+without_ignored <- function(x, roles) {
+  if (!is.data.frame(x)) {
+    return(x)
+  }
+  columns <- as.list(x)
+  columns[names(x) %in% names(roles)[roles %in% "ignore"]] <- list(numeric(nrow(x)))
+  new_frame(columns, nrow(x))
+}
+
+# The units package converts what it can. The core names any column that is left in another unit.
+in_training_units <- function(object, newdata) {
+  measured <- names(newdata)[vapply(newdata, inherits, NA, "units")]
+  trained <- if (length(measured)) ask(object, "column_units")
+  for (name in intersect(measured, names(trained))) {
+    load_methods(newdata[[name]], sprintf("Column '%s'", name))
+    if (units::ud_are_convertible(unit_of(newdata[[name]]), trained[[name]])) {
+      newdata[[name]] <- units::set_units(newdata[[name]], trained[[name]], mode = "standard")
+    }
+  }
+  newdata
+}
+
 # Columns that the model has no use for stay in R, whatever they hold.
 new_rows <- function(object, newdata, also = NULL) {
   check_model(object, "broodnet")
@@ -40,7 +63,7 @@ new_rows <- function(object, newdata, also = NULL) {
       check_split(c(object$columns, also), names)
       kept <- kept | vapply(newdata, is_plain_column, NA)
     }
-    newdata <- new_frame(as.list(newdata)[kept], nrow(newdata))
+    newdata <- in_training_units(object, new_frame(as.list(newdata)[kept], nrow(newdata)))
   }
   as_table(newdata, "newdata")
 }

@@ -57,16 +57,12 @@ as_cells <- function(x, owner) {
   if (!is_plain_column(x)) {
     fail(paste(owner, "must hold one number, text, logical or date a row. Split it, or leave it out."))
   }
-  if (inherits(x, c("Date", "POSIXt"))) {
-    blueprint("moments", list(seconds = as_numbers(as.double(as.POSIXct(x)), owner)))
-  } else if (inherits(x, "difftime")) {
-    as_numbers(as.double(x, units = "secs"), owner)
-  } else if (inherits(x, "integer64")) {
-    as_coded(from_integer64(x, as.character, owner), owner)
-  } else if (is.factor(x) || is.character(x) || is.logical(x)) {
-    as_coded(x, owner)
+  if (is.object(x) && !is.factor(x)) {
+    object_cells(x, owner)
+  } else if (is.numeric(x)) {
+    as_numbers(as.double(x), owner)
   } else {
-    as_numbers(as.double(unclass(x)), owner)
+    as_coded(x, owner)
   }
 }
 
@@ -76,6 +72,7 @@ as_outcome <- function(y, name = NULL) {
     fail("`y` must be one label a row, such as a factor. max.col() gives that for one-hot rows.")
   }
   if (inherits(y, c("Date", "POSIXt"))) y <- as.character(y)
+  if (inherits(y, "haven_labelled")) y <- without_value_labels(y, "`y`")
   whole <- is.numeric(y) && !is.object(y) && all(y == trunc(y) & abs(y) < 2^31, na.rm = TRUE)
   cells <- if (whole) as_coded(as.integer(y), "`y`") else as_cells(y, "`y`")
   blueprint("labels", list(cells = cells, name = name))

@@ -41,8 +41,8 @@ as_labels <- function(x, name) {
 }
 
 # Text crosses as codes and levels, which is faster and keeps NA. `text_as` names what is made of them.
-as_coded <- function(x, owner, text_as = "column") {
-  declared <- if (text_as == "column") list(is_declared = is.factor(x))
+as_coded <- function(x, owner, text_as = "column", is_declared = is.factor(x)) {
+  declared <- if (text_as == "column") list(is_declared = is_declared)
   if (is.factor(x) && !anyNA(levels(x))) {
     levels <- levels(x)
     codes <- as.integer(x)
@@ -75,16 +75,12 @@ as_utf8 <- function(text, owner) {
   enc2utf8(text)
 }
 
-# An integer64 is a double to every function but bit64's, and reading one from a file does not load bit64.
-from_integer64 <- function(x, convert, owner) {
-  if (!rlang::is_installed("bit64")) {
-    fail(paste(owner, 'holds 64-bit integers, which R reads only after install.packages("bit64").'))
-  }
-  convert(x)
-}
-
 as_plain_numbers <- function(x, name) {
-  if (inherits(x, "integer64")) from_integer64(x, as.double, sprintf("`%s`", name)) else x
+  if (!is.object(x) || !is.null(dim(x))) {
+    return(x)
+  }
+  load_methods(x, sprintf("`%s`", name))
+  if (is.numeric(x)) own_numbers(x, sprintf("`%s`", name)) else x
 }
 
 single_column <- function(x) {

@@ -143,7 +143,9 @@ def test_a_dask_cluster_predicts_many_files_and_hands_back_their_warnings(model,
     np.testing.assert_array_equal(found[: len(expected)], expected)
     assert len(found) == len(expected) + 200
     assert all(cluster.run(lambda: "broodnet.data.files.csv" in sys.modules).values())
-    assert [("'few'" in str(x.message), "'pink'" in str(x.message)) for x in caught] == [(1, 0), (0, 1)]
+    stray, unseen, empty = (str(each.message) for each in caught)
+    row = len(expected) + 1
+    assert "'few'" in stray and f"('pink') in row {row}." in unseen and f"'visits' in row {row}." in empty
 
 
 def test_a_worker_that_lacks_the_spilled_rows_says_why(tmp_path):

@@ -22,7 +22,7 @@ COLUMNS = [
     lambda rng, n: rng.choice([0, 0, 0, 0, 1, np.inf, -np.inf], n),
     lambda rng, n: rng.integers(-2, 3, n) + 2**40,
     lambda rng, n: rng.random(n) < 0.1,
-    lambda rng, n: rng.choice(["a", "B", "b ", "병아리", "=1+1", "007", ""], n),
+    lambda rng, n: rng.choice(["a", "B", "B ", "병아리", "=1+1", "007", ""], n),
     lambda rng, n: [f"k{each}" for each in rng.zipf(1.3, n) % 200],
     lambda rng, n: pd.to_datetime(rng.integers(2 * 10**9, size=n), unit="s"),
     lambda rng, n: np.full(n, 3.5),
@@ -51,7 +51,8 @@ def test_what_holds_for_any_table(seed):
     loaded = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(loaded.predict_proba(new), found)
     assert str(loaded) == str(model)
-    factors = table.astype(dict.fromkeys(table.select_dtypes(["object", "string"]), "category"))
+    texts = [name for name, cells in table.items() if pd.api.types.infer_dtype(cells) == "string"]
+    factors = table.astype(dict.fromkeys(texts, "category"))
     twin = bn.Classifier(random_state=seed).fit(
         factors[rng.permutation(table.columns)], pd.Categorical(labels)
     )

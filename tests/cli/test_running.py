@@ -42,7 +42,9 @@ def test_a_warning_is_one_line_even_when_quiet(run, folder):
     (folder / "test.csv").write_text("\n".join(lines))
     done = run("predict chicks.brood test.csv --quiet")
     assert done.code == 0 and len(done.out.splitlines()) == len(lines)
-    assert done.err.startswith("broodnet: warning: ") and done.err.count("\n") == 1 and "--text" in done.err
+    of_cell, of_row = done.err.splitlines()
+    assert of_cell.startswith("broodnet: warning: ") and "--text" in of_cell
+    assert of_row.startswith("broodnet: warning: ") and "'wing_length' in row 5" in of_row
 
 
 def test_an_unforeseen_error_has_no_traceback(run, monkeypatch):

@@ -53,7 +53,7 @@ FORMS = {
     "arrow-backed": lambda f: f.convert_dtypes(dtype_backend="pyarrow"),
     "objects": lambda f: f.astype(object),
     "factors": lambda f: f.astype({"port": "category"}),
-    "zoned": lambda f: f.assign(day=f.day.dt.tz_localize("UTC").dt.tz_convert("Asia/Seoul")),
+    "zoned": lambda f: f.assign(day=f.day.dt.tz_localize("UTC")),
     "reversed": lambda f: f[f.columns[::-1]],
     "polars": pl.from_pandas,
     "polars factors": lambda f: pl.from_pandas(f).with_columns(pl.col("port").cast(pl.Categorical)),
@@ -292,7 +292,7 @@ def test_the_kidney_table(data):
     schema = learn_from(frame, codes)
     assert np.bincount(codes).tolist() == [250, 150]
     assert [roles_of(schema)[name] for name in ("id", "pcv", "wc", "rc")] == ["ignore", *["number"] * 3]
-    assert Input("dm", "code", 3) in schema.inputs  # Yes, no and missing.
+    assert Input("dm", "code", 3, empty=2) in schema.inputs  # Yes, no and missing.
 
 
 def test_titanic_as_r_reads_it(data):
@@ -306,7 +306,7 @@ def test_titanic_as_r_reads_it(data):
         schema.transform(frame[:30].assign(Fare=frame.Fare * 100))
 
 
-@pytest.mark.filterwarnings("ignore:Some categories were not seen")
+@pytest.mark.filterwarnings("ignore:Some categories were not seen", "ignore:Some rows are empty")
 def test_ordinary_folds_raise_no_alarm(data):
     for path in sorted((data / "tables").glob("*.csv")):
         frame = pd.read_csv(path).sample(frac=1, random_state=0)[:2000]

@@ -4,7 +4,7 @@ import pytest
 
 from broodnet import InputError
 from broodnet.data.table import as_table
-from broodnet.data.values.dates import parse_date, parse_dates
+from broodnet.data.values.dates import read_dates
 from broodnet.data.values.numbers import parse_number
 
 
@@ -70,4 +70,6 @@ def test_numbers_in_text(text, decimal, expected):
 def test_dates_agree_with_pandas(style):
     texts = pd.date_range("1971-01-01", periods=100, freq="251234min").strftime(style).tolist()
     expected = [pd.to_datetime(x, format=style.replace("+09:00", "%z")).timestamp() for x in texts]
-    assert parse_dates(texts, True).tolist() == [parse_date(x, True) for x in texts] == expected
+    for parts in ([texts], [[text] for text in texts]):
+        found = [dates.by_day - np.nan_to_num(dates.offsets) for dates in map(read_dates, parts)]
+        assert np.concatenate(found).tolist() == expected

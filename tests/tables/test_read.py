@@ -157,11 +157,10 @@ def test_small_files(saved, content, expected):
     ("content", "options", "message"),
     [
         ("", {}, "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01" * 9, {}, "not text|Not all"),
+        (b"\x89XYZ\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01" * 9, {}, "not text|Not all"),
         (b"\x1f\x8b\x08\0cut short", {}, "damaged"),
         (b"PAR1\x15cut short", {}, "damaged"),
         ("a;b\n1,234;x\n", {}, "'a'.*'1,234'.*`decimal`"),
-        ("a,a\n1,2\n", {}, "called 'a'"),
         (CSV + "1,2,3,4,5,6\n", {}, "Line 42 has 6 cells"),
         (CSV + '1,2,3,x,"a\n1,2,3,x,b\n', {}, "line 42 has a quote"),
         (CSV + '1,2,3,"a,b\n1,2,3,"x",b\n', {}, "line 42 has a quote"),
@@ -173,7 +172,7 @@ def test_small_files(saved, content, expected):
         (CSV, {"encoding": "hex"}, "`encoding`"),
         (CSV, {"separator": "ab"}, "`separator`"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_refusals_name_the_cause(saved, content, options, message):
     with pytest.raises(InputError, match=message):

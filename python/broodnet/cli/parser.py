@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..arguments import suggestion
 
-READING = ("text", "header", "separator", "decimal", "encoding", "sheet")
+READING = ("text", "header", "separator", "decimal", "encoding", "sheet", "day_first")
 _ROLES = ("number", "category", "date", "ignore")
 _EXAMPLES = {
     "train": "broodnet train train.csv --target breeds --out chicks.brood --report report.html",
@@ -137,6 +137,7 @@ def _common(parser: argparse.ArgumentParser) -> None:
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
     add("--separator", metavar="CHAR", type=_separator, help="between cells, such as ';' or tab")
     add("--decimal", metavar="CHAR", choices=(".", ","), help="the decimal mark: '.' or ','")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February")
     add("--encoding", metavar="NAME", help="such as cp949")
     add("--sheet", metavar="SHEET", type=_sheet, help="a sheet's name, or its position from 1")
     add("--text", metavar="COLUMN", action="append", help="keep a column as text; may be repeated")

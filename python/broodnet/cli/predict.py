@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -17,10 +18,9 @@ from ..data.dataset import open_files
 from ..data.files.opening import existing_file
 from ..data.labels import label_text
 from ..data.names import find_columns
-from ..data.table import as_table
 from ..errors import InputError
 from ..model.fitted import Model
-from ..model.prediction import naming, predict_table
+from ..model.prediction import as_in_training, naming, predict_table
 from ..tables.read import frame_of
 from ..tables.write import csv_text
 from ..writing import replacing
@@ -61,14 +61,21 @@ def _results(model: Model, path: str, arguments: Namespace) -> Iterator[pd.DataF
         dataset = open_files([path], reading_options(arguments), model.runtime.shows_progress, keep=False)
         names = dataset.names
         copied = [names[place] for place in find_columns(keep, names)]
-        for batch in dataset.with_text(model.schema.text_columns).arrow_batches("predicting", copied):
+        dataset = as_in_training(model, dataset).for_prediction()
+        for batch in dataset.arrow_batches("predicting", copied):
             kept = batch.select(range(len(names), batch.num_columns))
-            predictions = predict_table(model, as_table(batch.select(range(len(names)))), findings)
+            predictions = predict_table(model, dataset.table_of(batch.select(range(len(names)))), findings)
             # The networks work in float32, so more digits would be noise.
             result = pd.DataFrame(predictions.astype("float32"), columns=others)
-            result.insert(0, answer, model.task.answers(predictions))
+            result.insert(0, answer, _plain_answers(model, predictions))
             yield pd.concat([frame_of(kept.rename_columns(keep)), result], axis=1) if keep else result
     findings.warn()
+
+
+def _plain_answers(model: Model, predictions: np.ndarray) -> np.ndarray:
+    """A label such as an interval is written as its text."""
+    task = model.classification
+    return task.classes.labels[task.decide(predictions)]
 
 
 def _write_csv(frames: Iterable[pd.DataFrame], stream: TextIO) -> None:

@@ -22,7 +22,7 @@ _SAME = (
 )
 _FLAGS |= {name: f"--{name}" for name in _SAME.split()}
 _PHRASES = {
-    "set `header` to false": "give --no-header",
+    "Set `day_first` in `reading` to true or false": "Give --day-first or --no-day-first",
     'give it the role "ignore" in `roles`': "leave it out with --ignore",
     "give it a role in `roles`": "give it a role, as in --role COLUMN=category",
     "`roles` names": "--ignore or --role names",

@@ -9,7 +9,7 @@ from ..aliases import State
 from ..arguments import whole_number
 from ..data.cells import Coded, Column, as_coded
 from ..data.levels import LONGEST_CODE, Hashed, Level, Levels, entries_of, find_levels
-from ..data.values.keys import key_of, spelling_of
+from ..data.values.keys import MISSING, key_of, spelling_of
 from ..messages import listed, plural
 from ..storage.checks import finite, texts, typed
 from .findings import Findings
@@ -62,12 +62,16 @@ class Category(ColumnKind):
         coded = as_coded(column)
         codes = self.levels.find(coded.values)
         unseen = []
+        empty = []
         for index in [index for index, code in enumerate(codes) if code < 0]:
             key = key_of(coded.values[index])
             if not key or (key == "none" and self._missing >= 0):
                 codes[index] = self._missing
+                empty.append(index)
             else:
                 unseen.append(index)
+        if self._missing < 0 and findings.are_wanted and (empty or len(codes) < len(coded.codes)):
+            findings.add("empty", self.name, rows=coded.rows_with([*empty, -1]))
         if unseen:
             self._note_unseen(coded, unseen, findings)
         return np.array([*codes, self._missing], dtype=np.int16)[coded.codes]
@@ -80,10 +84,22 @@ class Category(ColumnKind):
         if n_rows >= _FEWEST_FOR_SHIFT and share > max(0.5, usual):
             findings.add("shift", self.name, f"{share:.0%} of rows have unseen categories: {values}")
         elif self._is_complete:
-            findings.add("unseen", self.name, values)
+            findings.add("unseen", self.name, values, coded.rows_with(unseen))
 
     def inputs(self) -> list[Input]:
-        return [Input(self.name, "code", len(self.levels))]
+        empty = self.levels.code_of("")
+        return [Input(self.name, "code", len(self.levels), empty=empty if empty >= 0 else None)]
+
+    def empty_rows(self, candidate: Candidate, values: np.ndarray) -> np.ndarray:
+        if self.levels.code_of("") < 0:
+            return super().empty_rows(candidate, values)
+        cells = candidate.coded.values
+        empty = [
+            at
+            for at, cell in enumerate(cells)
+            if (cell in MISSING if type(cell) is str else not key_of(cell))
+        ]
+        return candidate.coded.rows_with([*empty, -1])
 
     def grid(self, column: Column, points: int) -> np.ndarray:
         """A value that the model does not name is not named here either."""

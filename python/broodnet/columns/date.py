@@ -10,25 +10,27 @@ import numpy as np
 from ..aliases import State
 from ..arguments import one_of
 from ..data.cells import Coded, Column, as_coded
-from ..data.inference import are_slips
 from ..data.sampling import sample
-from ..data.values.dates import are_months, parse_date, parse_dates, seconds_of, two_way_dates
+from ..data.values.dates import are_months, is_date
 from ..data.values.keys import key_of
-from ..errors import InputError
-from ..messages import listed
 from ..storage.checks import texts
+from .date_style import DateStyle, is_datetime
 from .findings import Findings
 from .kind import Candidate, Input, Learned
-from .measure import Measure, by_row, scale_and_missing, strays, without_values
+from .measure import Measure, are_understood, by_row, scale_and_missing, strays, without_values
 from .scaling import Scale
 
 _HOUR = 3600.0
 _DAY = 24 * _HOUR
 _PERIODS = {"year": 365.2425 * _DAY, "week": 7 * _DAY, "day": _DAY}
 _SHORTEST_YEARLY_SPAN = 300 * _DAY  # Over less, the time itself says as much.
+_ORDINARY_LAPSE = 20 * _PERIODS["year"]  # New rows come later, and that alone is not odd.
 _ROWS_FOR_CYCLES = 100_000
-_ORDERS = ("day first", "month first", "unknown")
 _SEASON = re.compile(r"(19|20)\d\d[-/](1[3-9]|[2-9]\d)")  # Beside 2012-13, 2011-12 is no month either.
+_PACKED = re.compile(r"(19|20)\d{6}(\d{6})?")  # As in 20240315.
+_SMALLEST_PACKED = 19_000_101
+_FEWEST_PACKED, _PACKED_SHARE = 3, 0.9
+_PROBED_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -36,37 +38,40 @@ class Date(Measure):
     """Gives the time in seconds, and a sine and a cosine for each cycle."""
 
     role = "date"
+    keeps_text = True
     cycles: tuple[str, ...]
-    order: str  # Of day and month, as far as the training rows showed it.
+    style: DateStyle
 
     @classmethod
     def learn(cls, candidate: Candidate) -> Learned | None:
         column = candidate.column
-        if isinstance(column, np.ndarray) and column.dtype.kind == "M":
-            reading: tuple[np.ndarray, str] | None = seconds_of(column), "unknown"
+        if isinstance(column, np.ndarray) and is_datetime(column):
+            style, seconds = DateStyle.of_moments(column)
+        elif candidate.role or _may_be_dates(candidate):
+            findings = Findings()
+            style, parsed = DateStyle.of_text(candidate.name, candidate.coded, findings)
+            if candidate.role is None and not _are_dates(candidate.coded, parsed):
+                return None
+            candidate.findings.include(findings)
+            seconds = by_row(candidate.name, candidate.coded, parsed, candidate.findings)
         else:
-            reading = _read_text(candidate) if candidate.role or _may_be_dates(candidate.probe) else None
-        if reading is None:
             return None
-        seconds, order = reading
         if np.isnan(seconds).all():
             return without_values(candidate, " Write dates as year-month-day.")
-        return Learned(cls(candidate.name, *scale_and_missing(seconds), _cycles(seconds), order), seconds)
+        scale, missing = scale_and_missing(seconds)
+        if scale:
+            style = style.around(seconds)
+            scale = scale._replace(low=scale.low - _ORDINARY_LAPSE, high=scale.high + _ORDINARY_LAPSE)
+        return Learned(cls(candidate.name, scale, missing, _cycles(seconds), style), seconds)
 
     def parse(self, column: Column, findings: Findings) -> np.ndarray:
-        if isinstance(column, np.ndarray) and column.dtype.kind == "M":
-            return seconds_of(column)
+        if isinstance(column, np.ndarray) and is_datetime(column):
+            return self.style.read_moments(self.name, column)
         coded = as_coded(column)
-        parsed = parse_dates(coded.values, day_first=self.order == "day first")
-        if self.order == "unknown":
-            by_day = parse_dates(coded.values, day_first=True)
-            if (np.abs(parsed - by_day) > 0).any():
-                raise InputError(
-                    f"Column {self.name!r} has dates that could have the day or the month first: "
-                    f"{listed(map(key_of, two_way_dates(coded.values)), 2)}. Write them as year-month-day."
-                )
-            parsed = np.fmax(parsed, by_day)
-        return by_row(self.name, coded, parsed, findings)
+        return by_row(self.name, coded, self.style.read_text(self.name, coded), findings)
+
+    def shown(self, value: float) -> str:
+        return str(np.datetime64(int(value), "s").astype("datetime64[D]"))
 
     def _derived_inputs(self) -> list[Input]:
         return [Input(self.name, "number")] * (2 * len(self.cycles))
@@ -79,19 +84,19 @@ class Date(Measure):
         return waves
 
     def grid(self, column: Column, points: int) -> np.ndarray:
-        return np.round(super().grid(column, points) * 1000).astype("datetime64[ms]")
+        return self.style.as_moments(super().grid(column, points))
 
     def _describe(self, scale: Scale, with_values: bool) -> str:
         cycles = f", and its place in the {' and the '.join(self.cycles)}" if self.cycles else ""
         return f"A date, used as a point in time{cycles}."
 
     def to_dict(self) -> State:
-        return super().to_dict() | {"cycles": list(self.cycles), "order": self.order}
+        return super().to_dict() | {"cycles": list(self.cycles), **self.style._asdict()}
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
         cycles = tuple(one_of(cycle, "cycles", _PERIODS) for cycle in texts(stored["cycles"]))
-        return cls(*cls._shared_fields(stored), cycles, one_of(stored["order"], "order", _ORDERS))
+        return cls(*cls._shared_fields(stored), cycles, DateStyle.from_dict(stored))
 
 
 def _cycles(seconds: np.ndarray) -> tuple[str, ...]:
@@ -104,34 +109,26 @@ def _cycles(seconds: np.ndarray) -> tuple[str, ...]:
     return tuple(cycle for cycle in _PERIODS if varies[cycle])
 
 
-def _may_be_dates(probe: list[object]) -> bool:
-    written = (cell for cell in probe if not str(cell).strip().isdigit())
-    return any(not np.isnan([parse_date(cell, True), parse_date(cell, False)]).all() for cell in written)
-
-
-def _read_text(candidate: Candidate) -> tuple[np.ndarray, str] | None:
-    """Each row's seconds and the order of day and month, or None if the cells are no dates."""
-    coded = candidate.coded
-    by_day = parse_dates(coded.values, day_first=True)
-    by_month = parse_dates(coded.values, day_first=False)
-    day_lead = np.isnan(by_month).sum() - np.isnan(by_day).sum()
-    if day_lead == 0 and len(np.unique(by_day[~np.isnan(by_day)])) > 12:
-        day_lead = are_months(by_day) - are_months(by_month)  # Not the first days of every January.
-    parsed = by_day if day_lead > 0 else by_month
-    if candidate.role is None and not _are_dates(coded, parsed):
-        return None
-    order = "day first" if day_lead > 0 else "month first"
-    if day_lead == 0 and (np.abs(by_day - by_month) > 0).any():
-        candidate.findings.add("date order", candidate.name, listed(two_way_dates(coded.values), 2))
-    elif day_lead == 0:
-        order = "unknown"
-    return by_row(candidate.name, coded, parsed, candidate.findings), order
+def _may_be_dates(candidate: Candidate) -> bool:
+    column = candidate.column
+    if isinstance(column, np.ndarray):
+        # Nearly every column of numbers is cleared here, at little cost.
+        first = column[:_PROBED_ROWS].tolist()
+        if (
+            all(0 < abs(number) < _SMALLEST_PACKED for number in first)
+            or not (column >= _SMALLEST_PACKED).any()
+        ):
+            return False
+        cells = np.unique(sample(column[column > 0], _PROBED_ROWS**2)).tolist()
+    else:
+        cells = candidate.probe
+    keys = list(map(key_of, cells))
+    n_packed = sum(bool(_PACKED.fullmatch(key)) and is_date(key) for key in keys)
+    if n_packed >= max(_FEWEST_PACKED, _PACKED_SHARE * len(keys)):
+        return True
+    return any(not key.isdigit() and is_date(cell) for cell, key in zip(cells, keys, strict=True))
 
 
 def _are_dates(coded: Coded, parsed: np.ndarray) -> bool:
-    stray = strays(coded, parsed)
-    if any(_SEASON.fullmatch(str(coded.values[index])) for index in stray):
-        return False
-    counts = coded.counts()
-    is_date = ~np.isnan(parsed)
-    return are_slips(counts[stray].sum(), counts[is_date].sum(), len(stray), len(np.unique(parsed[is_date])))
+    has_seasons = any(_SEASON.fullmatch(str(coded.values[index])) for index in strays(coded, parsed))
+    return not has_seasons and are_understood(coded, parsed)

@@ -23,12 +23,14 @@ class Input:
     """One column of the matrix. `kind` is "number", "flag" or "code".
 
     A code has `levels`. A number with a `scale` is centred, scaled and softly clipped.
+    An input that marks the empty cells has the value `empty` there.
     """
 
     column: str
     kind: str
     levels: int = 0
     scale: Scale | None = None
+    empty: int | None = None
 
 
 @dataclass
@@ -41,6 +43,7 @@ class Candidate:
     other_names: Collection[str]
     table_lead: Callable[[], int]  # What the table's other columns say about decimal marks.
     findings: Findings
+    marks: str = ""  # Of decimals and thousands, if a file showed them.
 
     @cached_property
     def coded(self) -> Coded:
@@ -85,6 +88,14 @@ class ColumnKind(ABC):
 
     def check(self, values: np.ndarray, findings: Findings) -> None:  # noqa: B027
         """Note it if parsed values are unlike those of training."""
+
+    def empty_rows(self, candidate: Candidate, values: np.ndarray) -> np.ndarray:
+        """The numbers of the training rows without a value. `values` are those that `learn` gave."""
+        return np.empty(0, np.intp)
+
+    def shown(self, value: float) -> str:
+        """A parsed value, for a message."""
+        return f"{value:.6g}"
 
     def grid(self, column: Column, points: int) -> np.ndarray:
         """Typical cells, for partial dependence."""

@@ -10,36 +10,46 @@ from ..data.cells import Coded
 from ..data.inference import Evidence, table_lead
 from ..data.names import loose_name
 from ..data.table import Table
+from ..data.values.dates import is_date
+from ..data.values.numbers import parse_number
 from ..errors import InputError, InputTypeError
 from ..messages import listed, note
 from .findings import Findings
 from .ignored import Ignored, set_aside
 from .kind import Candidate, ColumnKind, Learned
 from .leakage import LeakCheck
+from .oddities import Gaps
 from .schema import KINDS, Schema
 
 Roles = Mapping[str | int, str]
+
+_MANY_MEASURED = 20
 
 
 def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -> Schema:
     """`strata` are the rows' classes, or ranges of their target."""
     chosen = _chosen_roles(roles, table)
-    findings = Findings()
+    findings = Findings(names_rows=False)
     leaks = LeakCheck(strata)
     lead = cache(lambda: _table_lead(table))
+    marks = table.origin.marks if table.origin else {}
     columns: list[ColumnKind] = []
+    empty_rows = {}
     for position, name in enumerate(table.names):
         if chosen.get(name) == Ignored.role:
             columns.append(Ignored(name, "asked"))  # Its cells are not looked at, whatever they hold.
             continue
-        candidate = Candidate(name, table.column(position), chosen.get(name), table.names, lead, Findings())
+        candidate = Candidate(
+            name, table.column(position), chosen.get(name), table.names, lead, Findings(), marks.get(name, "")
+        )
         column, values = _learn_column(candidate)
         columns.append(column)
         if values is not None:
             findings.include(candidate.findings)
+            empty_rows[name] = column.empty_rows(candidate, values)
             if leaks.gives_label_away(values, column.is_ordered):
                 findings.add("leak", name)
-    schema = Schema(columns, table.has_names)
+    schema = Schema(columns, table.has_names, Gaps.learn(empty_rows, table.n_rows))
     if identifiers := schema.set_aside("identifier"):
         note(f"Set aside as identifiers: {listed(identifiers, 10)}. To use one, give it a role in `roles`.")
     findings.warn()
@@ -57,10 +67,18 @@ def _learn_column(candidate: Candidate) -> Learned:
     kinds = [KINDS[candidate.role]] if candidate.role else list(KINDS.values())
     if candidate.role is None and isinstance(candidate.column, Coded) and candidate.column.is_declared:
         kinds = [kind for kind in kinds if not kind.is_ordered]
+        if _look_measured(candidate.probe):
+            candidate.findings.add("declared", candidate.name)
     learned = next(filter(None, (kind.learn(candidate) for kind in kinds)))
     if learned.values is not None and not learned.column.inputs():
         return set_aside(candidate, "constant")
     return learned
+
+
+def _look_measured(probe: list[object]) -> bool:
+    """As a reader's strings-as-factors leaves them. Whole numbers are likelier to be codes."""
+    n_measured = sum(parse_number(cell) % 1 > 0 or is_date(cell) for cell in probe)
+    return n_measured > _MANY_MEASURED
 
 
 def _table_lead(table: Table) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..aliases import State
 from ..data.cells import Coded, Column
+from ..data.inference import are_slips
 from ..data.sampling import sample
 from ..data.values.keys import is_blank
 from ..errors import InputError
@@ -33,7 +34,7 @@ class Measure(ColumnKind):
     def inputs(self) -> list[Input]:
         inputs = [Input(self.name, "number", scale=self.scale)] if self.scale else []
         inputs += self._derived_inputs()
-        return [*inputs, Input(self.name, "flag")] if self.missing else inputs
+        return [*inputs, Input(self.name, "flag", empty=1)] if self.missing else inputs
 
     def encode(self, values: np.ndarray) -> list[np.ndarray]:
         arrays = [values] if self.scale else []
@@ -45,6 +46,9 @@ class Measure(ColumnKind):
 
     def _derived(self, values: np.ndarray) -> list[np.ndarray]:
         return []
+
+    def empty_rows(self, candidate: Candidate, values: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(np.isnan(values)) if self.missing else super().empty_rows(candidate, values)
 
     def check(self, values: np.ndarray, findings: Findings) -> None:
         could_tell = len(values) >= _FEWEST_FOR_EMPTY and self.missing < _USUALLY_FILLED
@@ -109,8 +113,17 @@ def strays(coded: Coded, parsed: np.ndarray) -> list[int]:
     return [index for index in np.flatnonzero(np.isnan(parsed)).tolist() if not is_blank(coded.values[index])]
 
 
+def are_understood(coded: Coded, parsed: np.ndarray) -> bool:
+    """Whether the values that could not be parsed are few enough to count as missing."""
+    stray = strays(coded, parsed)
+    counts = coded.counts()
+    is_read = ~np.isnan(parsed)
+    return are_slips(counts[stray].sum(), counts[is_read].sum(), len(stray), len(np.unique(parsed[is_read])))
+
+
 def by_row(name: str, coded: Coded, parsed: np.ndarray, findings: Findings) -> np.ndarray:
     """Spread the parsed values over the rows."""
     if stray := strays(coded, parsed):
-        findings.add("stray", name, listed(dict.fromkeys(str(coded.values[index]) for index in stray), 3))
+        cells = listed(dict.fromkeys(str(coded.values[index]) for index in stray), 3)
+        findings.add("stray", name, cells, coded.rows_with(stray))
     return coded.by_row(parsed, math.nan)

@@ -1,46 +1,62 @@
 """Measurements and logicals."""
 
+import datetime
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..aliases import State
 from ..arguments import one_of
 from ..data.cells import Coded, Column
-from ..data.inference import Evidence
+from ..data.inference import Evidence, mark_among
 from ..data.sampling import sample
+from ..data.tags import tag_of
+from ..data.values.durations import is_sure_duration, parse_duration
 from ..data.values.keys import LOGICALS, ZERO_PADDED
-from ..data.values.numbers import LONGEST_UNIT, parse_numbers, shared_unit, without_unit
+from ..data.values.numbers import parse_numbers
+from ..data.values.units import LONGEST_UNIT, shared_unit, without_unit
 from ..errors import InputError
 from ..messages import listed
-from ..storage.checks import typed
+from ..storage.checks import finite, typed
 from .findings import Findings
 from .identifiers import is_number_identifier
 from .ignored import set_aside
 from .kind import Candidate, Learned
-from .measure import CHECKED_ROWS, Measure, by_row, scale_and_missing, without_values
+from .measure import CHECKED_ROWS, Measure, are_understood, by_row, scale_and_missing, without_values
 from .scaling import Scale
 
 _MOST_AMOUNTS_AS_CATEGORIES = 10  # A few, such as 36 months and 60 months, serve well as categories.
 _MIXED_SHARE = 0.2  # With up to this share of words, a category may have been meant as numbers.
 _DIGITS_SHARE, _PADDED_SHARE = 0.8, 0.02
+_DURATION_SHARE = 0.3  # Of the different cells: the others may be such as 45m.
+_MARKS = ("", ".", ".,", ",", ",.")
+
+
+class _Notation(NamedTuple):
+    """The last fields of a `Number`."""
+
+    marks: str = ""
+    unit: str = ""
+    seconds_per_unit: float = 0.0
 
 
 @dataclass(frozen=True)
 class Number(Measure):
     role = "number"
-    decimal: str = "."  # For text that reads both ways, such as 1,234.
-    unit: str = ""  # What follows each number.
+    marks: str = ""  # As `Evidence.marks` gives them, for text that reads both ways, such as 1,234.
+    unit: str = ""  # What stands beside each number.
+    seconds_per_unit: float = 0.0  # For durations and times of day: what a plain 1 means.
 
     @classmethod
     def learn(cls, candidate: Candidate) -> Learned | None:
         name = candidate.name
         if isinstance(candidate.column, Coded):
-            notation = _notation(candidate)
+            notation = _as_durations(candidate) or _notation(candidate)
         elif candidate.column.dtype.kind != "M":
-            notation = ".", ""
+            tag = tag_of(candidate.column)
+            notation = _Notation(candidate.marks, tag.unit, tag.seconds_per_unit)
         elif candidate.role:
             raise InputError(f'Column {name!r} holds dates. In `roles`, make it "date", not "number".')
         else:
@@ -51,19 +67,45 @@ class Number(Measure):
         values = np.ascontiguousarray(parsed, dtype=np.float64)
         if np.isnan(values).all():
             return without_values(candidate)
-        if candidate.role is None and is_number_identifier(name, values, candidate.other_names):
+        is_bare = candidate.role is None and not notation.seconds_per_unit
+        if is_bare and is_number_identifier(name, values, candidate.other_names):
             return set_aside(candidate, "identifier")
-        return Learned(cls(name, *scale_and_missing(values), *notation), values)
+        scale, missing = scale_and_missing(values)
+        return Learned(cls(name, scale, missing, *notation), values)
 
     def parse(self, column: Column, findings: Findings) -> np.ndarray:
         if isinstance(column, Coded):
-            cells = without_unit(column.values, self.unit)
-            return by_row(self.name, column, _numbers_of(cells, self.decimal), findings)
+            return by_row(self.name, column, self._numbers_of(column), findings)
         if column.dtype.kind != "M":
-            return column
+            return self._in_own_unit(column) if self.unit or self.seconds_per_unit else column
         if not np.isnat(column).all():
             raise InputError(f"Column {self.name!r} holds dates, but the model expects numbers there.")
         return np.full(len(column), np.nan)
+
+    def _numbers_of(self, coded: Coded) -> np.ndarray:
+        """Each value's number, with logicals as 0 and 1."""
+        cells = without_unit(coded.values, self.unit)
+        parsed = parse_numbers(cells, coded.context.decimal or mark_among(cells, self.marks))
+        if self.seconds_per_unit:
+            parsed *= self.seconds_per_unit
+        for index in np.flatnonzero(np.isnan(parsed)).tolist():
+            cell = cells[index]
+            if self.seconds_per_unit or isinstance(cell, datetime.timedelta):
+                parsed[index] = parse_duration(cell)
+            else:
+                parsed[index] = LOGICALS.get(str(cell).strip().lower(), math.nan)
+        return parsed
+
+    def _in_own_unit(self, numbers: np.ndarray) -> np.ndarray:
+        tag = tag_of(numbers)
+        if self.unit and tag.unit not in ("", self.unit):
+            raise InputError(f"Column {self.name!r} is in {tag.unit}, but was in {self.unit}. Convert it.")
+        return (
+            numbers * self.seconds_per_unit if self.seconds_per_unit and not tag.seconds_per_unit else numbers
+        )
+
+    def grid(self, column: Column, points: int) -> np.ndarray:
+        return super().grid(column, points) / (self.seconds_per_unit or 1)
 
     def check(self, values: np.ndarray, findings: Findings) -> None:
         super().check(values, findings)
@@ -76,7 +118,8 @@ class Number(Measure):
     def _describe(self, scale: Scale, with_values: bool) -> str:
         if not with_values:
             return "A number, centred and scaled."
-        parts = [f"A number of {self.unit}" if self.unit else "A number"]
+        unit = "seconds" if self.seconds_per_unit else self.unit
+        parts = [f"A number of {unit}" if unit else "A number"]
         if scale.centre != 0:
             parts.append(f"centred on {scale.centre:.4g}")
         if scale.spread != 1:
@@ -84,39 +127,56 @@ class Number(Measure):
         return ", ".join(parts) + "."
 
     def to_dict(self) -> State:
-        return super().to_dict() | {"decimal": self.decimal, "unit": self.unit}
+        return super().to_dict() | _Notation(self.marks, self.unit, self.seconds_per_unit)._asdict()
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
         if len(typed(stored["unit"], str)) > LONGEST_UNIT:
             raise ValueError("a column's unit is not valid")
-        decimal = one_of(stored["decimal"], "decimal", (".", ","))
-        return cls(*cls._shared_fields(stored), decimal, stored["unit"])
+        marks = one_of(stored["marks"], "marks", _MARKS)
+        return cls(*cls._shared_fields(stored), marks, stored["unit"], finite(stored["seconds_per_unit"]))
 
 
-def _notation(candidate: Candidate) -> tuple[str, str] | None:
-    """The decimal mark and the unit of cells that are text, or None if they are no numbers."""
+def _as_durations(candidate: Candidate) -> _Notation | None:
+    if sum(map(is_sure_duration, candidate.probe)) <= _DURATION_SHARE * len(candidate.probe):
+        return None
+    coded = candidate.coded
+    parsed = np.array([parse_duration(cell) for cell in coded.values])
+    parsed[np.isnan(parsed)] = parse_numbers(
+        [coded.values[index] for index in np.flatnonzero(np.isnan(parsed))]
+    )
+    return _Notation(seconds_per_unit=1.0) if candidate.role or are_understood(coded, parsed) else None
+
+
+def _notation(candidate: Candidate) -> _Notation | None:
+    """How cells that are text write their numbers, or None if they are no numbers."""
     may_have_unit = candidate.role or len(candidate.probe) > _MOST_AMOUNTS_AS_CATEGORIES
     unit = shared_unit(candidate.probe) if may_have_unit else ""
     coded = candidate.coded._replace(values=without_unit(candidate.coded.values, unit))
     evidence = Evidence.of(coded)
-    if candidate.role is None and not evidence.are_logicals:
-        if not evidence.n_numbers or _are_codes(coded.values):
-            return None
-        if not evidence.are_numbers:
-            if evidence.n_strays <= _MIXED_SHARE * (evidence.n_strays + evidence.n_numbers):
-                candidate.findings.add("mixed", candidate.name, listed(evidence.strays, 3))
-            return None
+    if candidate.role is None and not evidence.are_logicals and not _are_numbers(candidate, coded, evidence):
+        return None
     needs_table = evidence.ambiguous and not evidence.point_lead
-    return evidence.decimal_mark(candidate.table_lead() if needs_table else 0) or ".", unit
+    shown = evidence.decimal_mark(candidate.table_lead() if needs_table else 0, trained=candidate.marks)
+    return _Notation(evidence.marks(coded.context.decimal or shown or "."), unit)
 
 
-def _numbers_of(cells: list[object], decimal: str) -> np.ndarray:
-    """Each cell's number, with logicals as 0 and 1."""
-    parsed = parse_numbers(cells, decimal)
-    for index in np.flatnonzero(np.isnan(parsed)).tolist():
-        parsed[index] = LOGICALS.get(str(cells[index]).strip().lower(), math.nan)
-    return parsed
+def _are_numbers(candidate: Candidate, coded: Coded, evidence: Evidence) -> bool:
+    """Where they nearly are, the user is told why not."""
+    if not evidence.n_numbers or _are_codes(coded.values):
+        return False
+    may_be_ticks = evidence.are_ticks(table_lead=1) and not coded.context.decimal
+    if may_be_ticks and evidence.are_ticks(candidate.table_lead()):
+        if not evidence.ticks.has_longer:
+            candidate.findings.add("ticks", candidate.name, listed([evidence.ticks.example]))
+        return False
+    if evidence.twins:
+        candidate.findings.add("twins", candidate.name, listed(evidence.twins))
+    elif not evidence.are_numbers and evidence.n_strays <= _MIXED_SHARE * (
+        evidence.n_strays + evidence.n_numbers
+    ):
+        candidate.findings.add("mixed", candidate.name, listed(evidence.strays, 3))
+    return evidence.are_numbers
 
 
 def _are_codes(cells: list[object]) -> bool:

@@ -1,5 +1,6 @@
 """Bringing measurements to a common scale, and noticing when new ones are on another."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,15 @@ from ..storage.checks import finite
 FEWEST_SHARING = 3  # What fewer rows share could point to a person, and is not stored.
 _QUANTILE_ROWS = 100_000
 _LIMIT = 3.0
-_HUGE = 1e300  # Differences of values within this can't overflow.
+HUGE = 1e300  # Differences of values within this can't overflow.
 _FAR = 1e9  # Beyond this many spreads, squashing gives the limit anyway.
 _ROUNDING = 1e-12
 FEWEST_FOR_SHIFT = 10
 # New values are of another order of size if this share of them is this many times too large or small.
 _ASTRAY_SHARE, _ASTRAY_FACTOR = 0.7, 3
+# A new value is far at this many times training's reach; more in a long tail, or after few rows.
+_FAR_FACTOR, _TAIL_SPREADS = 3, 4
+_FEWEST_FOR_FAR, _ENOUGH_FOR_FAR = 20, 200
 
 
 def squash(values: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
@@ -40,20 +44,39 @@ def _quantile(ordered: np.ndarray, share: float) -> float:
     return below + (above - below) * weight
 
 
+def shared_extremes(ordered: np.ndarray) -> tuple[float, float]:
+    """Of sorted values, the least and the most that a few rows reach: neither is one person's record."""
+    rank = min(FEWEST_SHARING - 1, (len(ordered) - 1) // 2)
+    return float(ordered[rank]), float(ordered[-rank - 1])
+
+
+def _rounded(number: float) -> float:
+    return float(f"{number:.1g}")
+
+
+def _fence(reach: float, spread: float, n_values: int) -> float:
+    """How far from the centre a value is far. As a power of two of spreads, it only hints at `reach`."""
+    spreads = min(max(1.0, reach / spread), _FAR)
+    factor = _FAR_FACTOR * max(1, spreads / _TAIL_SPREADS) * max(1, math.sqrt(_ENOUGH_FOR_FAR / n_values))
+    return min(HUGE, spread * 2.0 ** math.ceil(math.log2(factor * spreads)))
+
+
 class Scale(NamedTuple):
     centre: float
     spread: float
-    least: float
+    least: float  # As `shared_extremes` gives them.
     most: float
     small: float  # Nine in ten values other than 0 have a size from `small` to `large`.
     large: float
+    low: float = -HUGE  # New values beyond these draw a warning.
+    high: float = HUGE
 
     @classmethod
     def learn(cls, values: np.ndarray) -> "Scale":
         """From float64 values without NaN."""
-        least, most = float(values.min()), float(values.max())
-        if max(-least, most) > _HUGE:
-            bounded = values[np.isfinite(values)].clip(-_HUGE, _HUGE)
+        lowest, highest = float(values.min()), float(values.max())
+        if max(-lowest, highest) > HUGE:
+            bounded = values[np.isfinite(values)].clip(-HUGE, HUGE)
             return cls.learn(bounded if len(bounded) else np.zeros(1))
         ordered = np.sort(sample(values, _QUANTILE_ROWS))
         centre = _quantile(ordered, 0.5)
@@ -62,11 +85,20 @@ class Scale(NamedTuple):
             # Most values are one value: take the usual distance of the others from it.
             distances = np.abs(values - centre)
             distances = np.sort(distances[distances > abs(centre) * _ROUNDING])
-            spread = _quantile(distances, 0.5) if len(distances) else (most - least) or 1.0
+            spread = _quantile(distances, 0.5) if len(distances) else (highest - lowest) or 1.0
+            if len(distances) < FEWEST_SHARING:
+                spread = _rounded(spread)
+        scale = cls(centre, spread, *shared_extremes(ordered), 0.0, HUGE)
+        if len(values) >= _FEWEST_FOR_FAR:
+            low = centre - _fence(centre - lowest, spread, len(values))
+            scale = scale._replace(low=low, high=centre + _fence(highest - centre, spread, len(values)))
         sizes = np.sort(np.abs(ordered[ordered != 0]))
         if len(sizes) < FEWEST_FOR_SHIFT:
-            return cls(centre, spread, least, most, 0.0, _HUGE)
-        return cls(centre, spread, least, most, _quantile(sizes, 0.05), _quantile(sizes, 0.95))
+            return scale
+        smallest, largest = shared_extremes(sizes)
+        return scale._replace(
+            small=max(_quantile(sizes, 0.05), smallest), large=min(_quantile(sizes, 0.95), largest)
+        )
 
     def is_unlike(self, values: np.ndarray) -> bool:
         """Whether most new values (without NaN) are far out of range, or of another order of size."""

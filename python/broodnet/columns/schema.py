@@ -17,10 +17,11 @@ from .ignored import Ignored
 from .kind import ColumnKind, Input
 from .measure import Measure
 from .number import Number
-from .scaling import FEWEST_FOR_SHIFT, squash
+from .oddities import Gaps, OddRows
+from .scaling import FEWEST_FOR_SHIFT, HUGE, squash
 
 # By role. A column without one is offered to each in turn, and a category takes whatever is left.
-KINDS: dict[str, type[ColumnKind]] = {kind.role: kind for kind in (Number, Date, Category, Ignored)}
+KINDS: dict[str, type[ColumnKind]] = {kind.role: kind for kind in (Date, Number, Category, Ignored)}
 
 # A block of float64 and its temporaries stay in the processor's cache.
 _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 2**16, 2048
@@ -32,9 +33,10 @@ class Schema:
     Within each part the columns go by name, so that their order in a table plays no part.
     """
 
-    def __init__(self, columns: Sequence[ColumnKind], has_names: bool) -> None:
+    def __init__(self, columns: Sequence[ColumnKind], has_names: bool, gaps: Gaps | None = None) -> None:
         self.columns = {column.name: column for column in columns}
         self.has_names = has_names
+        self.gaps = gaps
         self.names = tuple(self.columns)
         self.required = tuple(column.name for column in columns if not isinstance(column, Ignored))
         self._used = [self.columns[name] for name in sorted(self.required, key=name_order)]
@@ -44,6 +46,7 @@ class Schema:
         scales = [each.scale for each in self.inputs if each.scale]
         self._centres = np.array([scale.centre for scale in scales])[:, None]
         self._spreads = np.array([scale.spread for scale in scales])[:, None]
+        self._odd_rows = OddRows(self.inputs, self.columns, gaps)
 
     def transform(self, table: "TableLike | Table", findings: Findings | None = None) -> np.ndarray:
         """A finite float32 matrix with one column for each of `inputs`.
@@ -51,7 +54,7 @@ class Schema:
         What is noticed goes into `findings`. Without those, it is said at once.
         """
         table = as_table(table)
-        noticed = findings or Findings()
+        noticed = findings or Findings(names_rows=False)
         positions = self.positions(table)
         matrix = np.empty((table.n_rows, len(self.inputs)), dtype=np.float32)
         start = 0
@@ -62,6 +65,7 @@ class Schema:
                     column.check(values, noticed)
             self._fill(matrix[start : start + part.n_rows], parsed, noticed)
             start += part.n_rows
+            noticed.n_rows += part.n_rows
         if findings is None:
             noticed.warn()
         return matrix
@@ -74,10 +78,8 @@ class Schema:
             for column, values in zip(self._used, parsed, strict=True):
                 arrays += column.encode(values[rows])
             block = np.array([arrays[place] for place in self._order], dtype=np.float64)
-            is_infinite = np.isinf(block)
-            if is_infinite.any():
-                for place in np.flatnonzero(is_infinite.any(axis=1)):
-                    findings.add("infinite", self.inputs[place].column)
+            if findings.are_wanted:
+                self._odd_rows.check(block, start, findings)
             squash(block[: len(self._centres)], self._centres, self._spreads)
             matrix[rows] = block.T
 
@@ -107,6 +109,11 @@ class Schema:
         """Those that a file must hand over as they were written."""
         return [column.name for column in self._used if column.keeps_text and self.has_names]
 
+    @property
+    def marks(self) -> dict[str, str]:
+        """For each column of numbers, how training wrote decimals and thousands."""
+        return {column.name: column.marks for column in self._used if isinstance(column, Number)}
+
     def set_aside(self, *reasons: str) -> list[str]:
         ignored = (column for column in self.columns.values() if isinstance(column, Ignored))
         return [column.name for column in ignored if column.reason in reasons]
@@ -120,9 +127,11 @@ class Schema:
         def rescaled(column: ColumnKind) -> ColumnKind:
             if not (isinstance(column, Measure) and column.scale):
                 return column
-            return replace(column, scale=column.scale._replace(centre=least, spread=spread))
+            return replace(
+                column, scale=column.scale._replace(centre=least, spread=spread, low=-HUGE, high=HUGE)
+            )
 
-        return Schema(list(map(rescaled, self.columns.values())), self.has_names)
+        return Schema(list(map(rescaled, self.columns.values())), self.has_names, self.gaps)
 
     def describe(self, with_values: bool = True) -> list[tuple[str, str, str]]:
         """Each training column with its role and a sentence on what is done to it."""
@@ -130,14 +139,15 @@ class Schema:
 
     def to_dict(self) -> State:
         columns = [{"role": column.role, **column.to_dict()} for column in self.columns.values()]
-        return {"has_names": self.has_names, "columns": columns}
+        return {"has_names": self.has_names, "columns": columns, "gaps": self.gaps and self.gaps._asdict()}
 
     @classmethod
     def from_dict(cls, stored: State) -> "Schema":
         columns = [KINDS[column["role"]].from_dict(column) for column in typed(stored["columns"], list)]
         if not texts([column.name for column in columns]):
             raise ValueError("the schema has no columns")
-        return cls(columns, typed(stored["has_names"], bool))
+        gaps = None if stored["gaps"] is None else Gaps.from_dict(stored["gaps"])
+        return cls(columns, typed(stored["has_names"], bool), gaps)
 
 
 def _part_of(each: Input) -> int:

@@ -1,5 +1,6 @@
 """One column from any library, reduced to a NumPy array or to its distinct values and their codes."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from ..aliases import Vector
 from ..errors import InputError
 from .factorize import as_objects, factorize
+from .tags import Tag, tagged
 from .values.keys import is_missing, key_of
+from .values.zones import zone_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,12 +22,21 @@ Cells: TypeAlias = "np.ndarray | pd.api.extensions.ExtensionArray | pa.Array | p
 _FEW_ROWS = 8  # Up to here, looking for repeated values costs more than it saves.
 
 
+class Context(NamedTuple):
+    """What the user stated about a column's text, and a way to ask the rows beyond those at hand."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    day_lead: Callable[[], int] = lambda: 0
+
+
 class Coded(NamedTuple):
     """Row i holds values[codes[i]], or nothing if its code is -1. Each value occurs; some may repeat."""
 
     values: list[object]
     codes: np.ndarray
     is_declared: bool = False  # Whether the user made the values categories, as a factor does.
+    context: Context = Context()
 
     def counts(self) -> np.ndarray:
         """The number of rows for each value."""
@@ -33,6 +45,12 @@ class Coded(NamedTuple):
     def by_row(self, by_value: np.ndarray, absent: float) -> np.ndarray:
         """Spread an item for each value over the rows."""
         return np.append(by_value, np.array(absent, by_value.dtype))[self.codes]
+
+    def rows_with(self, chosen: list[int]) -> np.ndarray:
+        """The numbers of the rows that hold these values. -1 stands for nothing."""
+        is_chosen = np.zeros(len(self.values) + 1, bool)
+        is_chosen[chosen] = True
+        return np.flatnonzero(is_chosen[self.codes])
 
     def only(self, kept: np.ndarray) -> "Coded":
         """The rows of the other values hold nothing."""
@@ -81,15 +99,31 @@ def array_of(values: object) -> np.ndarray:
 def as_column(cells: Cells) -> Column:
     if isinstance(cells, np.ndarray):
         return _from_numpy(cells)
-    if hasattr(cells, "__arrow_array__"):
+    if hasattr(cells, "to_timestamp"):  # A period stands for its start.
+        return cells.to_timestamp().to_numpy("datetime64[us]")
+    if hasattr(cells, "__arrow_array__") and not hasattr(cells, "closed"):  # Arrow would unpack an interval.
         return _from_arrow(cells.__arrow_array__())
     if is_arrow(cells):
         return _from_arrow(cells)
     if hasattr(cells, "categories"):
         return _from_categorical(cells)._replace(is_declared=getattr(cells, "is_declared", True))
     if cells.dtype.kind == "M":
-        return cells.to_numpy("datetime64[us]")
+        return tagged(cells.to_numpy("datetime64[us]"), Tag(zone_name(cells.tz) if cells.tz else ""))
     return _from_numpy(np.asarray(cells))
+
+
+def as_objects_coded(cells: Cells) -> Coded:
+    """Like `as_coded`, but each value keeps its own type where `as_column` would make it a number."""
+    if hasattr(cells, "__arrow_array__") and cells.dtype.kind in "iumM":
+        cells = cells.__arrow_array__()
+    if is_arrow(cells):
+        return _arrow_objects(cells)
+    kind = getattr(getattr(cells, "dtype", None), "kind", "")
+    if isinstance(cells, np.ndarray) and kind == "m":
+        return as_coded(_from_numpy(cells.astype("timedelta64[us]").astype(object)))
+    if hasattr(cells, "to_timestamp") or (kind == "M" and not isinstance(cells, np.ndarray)):
+        return as_coded(_from_numpy(np.asarray(cells, dtype=object)))
+    return as_coded(as_column(cells))
 
 
 def as_coded(column: Column) -> Coded:
@@ -117,7 +151,7 @@ def _from_numpy(cells: np.ndarray) -> Column:
     if kind in "fiubM":
         return cells
     if kind == "m":
-        return cells / np.timedelta64(1, "s")
+        return tagged(cells / np.timedelta64(1, "s"), Tag(seconds_per_unit=1.0))
     if kind == "c":
         raise InputError("Complex data not supported. Give real and imaginary parts as two columns.")
     if len(cells) <= _FEW_ROWS:
@@ -143,16 +177,36 @@ def _from_arrow(cells: "pa.Array | pa.ChunkedArray") -> Column:
 
     kind = cells.type
     types = pa.types
-    if not (types.is_large_string(kind) or types.is_string(kind)):
-        if types.is_dictionary(kind):
-            return as_coded(_from_arrow(cells.cast(kind.value_type)))._replace(is_declared=True)
-        is_complete = (types.is_integer(kind) or types.is_boolean(kind)) and not cells.null_count
-        is_moment = types.is_temporal(kind) and not types.is_time(kind)
-        if is_complete or is_moment or types.is_floating(kind):
-            return _from_numpy(cells.to_numpy(zero_copy_only=False))
-        if types.is_nested(kind) or types.is_null(kind) or isinstance(kind, pa.BaseExtensionType):
-            return _each_row(cells.to_pylist())
-    if len(cells) <= _FEW_ROWS:
+    if types.is_large_string(kind) or types.is_string(kind):
+        return _arrow_objects(cells)
+    if _is_of_pandas(kind):
+        return as_column(cells_of(cells.to_pandas()))
+    if types.is_timestamp(kind):
+        return tagged(cells.to_numpy(zero_copy_only=False), Tag(kind.tz or ""))
+    is_complete = (types.is_integer(kind) or types.is_boolean(kind)) and not cells.null_count
+    if is_complete or types.is_floating(kind) or types.is_date(kind) or types.is_duration(kind):
+        return _from_numpy(cells.to_numpy(zero_copy_only=False))
+    if types.is_integer(kind):
+        numbers = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        if not (np.abs(numbers) >= 2**53).any():  # Longer ones are codes, and would lose digits.
+            return numbers
+    return _arrow_objects(cells)
+
+
+def _is_of_pandas(kind: "pa.DataType") -> bool:
+    return getattr(kind, "extension_name", "").startswith("pandas.")
+
+
+def _arrow_objects(cells: "pa.Array | pa.ChunkedArray") -> Coded:
+    import pyarrow as pa
+
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return _arrow_objects(cells.cast(kind.value_type))._replace(is_declared=True)
+    if _is_of_pandas(kind):
+        return as_objects_coded(cells_of(cells.to_pandas()))
+    is_opaque = pa.types.is_nested(kind) or pa.types.is_null(kind) or isinstance(kind, pa.BaseExtensionType)
+    if is_opaque or len(cells) <= _FEW_ROWS:
         return _each_row(cells.to_pylist())
     encoded = cells.dictionary_encode()
     if isinstance(encoded, pa.ChunkedArray):

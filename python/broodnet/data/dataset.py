@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
 from ..aliases import PathLike, TableLike
+from ..arguments import flag, one_of
 from ..errors import InputError
+from ..messages import listed
 from .labels import check_same_order
+from .origin import Origin
 from .table import Table, as_table
 
 if TYPE_CHECKING:
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 # What a user may give as `X`, and as the options for reading it.
 Source: TypeAlias = "TableLike | PathLike | Sequence[PathLike] | Table | Dataset"
 Reading: TypeAlias = Mapping[str, object] | None
+
+_FOR_ANY_TABLE = ("decimal", "day_first")
 
 
 class Dataset:
@@ -33,8 +38,16 @@ class Dataset:
     def names(self) -> Sequence[str]:
         return self._table.names
 
-    def with_text(self, names: Iterable[str]) -> "Dataset":
+    def with_text(self, names: Iterable[str]) -> Self:
         """The same rows, with these columns as they were written: a file's 007 stays a code."""
+        return self
+
+    def with_marks(self, marks: Mapping[str, str]) -> Self:
+        """The same rows, with these columns of a file read as numbers that had such decimal marks."""
+        return self
+
+    def for_prediction(self) -> Self:
+        """The same rows. Lines of a file that give no row draw a warning, since results go by position."""
         return self
 
     def batches(self, stage: str = "reading") -> Iterator[Table]:
@@ -59,8 +72,25 @@ def as_dataset(
     if paths := paths_in(source):
         return open_files(paths, reading, verbose, keep=keep)
     if reading:
-        raise InputError("`reading` applies only where `X` is a file's path. Leave it out.")
+        if (
+            isinstance(source, Dataset)
+            or not isinstance(reading, Mapping)
+            or set(reading) - {*_FOR_ANY_TABLE}
+        ):
+            raise InputError(
+                f"`reading` applies only where `X` is a file's path, but for {listed(_FOR_ANY_TABLE)}. "
+                "Leave it out."
+            )
+        table = as_table(source)
+        decimal = reading.get("decimal")
+        mark = None if decimal is None else one_of(decimal, "decimal", (".", ","))
+        return Dataset(table.with_origin(Origin(lambda: [table], mark, stated_order(reading))), source)
     return source if isinstance(source, Dataset) else Dataset(as_table(source), source)
+
+
+def stated_order(reading: Reading) -> bool | None:
+    day_first = reading.get("day_first") if isinstance(reading, Mapping) else None
+    return None if day_first is None else flag(day_first, "day_first")
 
 
 def open_files(

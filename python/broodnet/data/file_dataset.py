@@ -1,6 +1,8 @@
 """One or more files as one table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +11,11 @@ from ..aliases import PathLike
 from ..errors import InputError
 from ..messages import Message, listed
 from ..progress import with_progress
-from .dataset import Dataset, Reading, rows_among
+from .dataset import Dataset, Reading, rows_among, stated_order
 from .files.opening import open_file
 from .files.options import ReadOptions
 from .files.table_file import TableFile
+from .origin import Origin
 from .table import Table, as_table
 
 MOST_CELLS_IN_MEMORY = 20_000_000
@@ -23,8 +26,12 @@ _KEPT_BYTES, _KEPT_BYTES_IN_A_STREAM = 2**29, 2**25
 class FileDataset(Dataset):
     """What was noticed in the files is said when their rows are first asked for."""
 
-    def __init__(self, files: list[TableFile], verbose: bool) -> None:
+    def __init__(
+        self, files: list[TableFile], verbose: bool, decimal: str | None, day_first: bool | None
+    ) -> None:
         self.files = files
+        self._stated = decimal, day_first
+        self._is_for_prediction = False
         self.n_rows = sum(file.n_rows for file in files)
         self.fits_in_memory = self.n_rows * len(files[0].names) <= MOST_CELLS_IN_MEMORY
         self._source = None
@@ -33,13 +40,16 @@ class FileDataset(Dataset):
 
     @classmethod
     def open(cls, paths: Sequence[PathLike], reading: Reading, verbose: bool, keep: bool) -> "FileDataset":
+        day_first = stated_order(reading)
+        if isinstance(reading, Mapping):  # Dates stay text in a file, so their order is not its concern.
+            reading = {name: value for name, value in reading.items() if name != "day_first"}
         options = ReadOptions.of(reading)
         kept_bytes = _KEPT_BYTES if keep else _KEPT_BYTES_IN_A_STREAM
         files = []
         for path in paths:
             files.append(open_file(path, options, kept_bytes=kept_bytes, verbose=verbose))
             kept_bytes -= files[-1].kept_bytes
-        return cls(files, verbose)
+        return cls(files, verbose, options.decimal, day_first)
 
     @property
     def names(self) -> Sequence[str]:
@@ -52,15 +62,47 @@ class FileDataset(Dataset):
                 )
         return first.names
 
-    def with_text(self, names: Iterable[str]) -> "FileDataset":
+    def with_text(self, names: Iterable[str]) -> Self:
         names = list(names)
-        return FileDataset([file.with_text(names) for file in self.files], self._verbose)
+        return self._with_files([file.with_text(names) for file in self.files])
+
+    def with_marks(self, marks: Mapping[str, str]) -> Self:
+        return self._with_files([file.with_marks(marks) for file in self.files])
+
+    def for_prediction(self) -> Self:
+        other = self._with_files(self.files)
+        other._is_for_prediction = True
+        return other
+
+    def _with_files(self, files: list[TableFile]) -> Self:
+        other = type(self)(files, self._verbose, *self._stated)
+        other._has_spoken = self._has_spoken
+        return other
 
     def take_messages(self) -> list[Message]:
         """What has not been said yet, for the caller to say."""
-        messages = [] if self._has_spoken else [each for file in self.files for each in file.messages()]
+        files = [] if self._has_spoken else self.files
         self._has_spoken = True
-        return messages
+        return [message for file in files for message in file.messages(self._is_for_prediction)]
+
+    @cached_property
+    def _origin(self) -> Origin:
+        files = self.files
+        marks = {name: each for file in reversed(files) for name, each in file.marks().items()}
+        return Origin(
+            lambda: (as_table(batch) for file in files for batch in file.batches()), *self._stated, marks
+        )
+
+    def table_of(self, batch: pa.Table) -> Table:
+        """One of `arrow_batches`, with all that is known about its columns."""
+        return self._table_of(batch.column_names, batch.columns, len(batch))
+
+    def _table_of(self, names: list[str], columns: list[pa.ChunkedArray], n_rows: int) -> Table:
+        declared = self.files[0].declared
+        columns = [
+            x.dictionary_encode() if name in declared else x for name, x in zip(names, columns, strict=True)
+        ]
+        return Table(names, True, n_rows, columns).with_origin(self._origin)
 
     def arrow_batches(self, stage: str = "reading", copied: Sequence[str] = ()) -> Iterator[pa.Table]:
         """The `copied` columns follow the others once more, as they were written."""
@@ -72,7 +114,7 @@ class FileDataset(Dataset):
         pa.default_memory_pool().release_unused()
 
     def batches(self, stage: str = "reading") -> Iterator[Table]:
-        return map(as_table, self.arrow_batches(stage))
+        return map(self.table_of, self.arrow_batches(stage))
 
     def take(self, rows: np.ndarray) -> Table:
         return self.take_with_columns(rows, [])[0]
@@ -88,8 +130,8 @@ class FileDataset(Dataset):
             taken.append((batch if len(among) == len(batch) else batch.take(among)).select(names))
             whole.append(batch.select(whole_names))
             start += len(batch)
-        columns = Table(whole_names, True, self.n_rows, _joined(whole))
-        return Table(names, True, len(rows), _joined(taken)), columns
+        columns = self._table_of(whole_names, _joined(whole), self.n_rows)
+        return self._table_of(names, _joined(taken), len(rows)), columns
 
 
 def _joined(batches: list[pa.Table]) -> list[pa.ChunkedArray]:

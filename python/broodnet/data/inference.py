@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .cells import Coded
+from .lookalikes import Ticks, find_twins
 from .sampling import sample
 from .values.keys import LOGICALS, is_blank, key_of, tidy
 from .values.numbers import decimal_lead, parse_numbers
@@ -24,6 +25,7 @@ _MANY_NUMBERS, _MANY_NUMBERS_SHARE = 10, 0.1
 _FEW_WORDS, _FEW_WORDS_SHARE = 3, 0.5
 # Many different words, and fewer numbers than this share, settle that a column is text.
 _HOPELESS_SHARE = 0.1
+_SETTLING_LEAD = 3  # So many cells show that a table has another decimal mark than training had.
 
 
 def are_slips(n_strays: int, n_values: int, distinct_strays: int, distinct_values: int) -> bool:
@@ -46,8 +48,11 @@ class Evidence:
     some_numbers: set[float] = field(default_factory=set)
     are_whole: bool = True
     has_commas: bool = False
+    has_points: bool = False
     point_lead: int = 0  # Cells that show a decimal point, less those that show a decimal comma.
     ambiguous: str = ""  # A cell such as 1,234.
+    twins: list[str] = field(default_factory=list)
+    ticks: Ticks = field(default_factory=Ticks)
     is_text: bool = False  # Settled, so that the other cells need no look.
 
     @classmethod
@@ -69,6 +74,8 @@ class Evidence:
         self.n_missing += len(coded.codes) - int(counts.sum())
         for index in np.flatnonzero(~is_number).tolist():
             self._add_word(coded.values[index], int(counts[index]))
+        self.ticks.add(coded.values, counts.tolist())
+        self.twins = self.twins or find_twins(coded.values, counts)
 
     def add_numbers(self, numbers: np.ndarray, n_rows: int) -> None:
         self.n_numbers += n_rows
@@ -80,6 +87,7 @@ class Evidence:
     def add_marks(self, numerals: Iterable[object]) -> None:
         marked = [cell for cell in numerals if isinstance(cell, str) and ("." in cell or "," in cell)]
         self.has_commas = self.has_commas or any("," in cell for cell in marked)
+        self.has_points = self.has_points or any("." in cell for cell in marked)
         self.ambiguous = self.ambiguous or next(filter(_AMBIGUOUS.fullmatch, marked), "")
         decisive = [cell for cell in marked if not _AMBIGUOUS.fullmatch(cell)]
         self.point_lead += decimal_lead(decisive[: 10 * _PROBED_CELLS])
@@ -107,7 +115,7 @@ class Evidence:
 
     @property
     def are_numbers(self) -> bool:
-        if self.is_text or not self.n_numbers:
+        if self.is_text or self.twins or not self.n_numbers:
             return False
         return are_slips(self.n_strays, self.n_numbers, len(self.strays), len(self.some_numbers))
 
@@ -116,25 +124,58 @@ class Evidence:
         strays = self.strays
         return bool(strays) and not self.n_numbers and all(tidy(x).lower() in LOGICALS for x in strays)
 
-    def decimal_mark(self, table_lead: int, separator: str | None = ",") -> str | None:
-        """As the column's cells show, or else its table. None if a comma could mean either.
+    @property
+    def has_open_point(self) -> bool:
+        """Whether nothing in the column says what the point of a cell such as 85.000 is."""
+        return "." in self.ambiguous and not self.point_lead
+
+    def are_ticks(self, table_lead: int) -> bool:
+        return not self.has_points and self.ticks.are_likely(self.n_numbers, table_lead)
+
+    def contradicts(self, trained: str) -> bool:
+        """Whether the cells settle that the decimal mark is not that of these `marks`."""
+        lead = self.point_lead if trained[:1] == "," else -self.point_lead
+        return bool(trained) and lead >= _SETTLING_LEAD
+
+    def decimal_mark(self, table_lead: int, separator: str | None = ",", trained: str = "") -> str | None:
+        """As training's `marks` show, else the column's cells, else its table. None if either could be meant.
 
         A data frame is taken as the comma-separated file that it would be saved as.
         """
-        if self.point_lead:
-            return "." if self.point_lead > 0 else ","
+        shown = ("." if self.point_lead > 0 else ",") if self.point_lead else None
         if not self.ambiguous:
-            return "."
-        if "." in self.ambiguous:
+            return shown or "."
+        mark = "." if "." in self.ambiguous else ","
+        is_familiar = mark in trained or (trained == "," and separator != ",")
+        if is_familiar and not self.contradicts(trained):
+            return trained[0] if shown in (None, trained[0]) else None
+        if shown:
+            return shown
+        if mark == ".":
             return "," if table_lead < 0 and separator != "," else "."
         if table_lead == 0 and separator != ",":
             return None
         return "," if table_lead < 0 else "."
 
+    def marks(self, decimal: str) -> str:
+        """What a model keeps: the decimal mark, and then the mark for thousands if the cells had it."""
+        if decimal == ".":
+            return ".," if self.has_commas else "." * self.has_points
+        return ",." if self.has_points else ","
+
 
 def table_lead(columns: Iterable[Evidence]) -> int:
     """How many more columns of numbers show a decimal point than a decimal comma."""
-    return sum(int(np.sign(column.point_lead)) for column in columns if column.are_numbers)
+    voters = (column for column in columns if column.are_numbers and not column.are_ticks(table_lead=1))
+    return sum(int(np.sign(column.point_lead)) for column in voters)
+
+
+def mark_among(cells: list[object], trained: str) -> str:
+    """The decimal mark of new cells, given training's `marks`."""
+    evidence = Evidence()
+    if any(isinstance(cell, str) and _AMBIGUOUS.fullmatch(cell) for cell in cells):
+        evidence.add_marks(cells)
+    return evidence.decimal_mark(0, trained=trained) or trained[0]
 
 
 def _has_hardly_a_number(coded: Coded) -> bool:

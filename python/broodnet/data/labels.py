@@ -9,7 +9,7 @@ import numpy as np
 from ..aliases import Label, Vector
 from ..errors import InputError, InputTypeError
 from ..messages import listed
-from .cells import Cells, Coded, as_coded, as_column, cells_of, is_pandas
+from .cells import Cells, Coded, as_column, as_objects_coded, cells_of, is_pandas
 from .factorize import factorize_objects
 from .levels import Level, Levels, entries_of, find_levels
 from .values.keys import is_missing, key_of, python_value, spelling_of
@@ -34,17 +34,23 @@ def read_labels(values: Vector, name: str) -> Labels:
         except TypeError:
             pass
     cells = label_cells(values, name)
-    column = as_column(cells)
-    coded = as_coded(column)
+    coded = as_objects_coded(cells)
     for label in coded.values:
         if isinstance(label, list | tuple | set | dict | np.ndarray):
             raise InputTypeError(
                 f"Unknown label type: `{name}` must hold one label for each row, not {listed([label])}."
             )
     declared = values.dtype.categories.to_list() if is_categorical(values) else None  # type: ignore[union-attr]
-    source = column if isinstance(column, np.ndarray) else cells
-    has_dtype = isinstance(source, np.ndarray) and source.dtype.kind in "fiubU"
-    return Labels(coded, declared, source.dtype if has_dtype else None)
+    return Labels(coded, declared and list(map(as_label, declared)), _dtype_of(cells))
+
+
+def _dtype_of(cells: Cells) -> np.dtype | None:
+    """Nullable and Arrow numbers have NumPy's too."""
+    if isinstance(cells, np.ndarray):
+        return cells.dtype if cells.dtype.kind in "fiubU" else None
+    empty = as_column(cells[:0])
+    is_numeric = isinstance(empty, np.ndarray) and empty.dtype.kind in "fiub" and not empty.dtype.metadata
+    return empty.dtype if is_numeric else None  # type: ignore[union-attr]
 
 
 def label_cells(values: Vector, name: str) -> Cells:

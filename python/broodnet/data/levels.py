@@ -79,9 +79,14 @@ def _by_spelling(counts: Counter[object]) -> dict[str, Counter[object]]:
 
 def _are_slips(counts: list[int]) -> bool:
     *_, second, usual = sorted(counts)
-    share = second / max(1, sum(counts))
-    is_rare = second <= _FEW_ROWS or (second < _SOME_ROWS and share <= _SOME_SHARE) or share <= _TINY_SHARE
-    return is_rare and second <= _MOST_OF_USUAL * usual
+    return is_slip(second, usual, sum(counts))
+
+
+def is_slip(n_rows: int, n_usual: int, n_all: int) -> bool:
+    """From the rows of a spelling, of the value's usual spelling, and of all its spellings."""
+    share = n_rows / max(1, n_all)
+    is_rare = n_rows <= _FEW_ROWS or (n_rows < _SOME_ROWS and share <= _SOME_SHARE) or share <= _TINY_SHARE
+    return is_rare and n_rows <= _MOST_OF_USUAL * n_usual
 
 
 def entries_of(levels: Sequence[Level]) -> list[str]:

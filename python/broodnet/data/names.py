@@ -1,7 +1,7 @@
 """Finding columns by name, though a reader may have respelled the header."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from ..arguments import suggestion
@@ -20,6 +20,22 @@ def name_order(name: str) -> tuple[list[str], str]:
     """A sort key that survives that respelling, and puts x2 before x10."""
     pieces = re.split(r"([0-9]+)", loose_name(name))
     return [piece.zfill(20) if odd % 2 else piece for odd, piece in enumerate(pieces)], name
+
+
+def made_unique(names: Sequence[str]) -> list[str]:
+    """As pandas and R do it: the second `a` is `a.1`."""
+    taken = set(names)
+    repeats: Counter[str] = Counter()
+    unique = []
+    for name in names:
+        new = name
+        while name in repeats and new in taken:
+            repeats[name] += 1
+            new = f"{name}.{repeats[name]}"
+        repeats.setdefault(name, 0)
+        taken.add(new)
+        unique.append(new)
+    return unique
 
 
 def find_columns(wanted: Sequence[str], names: Sequence[str], known: Collection[str] = ()) -> list[int]:

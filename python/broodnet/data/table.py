@@ -1,5 +1,6 @@
 """Named columns in memory, whichever library holds them."""
 
+import copy
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,7 +12,8 @@ import numpy as np
 from ..aliases import TableLike, Vector
 from ..errors import InputError, InputTypeError
 from ..messages import listed
-from .cells import Cells, Column, array_of, as_column, cells_of, is_pandas
+from .cells import Cells, Coded, Column, array_of, as_column, cells_of, is_pandas
+from .origin import Origin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,6 +29,7 @@ class Table:
     """Columns without names of their own are called x0, x1 and so on."""
 
     is_image = False  # Whether each row came as a grid.
+    origin: Origin | None = None
 
     def __init__(self, names: Sequence[str], has_names: bool, n_rows: int, columns: list[Cells]) -> None:
         self.names = tuple(names)
@@ -41,18 +44,29 @@ class Table:
         return self._columns[position]
 
     def column(self, position: int) -> Column:
-        return as_column(self.cells(position))
+        column = as_column(self.cells(position))
+        if self.origin and isinstance(column, Coded):
+            return column._replace(context=self.origin.context(self.names[position]))
+        return column
+
+    def with_origin(self, origin: Origin | None) -> "Table":
+        table = copy.copy(self)
+        table.origin = origin
+        return table
 
     def select(self, positions: Sequence[int]) -> "Table":
         names = [self.names[position] for position in positions]
-        return Table(names, self.has_names, self.n_rows, list(map(self.cells, positions)))
+        return Table(names, self.has_names, self.n_rows, list(map(self.cells, positions))).with_origin(
+            self.origin
+        )
 
     def take(self, rows: Rows) -> "Table":
+        origin = self.origin or Origin(lambda: [self])
         if isinstance(rows, slice):
-            return self._at(rows, len(range(self.n_rows)[rows]))
+            return self._at(rows, len(range(self.n_rows)[rows])).with_origin(origin)
         rows = np.asarray(rows)
         positions = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp)
-        return self._at(positions, len(positions))
+        return self._at(positions, len(positions)).with_origin(origin)
 
     def parts(self) -> Iterator["Table"]:
         """Runs of rows, each small enough to have all its columns out at once."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..columns.kind import Input
+from ..columns.scaling import shared_extremes
 from ..network.encoding import TERM
 from .matrix import Matrix
 
@@ -169,7 +170,9 @@ def _ranking(column: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
     A rank counts rows and distinct values alike, so that one common value can't take all the knots.
     """
-    values, counts = np.unique(np.rint(column * _KNOT_GRID), return_counts=True)
+    ordered = np.sort(np.rint(column * _KNOT_GRID))
+    # The outer knots are stored, and must not give one row's value away.
+    values, counts = np.unique(ordered.clip(*shared_extremes(ordered)), return_counts=True)
     shares = counts.cumsum() / len(column)
     ranks = shares + np.arange(1, len(values) + 1) / len(values)
     return values.astype(np.float64) / _KNOT_GRID, ranks, shares

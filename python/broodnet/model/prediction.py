@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,11 +17,12 @@ from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..messages import Message, note
 from ..progress import with_progress
-from ..tasks import Task
+from ..tasks import Classification, Task
 from .fitted import Model
 from .settings import Settings
 from .training_data import ByRow, check_length
 
+SomeDataset = TypeVar("SomeDataset", bound=Dataset)
 Encoder = Callable[["Vector", str], np.ndarray]
 
 # Tables are prepared and predicted in runs of about this many cells.
@@ -29,8 +31,14 @@ _RUN_CELLS, _FEWEST_RUN_ROWS = 2_000_000, 4096
 
 def dataset_for(model: Model, source: Source, reading: Reading = None, *, keep: bool = True) -> Dataset:
     """Rows that are read as the model's training rows were."""
-    dataset = as_dataset(source, reading, model.runtime.shows_progress, keep=keep)
-    return dataset.with_text(model.schema.text_columns)
+    return as_in_training(model, as_dataset(source, reading, model.runtime.shows_progress, keep=keep))
+
+
+def as_in_training(model: Model, dataset: SomeDataset) -> SomeDataset:
+    schema = model.schema
+    if not schema.has_names:
+        return dataset
+    return dataset.with_text(schema.text_columns).with_marks(schema.marks)
 
 
 def predict(model: Model, source: Source, reading: Reading = None) -> np.ndarray:
@@ -40,7 +48,7 @@ def predict(model: Model, source: Source, reading: Reading = None) -> np.ndarray
         by_file = _predict_files(model, paths, reading, findings)
         parts = list(with_progress(by_file, "predicting", model.runtime.shows_progress))
     else:
-        batches = dataset_for(model, source, reading, keep=False).batches("predicting")
+        batches = dataset_for(model, source, reading, keep=False).for_prediction().batches("predicting")
         parts = [predict_table(model, batch, findings) for batch in batches]
     findings.warn()
     return _joined(parts)
@@ -84,7 +92,7 @@ def predict_labelled(
     targets = [] if is_named else [targets_of(model, dataset, y, argument, encode)]
     predictions = []
     findings = Findings()
-    for batch in dataset.batches("predicting"):
+    for batch in _with_written_labels(model, dataset, y).batches("predicting"):
         if is_named:
             targets.append(targets_of(model, Dataset(batch), y, argument, encode))
         predictions.append(predict_table(model, batch, findings))
@@ -109,7 +117,16 @@ def targets_of(
     def in_batch(batch: Table) -> np.ndarray:
         return encode(batch.cells(column_named(batch.names, name, argument, model.schema.names)), argument)
 
-    return _joined(list(map(in_batch, dataset.batches())))
+    return _joined(list(map(in_batch, _with_written_labels(model, dataset, y).batches())))
+
+
+def _with_written_labels(model: Model, dataset: Dataset, y: ByRow) -> Dataset:
+    """Classes that are text keep their spelling in a file: NA may be one, and so may both 1.1 and 1.10."""
+    name = model.target_name if y is None else y
+    are_text = isinstance(model.task, Classification) and model.task.classes.labels.dtype.kind in "OU"
+    return (
+        dataset.with_text([name]) if are_text and isinstance(name, str) and name in dataset.names else dataset
+    )
 
 
 def labelled_rows(task: Task, targets: np.ndarray) -> np.ndarray:
@@ -153,7 +170,7 @@ def _predict_file(
     """What a worker says would be lost, so it hands back what it noticed."""
     findings = Findings()
     with naming(path):
-        dataset = open_files([path], reading, keep=False).with_text(model.schema.text_columns)
+        dataset = as_in_training(model, open_files([path], reading, keep=False)).for_prediction()
         messages = dataset.take_messages()
         parts = [predict_table(model, batch, findings) for batch in dataset.batches()]
     return _joined(parts), findings, messages

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 RObject: TypeAlias = rinterface.Sexp
 Convertible: TypeAlias = "pd.DataFrame | Estimator | Sequential"
 
+_ZONE_OF = "function(x) setdiff(c(attr(x, 'tzone')[1], suppressWarnings(Sys.timezone()), 'UTC'), c('', NA))"
 _INTEGER_NA = -(2**31)
 
 
@@ -143,17 +144,25 @@ def _cells(vector: RObject, owner: str) -> Cells:
     if "integer64" in classes:
         whole = _array(vector).view(np.int64)
         return pd.arrays.IntegerArray(whole, whole == -(2**63))
+    if "haven_labelled_spss" in classes:
+        _r("loadNamespace", "haven")  # Its is.na() knows the codes for missing.
     if "factor" in classes or kind == "character":
         levels = _r("function(x) setdiff(if (is.factor(x)) levels(x) else x, NA)", vector)
         codes = _array(_r("match", vector, levels, 0)) - 1
         cells = pd.Categorical.from_codes(codes, list(_r("enc2utf8", levels)), ordered="ordered" in classes)
         return cells if "factor" in classes else np.asarray(cells)
     if classes & {"Date", "POSIXt"}:
-        return moments(_array(_r("function(x) as.double(as.POSIXct(x)) + 0", vector)))
+        in_utc = moments(_array(_r("function(x) as.double(as.POSIXct(x)) + 0", vector)))
+        zone = "UTC" if "Date" in classes else _r(_ZONE_OF, vector)[0]
+        return (
+            in_utc
+            if "/" not in zone or zone == "Etc/UTC"
+            else pd.DatetimeIndex(in_utc, tz="UTC").tz_convert(zone).array
+        )
     if "difftime" in classes:
         return pd.to_timedelta(_array(_r("function(x) as.double(x, units = 'secs') + 0", vector)), unit="s")
     if kind == "double":
-        return _array(_r("function(x) as.double(x) + 0", vector))
+        return _array(_r("function(x) replace(as.double(x), is.na(x), NA) + 0", vector))
     numbers = _array(_r("as.integer", vector))
     cells = numbers.astype(bool if kind == "logical" else np.int64)
     missing = numbers == _INTEGER_NA

@@ -1,5 +1,6 @@
 """Data frames on their way to R, a column at a time and in the forms of `values`."""
 
+import datetime
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,9 +8,12 @@ import numpy as np
 from ..aliases import State
 from ..data import dataset, names
 from ..data.values.dates import seconds_of
+from ..data.values.zones import zone_name
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ..model.fitted import Model
 
 
 def frame_fields(frame: "pd.DataFrame") -> State:
@@ -19,11 +23,14 @@ def frame_fields(frame: "pd.DataFrame") -> State:
 def _column(series: "pd.Series") -> State:
     import pandas as pd
 
+    if isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.to_timestamp()
     kind = pd.api.types.infer_dtype(series)
     if kind in ("datetime64", "datetime", "date"):
         seconds = seconds_of(pd.to_datetime(series, utc=True).to_numpy("datetime64[us]"))
-        is_day = np.nansum(seconds % 86400) == 0 and getattr(series.dtype, "tz", None) is None
-        return {"kind": "date" if is_day else "time", "values": seconds}
+        zone = getattr(series.dtype, "tz", None)
+        is_day = np.nansum(seconds % 86400) == 0 and zone is None
+        return {"kind": "date" if is_day else "time", "values": seconds, "zone": _r_zone(zone)}
     if kind in ("timedelta64", "timedelta"):
         return {"kind": "duration", "values": pd.to_timedelta(series).dt.total_seconds().to_numpy()}
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean"):
@@ -45,6 +52,18 @@ def _column(series: "pd.Series") -> State:
         "kind": ("ordered" if series.cat.ordered else "factor") if kind == "categorical" else "character",
         "values": codes.astype(np.int32) + 1,
         "levels": list(map(str, levels.tolist())),
+    }
+
+
+def _r_zone(zone: datetime.tzinfo | None) -> str:
+    """R knows zones by name, and not as offsets."""
+    name = zone_name(zone) if zone else ""
+    return name if "/" in name else "UTC"
+
+
+def column_units(model: "Model") -> dict[str, str]:
+    return {
+        name: unit for name, column in model.schema.columns.items() if (unit := getattr(column, "unit", ""))
     }
 
 

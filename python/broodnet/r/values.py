@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data.cells import Cells
 from ..data.table import Table, of_columns
+from ..data.tags import Tag, tagged
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,8 +66,13 @@ def path(native: bytearray) -> str:
     return os.fsdecode(bytes(native))
 
 
-def moments(seconds: np.ndarray) -> np.ndarray:
-    return np.where(np.isfinite(seconds), np.round(seconds * 1e6), np.nan).astype("datetime64[us]")
+def moments(seconds: np.ndarray, zone: str = "") -> np.ndarray:
+    microseconds = np.where(np.isfinite(seconds), np.round(seconds * 1e6), np.nan)
+    return tagged(microseconds.astype("datetime64[us]"), Tag(zone))
+
+
+def measures(numbers: np.ndarray, unit: str = "", seconds_per_unit: float = 0.0) -> np.ndarray:
+    return tagged(numbers, Tag(unit=unit, seconds_per_unit=seconds_per_unit))
 
 
 @dataclass(frozen=True, eq=False)

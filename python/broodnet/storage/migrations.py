@@ -37,7 +37,8 @@ def _to_format_3(state: State) -> State:
     }
     return {
         "settings": state["options"],
-        "schema": fitted["schema"] | {"columns": list(map(_column, fitted["schema"]["columns"]))},
+        "schema": fitted["schema"]
+        | {"columns": list(map(_column, fitted["schema"]["columns"])), "gaps": None},
         "task": task,
         "ensemble": ensemble,
         "held_out": held_out,
@@ -47,10 +48,20 @@ def _to_format_3(state: State) -> State:
 
 
 def _column(column: State) -> State:
+    if column.get("scale"):
+        column = column | {"scale": column["scale"] | {"low": -1e300, "high": 1e300}}
     if column["role"] == "number":
-        return column | {"decimal": column["notation"][:1], "unit": column["notation"][1:]}
+        # A point was also the mark of a column that had come as numbers, and so says nothing.
+        marks = {".": "", ",": ",."}[column["notation"][:1]]
+        return column | {"marks": marks, "unit": column["notation"][1:], "seconds_per_unit": 0.0}
     if column["role"] == "date":
-        return column | {"order": column["notation"]}
+        separators = "" if column["notation"] == "unknown" else "-/. "
+        return column | {
+            "order": column["notation"],
+            "separators": separators,
+            "first_year": 1969,
+            "zone": "UTC",
+        }
     if column["role"] == "category":
         return column | {"hashed": {"digests": [], "salt": "", "widths": []}}
     return column

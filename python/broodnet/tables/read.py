@@ -1,6 +1,6 @@
 """Reading a table from a file as people save it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import pandas as pd
 import pyarrow as pa
@@ -31,7 +31,7 @@ def read_table(
     Parameters
     ----------
     path : str or path
-        The file.
+        The file, or a folder of Parquet files.
     text : list of str, default=()
         Names of columns to keep as text, whatever they look like.
     header : bool, default=None
@@ -63,7 +63,7 @@ def read_table(
     table = file.whole()
     for message in file.messages():
         message.send()
-    return frame_of(table)
+    return frame_of(table, with_gaps=file.with_gaps)
 
 
 def read_blocks(path: PathLike, rows: int | None = None, **options: object) -> Iterator[pd.DataFrame]:
@@ -97,11 +97,17 @@ def read_blocks(path: PathLike, rows: int | None = None, **options: object) -> I
         message.send()
     start = 0
     for batch in file.batches(rows):
-        yield frame_of(batch, start)
+        yield frame_of(batch, start, file.with_gaps)
         start += len(batch)
 
 
-def frame_of(table: pa.Table, first_row: int = 0) -> pd.DataFrame:
+def frame_of(table: pa.Table, first_row: int = 0, with_gaps: Collection[str] = ()) -> pd.DataFrame:
+    """Columns `with_gaps` get a type that can be missing, so that every block of a file has the same."""
     frame = table.to_pandas(date_as_object=False)
+    for field in table.schema:
+        if field.name in with_gaps and pa.types.is_boolean(field.type):
+            frame[field.name] = frame[field.name].astype("boolean")
+        elif field.name in with_gaps and pa.types.is_integer(field.type):
+            frame[field.name] = frame[field.name].astype(float)
     frame.index = pd.RangeIndex(first_row, first_row + len(table))
     return frame

@@ -3,15 +3,17 @@
 import math
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
 
 from ..aliases import Label, State
 from ..arguments import suggestion
+from ..data.label_types import restored_label, stored_label
 from ..data.labels import Labels, as_label, find_classes, levels_of
 from ..data.levels import Level
-from ..data.values.keys import key_of, tidy
+from ..data.values.keys import key_of, python_value, tidy
 from ..data.values.numbers import parse_number
 from ..errors import InputError, warn
 from ..messages import listed, note, plural
@@ -28,10 +30,13 @@ class Classes:
 
     A network's output units take numerals by value, even as text. So R's factor of "2" and "10" and
     Python's 2 and 10 train the same model. `units` has each class's unit.
+
+    Labels of other types, such as intervals, are text in `labels`, and keep their type in `originals`.
     """
 
-    def __init__(self, labels: np.ndarray) -> None:
+    def __init__(self, labels: np.ndarray, originals: np.ndarray | None = None) -> None:
         self.labels = labels
+        self.originals = labels if originals is None else originals
         keys = [key_of(label) for label in labels]
         self._levels = levels_of(labels)
         values = list(map(_value, keys))
@@ -54,6 +59,11 @@ class Classes:
         _tell_of_spellings(levels, y.coded.is_declared)
         if y.dtype is not None:
             return cls(np.array(labels, dtype=str if y.dtype.kind == "U" else y.dtype))
+        original_of = {as_label(value): python_value(value) for value in y.coded.values}
+        if any(type(original_of[label]) is not type(label) for label in labels):
+            with suppress(TypeError):  # Not every type has an order.
+                labels = sorted(labels, key=original_of.__getitem__)  # type: ignore[arg-type]
+            return cls(np.array(labels, object), np.fromiter(map(original_of.get, labels), object))
         has_text = any(isinstance(label, str) for label in labels)
         return cls(np.array(labels, dtype=object if has_text else None))
 
@@ -86,7 +96,10 @@ class Classes:
 
     def to_dict(self) -> State:
         dtype = self.labels.dtype
-        return {"labels": self.labels.tolist(), "dtype": "str" if dtype.kind == "U" else dtype.name}
+        stored = {"labels": self.labels.tolist(), "dtype": "str" if dtype.kind == "U" else dtype.name}
+        if self.originals is not self.labels:
+            stored["originals"] = list(map(stored_label, self.originals))
+        return stored
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
@@ -97,7 +110,8 @@ class Classes:
         if not 0 < len(labels) <= MOST_CLASSES or not all(isinstance(x, str | int | float) for x in labels):
             raise ValueError("the classes are not a list of labels")
         try:
-            classes = cls(np.array(labels, dtype=dtype))
+            originals = np.fromiter(map(restored_label, stored.get("originals", ())), object)
+            classes = cls(np.array(labels, dtype=dtype), originals if len(originals) == len(labels) else None)
         except OverflowError as error:
             raise ValueError("a class does not fit its type") from error
         keys = set(classes._levels.entries)

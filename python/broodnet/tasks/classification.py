@@ -128,7 +128,7 @@ class Classification(Task):
         return self.classes.by_unit[weighted[:, self.classes.by_unit].argmax(axis=1)]
 
     def answers(self, predictions: np.ndarray) -> np.ndarray:
-        return self.classes.labels[self.decide(predictions)]
+        return self.classes.originals[self.decide(predictions)]
 
     def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         return -np.log(predictions[np.arange(len(targets)), targets].clip(np.finfo(float).eps))

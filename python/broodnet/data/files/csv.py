@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...messages import listed
 from .header import HEAD_ROWS, find_layout, is_value
 from .options import ReadOptions
-from .parsing import LINE_BREAK, Parsed, Row, parse, table_of
+from .parsing import LINE_BREAK, Batch, Parsed, Row, parse, table_of
 from .separators import find_separator
 from .streams import check_size, encoding_of, unpacked
 
@@ -25,6 +25,7 @@ _CHARACTERS_A_COLUMN = 2**13  # Each batch costs some time for each column, so w
 _LARGEST_PIECE = 2**26
 _HEAD_CHARACTERS, _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 2**22, 20, 2 * HEAD_ROWS
 _MOST_NAMED_LINES = 10
+_SEARCHED_FOR_BLANKS = 1000
 
 
 class CsvReader:
@@ -43,7 +44,7 @@ class CsvReader:
             raise _unclosed_quote(1)
         self.layout = find_layout(rows, options.header)
         above = rows[: self.layout.start]
-        self._lines_above = len(above) + sum(len(LINE_BREAK.findall(cell)) for row in above for cell in row)
+        self.lines_above = len(above) + sum(len(LINE_BREAK.findall(cell)) for row in above for cell in row)
 
     @property
     def warnings(self) -> list[str]:
@@ -53,18 +54,19 @@ class CsvReader:
             f"line {listed(self._short_lines)} has too few cells. The last columns count as missing there."
         ]
 
-    def batches(self) -> Iterator[pa.Table]:
+    def batches(self) -> Iterator[Batch]:
         width = len(self.layout.names)
         size = min(max(_PIECE_CHARACTERS, _CHARACTERS_A_COLUMN * width), _LARGEST_PIECE)
-        line = self._lines_above + 1
+        line = self.lines_above + 1
         n_read = 0
         rest = ""
+        blank = ""  # Blank lines wait for the next piece, since those that end the file are not rows.
         self._short_lines = []
         with self._opened() as stream:
-            for _ in range(self._lines_above):
+            for _ in range(self.lines_above):
                 _next_line(stream)
             while piece := stream.read(size):
-                text = rest + _ended(piece + _next_line(stream))
+                text, blank = _without_blank_end(rest + blank + _ended(piece + _next_line(stream)))
                 n_read += len(piece)
                 check_size(n_read, self._most_bytes)
                 parsed = parse(text, self.separator, width)
@@ -100,16 +102,17 @@ class CsvReader:
             raise InputError("It is not text. Save the table as CSV, Excel or Parquet.")
         return lines
 
-    def _checked(self, parsed: Parsed, text: str, first_line: int) -> tuple[pa.Table, int]:
+    def _checked(self, parsed: Parsed, text: str, first_line: int) -> tuple[Batch, int]:
         """All the rows as one table, and the number of lines that they take."""
         batch = _with_ragged_rows(parsed)
         breaks = _line_breaks(batch) if '"' in text else np.zeros(len(batch), int)
+        lines = first_line + np.arange(len(batch))
         if parsed.ragged or breaks.any():
-            lines = first_line + np.arange(len(batch)) + breaks.cumsum() - breaks
+            lines += breaks.cumsum() - breaks
             _check_quotes(batch, np.flatnonzero(breaks), lines, text)
             for place, row in parsed.ragged.items():
                 self._check_length(row, int(lines[place]))
-        return batch, len(batch) + int(breaks.sum())
+        return Batch(batch, lines), len(batch) + int(breaks.sum())
 
     def _check_length(self, row: Row, line: int) -> None:
         width = len(self.layout.names)
@@ -135,6 +138,14 @@ def _next_line(stream: TextIO) -> str:
 def _ended(text: str) -> str:
     """With a line break at its end, where DOS has a mark of its own."""
     return text if text.endswith(("\n", "\r")) else text.removesuffix("\x1a") + "\n"
+
+
+def _without_blank_end(text: str) -> tuple[str, str]:
+    """The text up to the end of its last line that holds anything, and the blank lines after that."""
+    tail = text[-_SEARCHED_FOR_BLANKS:]
+    breaks = tail[len(tail.rstrip("\r\n")) :]
+    blank = LINE_BREAK.sub("", breaks, count=1)
+    return text[: len(text) - len(blank)], blank
 
 
 def _with_ragged_rows(parsed: Parsed) -> pa.Table:

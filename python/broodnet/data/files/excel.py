@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import pyarrow as pa
+import numpy as np
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -22,7 +22,7 @@ from ...errors import InputError
 from ...messages import listed
 from .header import HEAD_ROWS, find_layout
 from .options import ReadOptions
-from .parsing import Row, table_of
+from .parsing import Batch, Row, table_of
 from .streams import check_size, unpacked
 
 _MOST_BYTES = 2**30
@@ -42,16 +42,17 @@ class SheetReader:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 check_size(sum(member.file_size for member in archive.infolist()), _MOST_BYTES)
         try:
-            rows = _rows(
-                _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), options.sheet, self.notes)
-            )
+            sheet = _choose(CalamineWorkbook.from_filelike(io.BytesIO(content)), options.sheet, self.notes)
+            rows = _rows(sheet)
         except CalamineError as error:
             raise InputError(f"It is damaged, too large, locked, or no workbook ({error}).") from error
         self.layout = find_layout(rows[:HEAD_ROWS], options.header)
         self._table = table_of(rows[self.layout.start :], len(self.layout.names))
+        # `to_python` skips the empty rows at the top.
+        self.lines_above = (sheet.start or (0, 0))[0] + self.layout.start
 
-    def batches(self) -> Iterator[pa.Table]:
-        yield self._table
+    def batches(self) -> Iterator[Batch]:
+        yield Batch(self._table, self.lines_above + 1 + np.arange(len(self._table)))
 
 
 def _choose(book: CalamineWorkbook, wanted: str | int | None, notes: list[str]) -> CalamineSheet:

@@ -7,17 +7,21 @@ from functools import cache
 from itertools import pairwise
 
 from ...errors import InputError
-from ...messages import listed
-from ..values.dates import parse_date
+from ..values.dates import is_date
+from ..values.durations import is_sure_duration
 from ..values.keys import is_blank, key_of, tidy
 from ..values.numbers import parse_number
 from .parsing import Row
+from .survey import are_answer_parts, survey_names
 
 HEAD_ROWS = 200
 MOST_COLUMNS = 100_000
 _VOTING_COLUMNS = 60
 _PROBED_CELLS, _MEASURED_SHARE = 12, 0.75  # A column is measured if that share of its last cells are values.
 _MOST_CAPTION_ROWS = 12
+_FEWEST_BODY_ROWS = 10  # Fewer can't show what is usual in a column of words.
+_FEWEST_NOVEL_CELLS = 3
+_COMMENT_MARKS = ("#", "%", "//")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Layout:
     header: Row  # The row of names as written, since joined files repeat it. Empty if there is none.
     body: list[Row]  # The first rows of data.
     header_rows: int = 0
+    has_preamble: bool = False
 
     @property
     def has_row_numbers(self) -> bool:
@@ -37,10 +42,8 @@ class Layout:
 
 
 def is_value(cell: str) -> bool:
-    """Whether a cell is a number or a date."""
-    if not math.isnan(parse_number(cell)):
-        return True
-    return any(not math.isnan(parse_date(cell, day_first)) for day_first in (True, False))
+    """Whether a cell is a number, a date or a time."""
+    return not math.isnan(parse_number(cell)) or is_date(cell) or (":" in cell and is_sure_duration(cell))
 
 
 def _filled(row: Row) -> int:
@@ -57,6 +60,8 @@ class _Body:
     def __init__(self, rows: list[Row]) -> None:
         self._measured: list[int] = []
         self._categories: dict[int, Counter[str]] = {}
+        self._n_rows = len(rows)
+        self._always_filled: list[int] = []
         width = len(rows[0]) if rows else 0
         blank = cache(is_blank)
         key = cache(key_of)
@@ -64,6 +69,8 @@ class _Body:
             if _VOTING_COLUMNS / 2 <= position < width - _VOTING_COLUMNS / 2:
                 continue
             cells = [row[position] for row in rows if not blank(row[position])]
+            if len(cells) >= len(rows) - 1:
+                self._always_filled.append(position)
             probe = cells[-_PROBED_CELLS:]
             if probe and sum(map(is_value, probe)) >= _MEASURED_SHARE * len(probe):
                 self._measured.append(position)
@@ -86,6 +93,21 @@ class _Body:
 
     def is_units(self, row: Row) -> bool:
         return self.is_caption(row) or (bool(self._measured) and not "".join(row).strip("-=\u2013\u2014"))
+
+    def is_subheading(self, row: Row) -> bool:
+        """Whether a row without numbers names parts of the columns, in words that they never hold."""
+        if self._n_rows < _FEWEST_BODY_ROWS or any(map(is_value, row[:_VOTING_COLUMNS])):
+            return False
+        # A column for one box of a question has only that box's name as its value.
+        choices = {p: keys for p, keys in self._categories.items() if row[p] and len(keys) > 1}
+        if any(keys[key_of(row[position])] > 1 for position, keys in choices.items()):
+            return False
+        n_boxes = sum(list(keys) == [key_of(row[position])] for position, keys in self._categories.items())
+        lacks_identity = not row[0] and 0 in self._always_filled and 0 not in self._categories
+        return len(choices) >= _FEWEST_NOVEL_CELLS or (lacks_identity and len(choices) + n_boxes > 1)
+
+    def has_words_for_numbers(self, row: Row) -> bool:
+        return not all(map(is_value, self._over_measures(row)))
 
     def is_header(self, row: Row) -> bool:
         cells = self._over_measures(row)
@@ -122,7 +144,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     rows = [(row + [""] * width)[:width] for row in rows]
 
     def is_title(row: Row) -> bool:
-        if row[0].startswith("#") and _filled(row) < usual_fill:
+        if row[0].startswith(_COMMENT_MARKS) and _filled(row) < usual_fill:
             return True
         if _filled(row) == 1 and usual_fill > 1:
             return usual_fill > 2 or bool(row[0])  # R leaves the first of two names empty.
@@ -131,20 +153,29 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     candidates = [index for index in used if not is_title(rows[index])]
     first = rows[candidates[0]]
     body = _Body([rows[index] for index in candidates[1:] if rows[index] != first])
-    # Captions are names, groups of names or units. Details such as "Exported,2024-05-01" may come before.
+
+    def layout_of(names: Row, chosen: int, block: list[int]) -> Layout:
+        width = max(usual_length, _reach(names))
+        data = [rows[index][:width] for index in used if index > block[-1]]
+        return Layout(
+            names[:width], block[-1] + 1, rows[chosen][:width], data, len(block), used[0] < block[0]
+        )
+
+    if header is not False and (survey := _survey_rows(rows, used, body)):
+        return layout_of(survey_names(*(rows[index] for index in survey)), survey[0], survey)
+    candidates = _after_preamble(rows, lengths, candidates, body)
     captions = [index for index in candidates[:_MOST_CAPTION_ROWS] if body.is_caption(rows[index])]
-    if captions and all(_filled(rows[i]) < _filled(rows[captions[0]]) for i in candidates if i < captions[0]):
-        candidates = candidates[candidates.index(captions[0]) :]
     if header is None:
         second_row_of_names = body.is_varied and not set(candidates[1:2]).isdisjoint(captions)
         header = second_row_of_names or body.is_header(rows[candidates[0]])
     if not header:
         start = next(i for i in used if i == candidates[0] or _is_sparse_data(rows[i]))
         data = [rows[index][:usual_length] for index in used if index >= start]
-        return Layout([""] * usual_length, start, [], data)
+        return Layout([""] * usual_length, start, [], data, has_preamble=used[0] < start)
     block = candidates[:1]
     for index in [index for index in used[:-1] if index > block[0]]:
-        if not body.is_units(rows[index]) or rows[index] == rows[block[0]]:
+        is_second = index == block[0] + 1 and body.is_subheading(rows[index])
+        if not (is_second or body.is_units(rows[index])) or rows[index] == rows[block[0]]:
             break
         block.append(index)
     chosen = max(block, key=lambda i: (not rows[i][0].startswith("#"), len(set(rows[i]) - {""})))
@@ -152,10 +183,43 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     names = _names(rows[chosen], [rows[index] for index in block])
     if lengths[chosen] == usual_length - 1 and data and _are_row_names(data, usual_length):
         names = ["", *names]  # R's write.table gives its row names no place in the header.
-    width = max(usual_length, _reach(names))
-    return Layout(
-        names[:width], block[-1] + 1, rows[chosen][:width], [row[:width] for row in data], len(block)
+    return layout_of(names, chosen, block)
+
+
+def _survey_rows(rows: list[Row], used: list[int], body: _Body) -> list[int]:
+    """The two header rows of a survey's export, if the file starts with them."""
+    if len(used) < 2 or not rows[used[0]][0] or any(map(is_value, rows[used[0]][:_VOTING_COLUMNS])):
+        return []
+    questions, parts = (rows[index] for index in used[:2])
+    is_survey = are_answer_parts(parts) or (
+        not parts[0] and _filled(questions) > 1 and body.is_subheading(parts)
     )
+    return used[:2] if is_survey else []
+
+
+def _after_preamble(rows: list[Row], lengths: list[int], candidates: list[int], body: _Body) -> list[int]:
+    """Details such as "Exported,2024-05-01" may come before the captions: names, groups of names or units."""
+    usual_length = Counter(lengths[index] for index in candidates).most_common(1)[0][0]
+    start = 0
+    n_like_data = 0
+    for place, index in enumerate(candidates[:-1]):
+        row = rows[index]
+        if not body.is_caption(row):
+            n_like_data += lengths[index] == usual_length and not body.has_words_for_numbers(row)
+            if n_like_data > _MOST_CAPTION_ROWS:
+                break
+            continue
+        if place == 0 or row == rows[candidates[start]]:
+            continue
+        above = candidates[place - 1]
+        is_set_off = above < index - 1 and candidates[place + 1] == index + 1
+        if not is_set_off and lengths[above] == lengths[index] and body.is_caption(rows[above]):
+            continue  # One header in several rows.
+        is_fullest = all(_filled(rows[each]) < _filled(row) for each in candidates[:place])
+        are_names = len(set(row) - {""}) == _filled(row) >= usual_length - 1
+        if is_fullest or (are_names and (is_set_off or not n_like_data)):
+            start = place
+    return candidates[start:]
 
 
 def _is_sparse_data(row: Row) -> bool:
@@ -177,11 +241,7 @@ def _names(chosen: Row, block: list[Row]) -> Row:
         name or next((x for x in stack if not is_blank(x)), "")
         for name, stack in zip(chosen, stacks, strict=True)
     ]
-    if _repeated(names):
-        names = [" ".join(filter(None, dict.fromkeys(stack))) for stack in stacks]
-    if repeated := _repeated(names):
-        raise InputError(
-            f"More than one column is called {listed(repeated)}. Give each its own name, "
-            "or set `header` to false if the first row is data."
-        )
+    joined = [" ".join(filter(None, dict.fromkeys(stack))) for stack in stacks]
+    if len(_repeated(joined)) < len(_repeated(names)):
+        names = joined
     return [names[0].removeprefix("# "), *names[1:]]

@@ -8,8 +8,9 @@ from ...aliases import PathLike
 from ...arguments import suggestion
 from ...errors import InputError, InputTypeError
 from .csv import CsvReader
+from .formats import format_of
 from .options import ReadOptions
-from .streams import blaming, format_of
+from .streams import blaming
 from .table_file import TableFile
 from .text_file import TextFile
 
@@ -43,7 +44,7 @@ def open_file(
             if file.stat().st_size * _LEAST_GROWTH > kept_bytes:
                 kept_bytes = 0
             opened = TextFile(path, CsvReader(file, options, most_bytes), options, kept_bytes, verbose)
-    return opened.with_text(options.text)
+    return opened.declaring(options.text)
 
 
 def existing_file(path: PathLike) -> Path:
@@ -54,6 +55,6 @@ def existing_file(path: PathLike) -> Path:
         if not file.exists():
             beside = (each.name for each in file.parent.glob("*"))
             raise InputError(f"There is no such file.{suggestion(file.name, beside)}")
-        if not file.is_file():
-            raise InputError("It is a folder or a pipe. Name a file.")
+        if not (file.is_file() or file.is_dir()):
+            raise InputError("It is a device or a pipe. Name a file.")
     return file

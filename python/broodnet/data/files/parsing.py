@@ -4,12 +4,18 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 Row = list[str]
 _SEARCHED_CHARACTERS = 2**17
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+
+class Batch(NamedTuple):
+    table: pa.Table
+    lines: np.ndarray  # Where each row starts in its file, from 1.
 
 
 class Parsed(NamedTuple):

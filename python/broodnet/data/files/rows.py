@@ -9,32 +9,35 @@ import pyarrow.compute as pc
 
 from ..values.keys import is_blank, tidy
 from .header import Layout, is_value
-from .parsing import Row, rows_of, table_of
+from .left_out import LeftOut
+from .parsing import Batch, Row, rows_of, table_of
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|합계|총계", re.IGNORECASE)
 _LAST_ROWS = 20
 _MEASURED_SHARE = 0.7  # A first column with this share of numbers or dates has no place for a word.
 
 
-def data_rows(batches: Iterable[pa.Table], layout: Layout, dropped: list[str]) -> Iterator[pa.Table]:
-    """Drop empty rows, repeated headers, titles, footnotes and a last row of totals.
-
-    The first cells of those that held anything are added to `dropped`.
-    """
+def data_rows(batches: Iterable[Batch], layout: Layout, left_out: LeftOut) -> Iterator[pa.Table]:
+    """Drop empty rows, repeated headers, titles, footnotes and a last row of totals."""
     lead = _lead(layout)
     leading = [row[lead] for row in layout.body if not is_blank(row[lead])]
     measured = sum(map(is_value, leading)) > _MEASURED_SHARE * len(leading)
     # Each batch waits for the next, since only the file's last rows can be a footer.
     waiting = table_of([], len(layout.names))
-    for batch in batches:
-        batch = _without_interruptions(batch, layout, lead, measured, dropped)
+    waiting_lines = np.empty(0, np.intp)
+    for whole in batches:
+        batch, lines = _without_interruptions(whole, layout, lead, measured, left_out)
         if len(batch) < _LAST_ROWS:
             batch = pa.concat_tables([waiting, batch])
+            lines = np.concatenate([waiting_lines, lines])
         elif len(waiting):
             yield waiting
         waiting = batch
-    n_footer = _footer_rows(waiting.slice(max(0, len(waiting) - _LAST_ROWS)), lead, dropped)
-    yield waiting.slice(0, len(waiting) - n_footer)
+        waiting_lines = lines
+    footer = _footer(waiting.slice(max(0, len(waiting) - _LAST_ROWS)), lead)
+    for line, first_cell in zip(waiting_lines[::-1], footer, strict=False):
+        left_out.add(int(line), first_cell)
+    yield waiting.slice(0, len(waiting) - len(footer))
 
 
 def _lead(layout: Layout) -> int:
@@ -47,8 +50,9 @@ def _tidy_rows(table: pa.Table) -> list[Row]:
 
 
 def _without_interruptions(
-    batch: pa.Table, layout: Layout, lead: int, measured: bool, dropped: list[str]
-) -> pa.Table:
+    whole: Batch, layout: Layout, lead: int, measured: bool, left_out: LeftOut
+) -> Batch:
+    batch, lines = whole
     doubtful = np.arange(len(batch))
     header = layout.header or [""] * batch.num_columns
     # Nearly every row is cleared by the first column looked at.
@@ -57,7 +61,7 @@ def _without_interruptions(
         cells = pc.utf8_trim_whitespace(cells if len(doubtful) == len(batch) else cells.take(doubtful))
         doubtful = doubtful[pc.is_in(cells, pa.array([None, "", header[position]])).to_numpy()]
         if not len(doubtful):
-            return batch
+            return whole
     rows = dict(zip(doubtful.tolist(), _tidy_rows(batch.take(doubtful)), strict=True))
     repeats = {index for index, row in rows.items() if row == header and any(row)}
     wide = batch.num_columns > 2
@@ -66,13 +70,15 @@ def _without_interruptions(
         first = row[lead]
         alone = wide and sum(map(bool, row)) == 1 and not is_blank(first) and not is_value(first)
         title = alone and (measured or first.startswith("#") or index + 1 in repeats)
-        if title or index in repeats:
-            dropped.append(first)
-        keep[index] = any(row) and not title and index not in repeats
-    return batch.filter(keep)
+        if title or index in repeats or not any(row):
+            keep[index] = False
+            left_out.add(int(lines[index]), first if any(row) else None)
+    return Batch(batch.filter(keep), lines[keep])
 
 
-def _footer_rows(last: pa.Table, lead: int, dropped: list[str]) -> int:
+def _footer(last: pa.Table, lead: int) -> list[str]:
+    """A word from each of its rows, from the last upwards."""
+    footer = []
     rows = _tidy_rows(last)
     while len(rows) > 1:
         *above, row = rows
@@ -82,6 +88,6 @@ def _footer_rows(last: pa.Table, lead: int, dropped: list[str]) -> int:
         total = len(words) == 1 and _TOTAL.fullmatch(words[0]) and not any(words[0] in each for each in above)
         if not (note or total):
             break
-        dropped.append(words[0])
+        footer.append(words[0])
         rows.pop()
-    return len(last) - len(rows)
+    return footer

@@ -22,14 +22,6 @@ _PACKED: dict[bytes, Callable[[Path], Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": lambda path: pa.input_stream(path, compression="zstd"),
 }
-_OTHER_FORMATS = {
-    (b"%PDF",): "a PDF",
-    (b"X\n\0", b"RDX"): "R's own format",
-    (b"SQLite",): "a database",
-    (b"ARROW1",): "a Feather file",
-    (b"<!doctype", b"<!DOCTYPE", b"<html", b"<?xml"): "a web page or XML",
-    (b'{"', b'[{"', b"[\n", b"{\n"): "JSON",
-}
 _DAMAGE = (OSError, EOFError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, pa.ArrowException)
 _BLOCK_BYTES = 2**18
 
@@ -74,18 +66,6 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     if members[0].flag_bits & 1:
         raise InputError("The archive has a password. Unpack it first.")
     return members[0].filename
-
-
-def format_of(path: Path) -> str:
-    """One of "parquet", "workbook" and "text"."""
-    with unpacked(path) as stream:
-        start = stream.read(16)
-    for magics, name in _OTHER_FORMATS.items():
-        if start.startswith(magics):
-            raise InputError(f"It is {name}. Save the table as CSV, Excel or Parquet.")
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return "workbook"
-    return "parquet" if start.startswith(b"PAR1\x15") else "text"
 
 
 def encoding_of(path: Path, most_bytes: float) -> str:

@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
 import pyarrow as pa
@@ -23,16 +23,37 @@ class TableFile(ABC):
     names: list[str]
     n_rows: int
     kept_bytes = 0  # Of parsed cells that stay in memory.
-    _as_text: frozenset[str] = frozenset()
+    with_gaps: frozenset[str] = frozenset()  # Columns that are empty in some row, if not in each batch.
+    declared: frozenset[str] = frozenset()  # Columns that the user called text.
+    _as_written: frozenset[str] = frozenset()
+    _trained_marks: Mapping[str, str] = {}
 
     def with_text(self, names: Iterable[str]) -> Self:
-        """The same file, with these columns too as they were written. It is not parsed again for that."""
+        """The same file, with no type guessed for these columns either. It is not parsed again for that."""
         other = copy.copy(self)
-        with blaming(self.path):
-            other._as_text |= {self.names[place] for place in find_columns(list(names), self.names)}
+        other._as_written |= set(self._own_names(names))
         return other
 
-    def messages(self) -> list[Message]:
+    def declaring(self, names: Iterable[str]) -> Self:
+        other = self.with_text(names)
+        other.declared |= set(self._own_names(names))
+        return other
+
+    def with_marks(self, marks: Mapping[str, str]) -> Self:
+        """The same file, for a model that has these columns as numbers, with their `Evidence.marks`."""
+        other = copy.copy(self)
+        other._trained_marks = dict(zip(self._own_names(marks), marks.values(), strict=True))
+        return other
+
+    def _own_names(self, names: Iterable[str]) -> list[str]:
+        with blaming(self.path):
+            return [self.names[place] for place in find_columns(list(names), self.names)]
+
+    def marks(self) -> dict[str, str]:
+        """The `Evidence.marks` of the columns whose numbers were written as text."""
+        return {}
+
+    def messages(self, for_prediction: bool = False) -> list[Message]:
         return []
 
     def whole(self) -> pa.Table:

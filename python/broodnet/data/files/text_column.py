@@ -1,5 +1,7 @@
 """One column of a file, from its text cells to the type that they show."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -9,20 +11,22 @@ import pyarrow.compute as pc
 from ..cells import as_coded, as_column
 from ..inference import MOST_WORDS, Evidence
 from ..levels import find_levels
+from ..lookalikes import MOST_TWINNED, find_twins
 from ..values.keys import MISSING
 from ..values.numbers import parse_numbers
 
 _MISSING = sorted(MISSING)
 _PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\x1a\0"
 _CODE = r"^(0[0-9]+|0[xX].*|[0-9]{16,})$"  # As a number, it would lose zeros or digits.
+_CAPITALS = re.compile(r"(?!YES|NO$|TRUE|FALSE)[A-Z]{2,5}")
 _MOST_EXACT = 1e15
 _PROBED_CELLS = 200
 
 
-def tidy_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def tidy_text(cells: pa.ChunkedArray, missing: Sequence[str] = _MISSING) -> pa.ChunkedArray:
     """Trim cells, and make those that say "missing" null."""
     cells = pc.utf8_trim(cells, _PADDING)
-    is_absent = pc.is_in(cells, pa.array(_MISSING))
+    is_absent = pc.is_in(cells, pa.array(missing))
     return pc.if_else(is_absent, None, cells) if pc.any(is_absent).as_py() else cells
 
 
@@ -35,6 +39,7 @@ class TextColumn:
     def __init__(self) -> None:
         self.evidence = Evidence()
         self._is_untidy = False
+        self._has_na = False
         self._last_type: pa.DataType | None = None
 
     def add(self, cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
@@ -51,6 +56,7 @@ class TextColumn:
         distinct = pa.array(coded.values, pa.string())
         tidied = tidy_text(distinct)
         self._is_untidy = self._is_untidy or not tidied.equals(distinct)
+        self._has_na = self._has_na or "NA" in coded.values
         evidence.add(coded._replace(values=tidied.to_pylist()))
         evidence.is_text = evidence.is_text or _has_codes(tidied)
         return None
@@ -88,6 +94,8 @@ class TextColumn:
             return
         is_whole = values == np.floor(values)
         evidence.is_text = bool(is_whole.any()) and _has_codes(numerals.filter(is_whole))
+        if not evidence.twins and len(set(present[:_PROBED_CELLS].tolist())) <= MOST_TWINNED:
+            evidence.twins = _twins_among(numerals, is_whole)
         if not evidence.point_lead:
             evidence.add_marks(numerals.filter(pc.match_substring(numerals, "."))[:_PROBED_CELLS].to_pylist())
 
@@ -98,8 +106,14 @@ class TextColumn:
     @property
     def is_logical(self) -> bool:
         evidence = self.evidence
-        is_complete = not (evidence.is_text or evidence.n_numbers or evidence.n_missing)
-        return is_complete and {word.lower() for word in evidence.words} <= {"true", "false"}
+        are_words = not (evidence.is_text or evidence.n_numbers)
+        return are_words and {word.lower() for word in evidence.words} <= {"true", "false"}
+
+    @property
+    def may_mean_na(self) -> bool:
+        """Whether NA stands among codes such as EU and APAC."""
+        words = self.evidence.words
+        return self._has_na and len(words) > 1 and all(map(_CAPITALS.fullmatch, words))
 
     def respellings(self) -> dict[str, str]:
         """For each word that is another's slip, that word."""
@@ -147,6 +161,13 @@ def _may_have_codes(numerals: pa.ChunkedArray, numbers: np.ndarray) -> bool:
     n_needed = len(numbers) + np.count_nonzero(numbers < 0)
     n_needed += sum(np.count_nonzero(sizes >= 10**power) for power in range(1, len(str(int(largest)))))
     return bool((pc.sum(pc.binary_length(numerals)).as_py() or 0) > n_needed)
+
+
+def _twins_among(numerals: pa.ChunkedArray, is_whole: np.ndarray) -> list[str]:
+    if not (pc.ends_with(numerals, "0").fill_null(False).to_numpy() & ~is_whole).any():
+        return []
+    coded = as_coded(as_column(numerals))
+    return find_twins(coded.values, coded.counts())
 
 
 def _has_codes(cells: pa.ChunkedArray) -> bool:

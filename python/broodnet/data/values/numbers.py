@@ -19,21 +19,22 @@ def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
 
 _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _DIGITS_ONLY = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
-_CURRENCIES = "$€£¥₩₹ "
+_CURRENCIES = "$€£¥₩₹₽₺₪₫₱₦₴฿￥￦ "
 _LONGEST = 400
-LONGEST_UNIT = 12
 _FEW_CELLS = 64  # Up to here, a loop is quicker than Arrow.
-_WITH_UNIT = re.compile(r"[-+]?[\d.,' ]{0,30}\d ?((?:[^\W\d_]|°)(?:[^\W\d_]|/){0,11})")
+# An accountant's minus: brackets, a credit, or a triangle in Japan and Korea.
+_ACCOUNTED = re.compile(r"\((.*)\) ?(%?)|(.*\d) CR|[\u25b3\u25b2\u2013](.+)")
 
 
 def _split(text: str) -> tuple[str, int]:
     """The digits and marks of a number, and what to divide them by for its sign and per cent."""
-    text = tidy(text).translate(ASCII_FORMS)
+    text = tidy(text).translate(ASCII_FORMS).strip(_CURRENCIES)
     divisor = 1
-    if text[:1] == "(" and text[-1:] == ")":  # An accountant's minus.
-        text = text[1:-1]
+    if match := _ACCOUNTED.fullmatch(text):
+        text = "".join(match.groups("")).strip(_CURRENCIES)
         divisor = -1
-    text = text.strip(_CURRENCIES)
+    elif text.endswith(" DR"):
+        text = text[:-3]
     if text[:1] in ("+", "-"):
         divisor = -1 if text[0] == "-" else divisor
         text = text[1:]
@@ -68,20 +69,6 @@ def parse_numbers(cells: Sequence[object], decimal: str = ".") -> np.ndarray:
             if pa.types.is_string(array.type) or pa.types.is_floating(array.type):
                 return array.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     return np.array([parse_number(cell, decimal) for cell in cells], dtype=np.float64)
-
-
-def shared_unit(cells: Iterable[object]) -> str:
-    """The letters after the number in every cell that has a digit, as in 72 kg, if they agree."""
-    texts = [text for cell in cells if re.search(r"\d", text := tidy(str(cell)))]
-    units = {match[1] if (match := _WITH_UNIT.fullmatch(text)) else "" for text in texts}
-    return units.pop() if len(units) == 1 else ""
-
-
-def without_unit(cells: list[object], unit: str) -> list[object]:
-    if not unit:
-        return cells
-    ending = re.compile(rf"(?<=\d)\s*{re.escape(unit)}\s*$")
-    return [ending.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def decimal_lead(cells: Iterable[object]) -> int:
