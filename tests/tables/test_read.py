@@ -61,6 +61,10 @@ SAVED_AS = {
     "write.csv": FRAME.to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),
     "write.table": FRAME.to_csv(sep=" ", na_rep="NA", index_label=False),
     "titles": "Chicks, 2024\n\nExported,2024-05-01\n# a, b\n" + CSV,
+    "a sentence": "Chicks of Ash, Birch, Cedar, Dale, and Elm\n" + CSV,
+    "wide details": "Station,Oslo,Norway,north,coast\nBy,Ann,Lee,MET,2024\nHeight,30,m,or,so\n" + CSV,
+    "a small table": "lat,lon,height,year,run\n52.5,13.4,38,2024,1\n\n" + CSV,
+    "many details": "".join(f"setting {n},{n}\n" for n in range(30)) + CSV,
     "separator line": "sep=;\n" + FRAME.to_csv(index=False, sep=";"),
     "units": f"{HEADER}\nmm,g,,,\n{BODY}",
     "dashes": f"{HEADER}\n-,-,,,\n{BODY}",
@@ -177,6 +181,67 @@ def test_small_files(saved, content, expected):
 def test_refusals_name_the_cause(saved, content, options, message):
     with pytest.raises(InputError, match=message):
         read_table(saved(content), **options)
+
+
+def test_a_surveys_second_header_row_names_the_parts_of_a_question(saved):
+    header = "Respondent,Cycles?,Drinks,,\n,Response,Tea,Milk,Other\n"
+    rows = [f"{1000 + n},{'yn'[n % 2]},{'Tea' * (n % 2)},{'Milk' * (n % 3 > 0)},\n" for n in range(30)]
+    for n_rows, start in ((30, header), (1, header), (30, header.replace("Response", ""))):
+        frame = read_table(saved(start + "".join(rows[:n_rows])))
+        assert list(frame) == ["Respondent", "Cycles?", "Drinks - Tea", "Drinks - Milk", "Drinks - Other"]
+        assert len(frame) == n_rows
+
+
+@pytest.mark.parametrize("start", ["a,b,c\nColour?,Size?,Kind?\n", "Pets, 2020\nBy,Ann,Lee\n\na,b,c\n"])
+def test_the_header_of_a_table_without_numbers(saved, start):
+    frame = read_table(saved(start + "red,S,p\nblue,M,q\n" * 10))
+    assert (list(frame), len(frame)) == (["a", "b", "c"], 20)
+
+
+def test_repeated_names_are_made_unique(saved, capsys):
+    assert read_table(saved("a,a,a.1,a\n1,2,3,4\n")).iloc[0].to_dict() == {
+        "a": 1,
+        "a.2": 2,
+        "a.1": 3,
+        "a.3": 4,
+    }
+    assert "'a.2', 'a.3'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("write", "name"),
+    [
+        (lambda path: FRAME[["wing"]].to_stata(path), "Stata"),
+        (FRAME.to_pickle, "pickle"),
+        (FRAME.to_feather, "Feather"),
+        (lambda path: FRAME.to_json(path, orient="records", lines=True), "JSON"),
+        (lambda path: path.write_text("% By Ann, in May\n\n@RELATION birds\n@DATA\n1,2\n"), "ARFF"),
+        (lambda path: path.write_text("1 1:0.5 3:0.2 7:1\n" * 3), "LIBSVM"),
+        (lambda path: path.write_text("$FL2@(#) SPSS DATA FILE"), "SPSS"),
+        (lambda path: path.mkdir(), "folder"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named(tmp_path, write, name):
+    write(tmp_path / "table")
+    with pytest.raises(InputError, match=f"It is .*{name}"):
+        read_table(tmp_path / "table")
+
+
+def test_a_folder_of_parquet_files_is_one_table(tmp_path):
+    frame = pd.DataFrame({"x": range(12), "ok": pd.array([True] * 11 + [None]), "site": range(12)})
+    frame.to_parquet(tmp_path / "t", partition_cols=["site"])
+    (tmp_path / "t" / "_SUCCESS").touch()
+    assert_frame_equal(read_table(tmp_path / "t"), frame.astype({"site": "int32"}))
+    assert_frame_equal(pd.concat(read_blocks(tmp_path / "t", rows=5)), read_table(tmp_path / "t"))
+
+
+def test_a_mark_that_could_mean_two_things_draws_a_warning(saved):
+    path = saved('ticked,x\n1,0.5\n"1,2",1.5\n"1,10",2.5\n')
+    with pytest.warns(BroodnetWarning, match="list of codes.*'ticked'"):
+        assert read_table(path).ticked.tolist() == ["1", "1,2", "1,10"]
+    assert read_table(path, decimal=",").ticked.tolist() == [1, 1.2, 1.1]
+    with pytest.warns(BroodnetWarning, match="could mark thousands: 'people'"):
+        read_table(saved("people;town\n85.000;a\n"))
 
 
 def test_limits(saved, monkeypatch):

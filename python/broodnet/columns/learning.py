@@ -15,6 +15,7 @@ from ..data.values.numbers import parse_number
 from ..errors import InputError, InputTypeError
 from ..messages import listed, note
 from .findings import Findings
+from .identifiers import is_text_identifier
 from .ignored import Ignored, set_aside
 from .kind import Candidate, ColumnKind, Learned
 from .leakage import LeakCheck
@@ -64,15 +65,23 @@ def text_columns(roles: Roles | None) -> list[str]:
 
 
 def _learn_column(candidate: Candidate) -> Learned:
-    kinds = [KINDS[candidate.role]] if candidate.role else list(KINDS.values())
-    if candidate.role is None and isinstance(candidate.column, Coded) and candidate.column.is_declared:
-        kinds = [kind for kind in kinds if not kind.is_ordered]
-        if _look_measured(candidate.probe):
-            candidate.findings.add("declared", candidate.name)
+    kinds = [KINDS[candidate.role]] if candidate.role else _possible_kinds(candidate)
     learned = next(filter(None, (kind.learn(candidate) for kind in kinds)))
     if learned.values is not None and not learned.column.inputs():
         return set_aside(candidate, "constant")
     return learned
+
+
+def _possible_kinds(candidate: Candidate) -> list[type[ColumnKind]]:
+    """A factor is no measure, unless it holds measurements or dates and would be useless as a category."""
+    column = candidate.column
+    if not (isinstance(column, Coded) and column.is_declared):
+        return list(KINDS.values())
+    if _look_measured(candidate.probe):
+        if is_text_identifier(candidate.name, column):
+            return list(KINDS.values())
+        candidate.findings.add("declared", candidate.name)
+    return [kind for kind in KINDS.values() if not kind.is_ordered]
 
 
 def _look_measured(probe: list[object]) -> bool:

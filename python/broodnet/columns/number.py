@@ -13,7 +13,7 @@ from ..data.cells import Coded, Column
 from ..data.inference import Evidence, mark_among
 from ..data.sampling import sample
 from ..data.tags import tag_of
-from ..data.values.durations import is_sure_duration, parse_duration
+from ..data.values.durations import have_minutes_first, is_sure_duration, parse_duration
 from ..data.values.keys import LOGICALS, ZERO_PADDED
 from ..data.values.numbers import parse_numbers
 from ..data.values.units import LONGEST_UNIT, shared_unit, without_unit
@@ -40,6 +40,7 @@ class _Notation(NamedTuple):
     marks: str = ""
     unit: str = ""
     seconds_per_unit: float = 0.0
+    minutes_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Number(Measure):
     marks: str = ""  # As `Evidence.marks` gives them, for text that reads both ways, such as 1,234.
     unit: str = ""  # What stands beside each number.
     seconds_per_unit: float = 0.0  # For durations and times of day: what a plain 1 means.
+    minutes_first: bool = False  # Whether 06:20 is 380 seconds.
 
     @classmethod
     def learn(cls, candidate: Candidate) -> Learned | None:
@@ -75,14 +77,14 @@ class Number(Measure):
 
     def parse(self, column: Column, findings: Findings) -> np.ndarray:
         if isinstance(column, Coded):
-            return by_row(self.name, column, self._numbers_of(column), findings)
+            return by_row(self.name, column, self.numbers_of(column), findings)
         if column.dtype.kind != "M":
             return self._in_own_unit(column) if self.unit or self.seconds_per_unit else column
         if not np.isnat(column).all():
             raise InputError(f"Column {self.name!r} holds dates, but the model expects numbers there.")
         return np.full(len(column), np.nan)
 
-    def _numbers_of(self, coded: Coded) -> np.ndarray:
+    def numbers_of(self, coded: Coded) -> np.ndarray:
         """Each value's number, with logicals as 0 and 1."""
         cells = without_unit(coded.values, self.unit)
         parsed = parse_numbers(cells, coded.context.decimal or mark_among(cells, self.marks))
@@ -91,7 +93,7 @@ class Number(Measure):
         for index in np.flatnonzero(np.isnan(parsed)).tolist():
             cell = cells[index]
             if self.seconds_per_unit or isinstance(cell, datetime.timedelta):
-                parsed[index] = parse_duration(cell)
+                parsed[index] = parse_duration(cell, self.minutes_first)
             else:
                 parsed[index] = LOGICALS.get(str(cell).strip().lower(), math.nan)
         return parsed
@@ -127,25 +129,28 @@ class Number(Measure):
         return ", ".join(parts) + "."
 
     def to_dict(self) -> State:
-        return super().to_dict() | _Notation(self.marks, self.unit, self.seconds_per_unit)._asdict()
+        return super().to_dict() | {field: getattr(self, field) for field in _Notation._fields}
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
         if len(typed(stored["unit"], str)) > LONGEST_UNIT:
             raise ValueError("a column's unit is not valid")
-        marks = one_of(stored["marks"], "marks", _MARKS)
-        return cls(*cls._shared_fields(stored), marks, stored["unit"], finite(stored["seconds_per_unit"]))
+        return cls(
+            *cls._shared_fields(stored),
+            one_of(stored["marks"], "marks", _MARKS),
+            stored["unit"],
+            finite(stored["seconds_per_unit"]),
+            typed(stored["minutes_first"], bool),
+        )
 
 
 def _as_durations(candidate: Candidate) -> _Notation | None:
     if sum(map(is_sure_duration, candidate.probe)) <= _DURATION_SHARE * len(candidate.probe):
         return None
     coded = candidate.coded
-    parsed = np.array([parse_duration(cell) for cell in coded.values])
-    parsed[np.isnan(parsed)] = parse_numbers(
-        [coded.values[index] for index in np.flatnonzero(np.isnan(parsed))]
-    )
-    return _Notation(seconds_per_unit=1.0) if candidate.role or are_understood(coded, parsed) else None
+    notation = _Notation(seconds_per_unit=1.0, minutes_first=have_minutes_first(coded.values))
+    parsed = Number(candidate.name, None, 0.0, *notation).numbers_of(coded)
+    return notation if candidate.role or are_understood(coded, parsed) else None
 
 
 def _notation(candidate: Candidate) -> _Notation | None:

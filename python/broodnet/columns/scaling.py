@@ -45,9 +45,15 @@ def _quantile(ordered: np.ndarray, share: float) -> float:
 
 
 def shared_extremes(ordered: np.ndarray) -> tuple[float, float]:
-    """Of sorted values, the least and the most that a few rows reach: neither is one person's record."""
-    rank = min(FEWEST_SHARING - 1, (len(ordered) - 1) // 2)
-    return float(ordered[rank]), float(ordered[-rank - 1])
+    """The ends of sorted values if a few rows share them, and else points between two values further in."""
+    outer = min(FEWEST_SHARING - 1, (len(ordered) - 1) // 2)
+    inner = min(outer + 1, (len(ordered) - 1) // 2)
+
+    def end(values: np.ndarray) -> float:
+        is_shared = values[0] == values[outer]
+        return float(values[0] if is_shared else values[outer] / 2 + values[inner] / 2)
+
+    return end(ordered), end(ordered[::-1])
 
 
 def _rounded(number: float) -> float:

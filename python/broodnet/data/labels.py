@@ -1,5 +1,6 @@
 """Labels of any type as classes and integer codes. Models, confusion matrices and plots all use these."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -148,7 +149,9 @@ def as_label(cell: object) -> Label:
         return cell.decode(errors="replace")
     if isinstance(cell, str | int | float):
         return cell
-    return "" if is_missing(cell) else str(cell)
+    if is_missing(cell):
+        return ""
+    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime.datetime) else str(cell)
 
 
 def label_text(label: object) -> str:

@@ -53,7 +53,8 @@ def _column(column: State) -> State:
     if column["role"] == "number":
         # A point was also the mark of a column that had come as numbers, and so says nothing.
         marks = {".": "", ",": ",."}[column["notation"][:1]]
-        return column | {"marks": marks, "unit": column["notation"][1:], "seconds_per_unit": 0.0}
+        no_durations = {"seconds_per_unit": 0.0, "minutes_first": False}
+        return column | {"marks": marks, "unit": column["notation"][1:]} | no_durations
     if column["role"] == "date":
         separators = "" if column["notation"] == "unknown" else "-/. "
         return column | {

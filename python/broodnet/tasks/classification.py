@@ -142,7 +142,7 @@ class Classification(Task):
 
     @property
     def positive_class(self) -> Label | None:
-        return None if self.positive is None else self.classes.labels.tolist()[self.positive]
+        return None if self.positive is None else self.classes.originals.tolist()[self.positive]
 
     def with_threshold(
         self,

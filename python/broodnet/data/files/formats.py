@@ -18,7 +18,7 @@ _OTHER_FORMATS = {
     "an Access database": rb"\0\x01\0\0Standard (Jet|ACE)",
     "a dBase file": rb"[\x03\x30\x83][\0-\xff][\x01-\x0c][\x01-\x1f].{3}\0",
     "a Feather or Arrow file": rb"ARROW1|FEA1[^ -~]|\xff{4}",
-    "an ORC file": rb"ORC[^\t -~]",
+    "an ORC file": rb"ORC.{0,40}[\0-\x08]",
     "an Avro file": rb"Obj\x01",
     "an SPSS file": rb"\$FL[23]",
     "a Stata file": rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\0",

@@ -104,7 +104,15 @@ class _Body:
             return False
         n_boxes = sum(list(keys) == [key_of(row[position])] for position, keys in self._categories.items())
         lacks_identity = not row[0] and 0 in self._always_filled and 0 not in self._categories
-        return len(choices) >= _FEWEST_NOVEL_CELLS or (lacks_identity and len(choices) + n_boxes > 1)
+        n_closed = sum(list(keys.values()).count(1) == 1 for keys in choices.values())  # No other is rare.
+        return n_closed >= _FEWEST_NOVEL_CELLS or (lacks_identity and len(choices) + n_boxes > 1)
+
+    def may_be_names(self, row: Row) -> bool:
+        """Like `is_caption`, but also for a table without numbers."""
+        if self._measured or self._n_rows < _FEWEST_BODY_ROWS:
+            return self.is_caption(row)
+        counts = [keys[key_of(row[position])] for position, keys in self._categories.items()]
+        return len(counts) > 1 and max(counts) <= 1
 
     def has_words_for_numbers(self, row: Row) -> bool:
         return not all(map(is_value, self._over_measures(row)))
@@ -131,6 +139,7 @@ class _Body:
 def find_layout(rows: list[Row], header: bool | None) -> Layout:
     """`rows` are the first of a file; `header` is the user's word on whether names come first."""
     tidied = cache(tidy)  # Cells repeat, above all in wide tables.
+    written = rows
     rows = [list(map(tidied, row)) for row in rows]
     used = [index for index, row in enumerate(rows) if any(row)]
     if not used:
@@ -151,8 +160,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         return _filled(row) <= usual_fill / 2
 
     candidates = [index for index in used if not is_title(rows[index])]
-    first = rows[candidates[0]]
-    body = _Body([rows[index] for index in candidates[1:] if rows[index] != first])
+    body = _body_of(rows, candidates)
 
     def layout_of(names: Row, chosen: int, block: list[int]) -> Layout:
         width = max(usual_length, _reach(names))
@@ -163,7 +171,9 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
 
     if header is not False and (survey := _survey_rows(rows, used, body)):
         return layout_of(survey_names(*(rows[index] for index in survey)), survey[0], survey)
-    candidates = _after_preamble(rows, lengths, candidates, body)
+    if (after := _after_preamble(rows, written, candidates, body)) != candidates:
+        candidates = after
+        body = _body_of(rows, candidates)
     captions = [index for index in candidates[:_MOST_CAPTION_ROWS] if body.is_caption(rows[index])]
     if header is None:
         second_row_of_names = body.is_varied and not set(candidates[1:2]).isdisjoint(captions)
@@ -186,6 +196,11 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     return layout_of(names, chosen, block)
 
 
+def _body_of(rows: list[Row], candidates: list[int]) -> _Body:
+    first = rows[candidates[0]]
+    return _Body([rows[index] for index in candidates[1:] if rows[index] != first])
+
+
 def _survey_rows(rows: list[Row], used: list[int], body: _Body) -> list[int]:
     """The two header rows of a survey's export, if the file starts with them."""
     if len(used) < 2 or not rows[used[0]][0] or any(map(is_value, rows[used[0]][:_VOTING_COLUMNS])):
@@ -197,14 +212,15 @@ def _survey_rows(rows: list[Row], used: list[int], body: _Body) -> list[int]:
     return used[:2] if is_survey else []
 
 
-def _after_preamble(rows: list[Row], lengths: list[int], candidates: list[int], body: _Body) -> list[int]:
+def _after_preamble(rows: list[Row], written: list[Row], candidates: list[int], body: _Body) -> list[int]:
     """Details such as "Exported,2024-05-01" may come before the captions: names, groups of names or units."""
+    lengths = list(map(len, written))
     usual_length = Counter(lengths[index] for index in candidates).most_common(1)[0][0]
     start = 0
     n_like_data = 0
     for place, index in enumerate(candidates[:-1]):
         row = rows[index]
-        if not body.is_caption(row):
+        if not body.may_be_names(row):
             n_like_data += lengths[index] == usual_length and not body.has_words_for_numbers(row)
             if n_like_data > _MOST_CAPTION_ROWS:
                 break
@@ -213,13 +229,20 @@ def _after_preamble(rows: list[Row], lengths: list[int], candidates: list[int], 
             continue
         above = candidates[place - 1]
         is_set_off = above < index - 1 and candidates[place + 1] == index + 1
-        if not is_set_off and lengths[above] == lengths[index] and body.is_caption(rows[above]):
+        is_prose = _is_prose(written[above]) and not _is_prose(written[index])
+        is_alike = lengths[above] == lengths[index] and body.may_be_names(rows[above])
+        if is_alike and not (is_set_off or is_prose):
             continue  # One header in several rows.
         is_fullest = all(_filled(rows[each]) < _filled(row) for each in candidates[:place])
         are_names = len(set(row) - {""}) == _filled(row) >= usual_length - 1
         if is_fullest or (are_names and (is_set_off or not n_like_data)):
             start = place
     return candidates[start:]
+
+
+def _is_prose(written: Row) -> bool:
+    """A sentence has a space after each of its commas."""
+    return all(cell.startswith(" ") for cell in written[1:])
 
 
 def _is_sparse_data(row: Row) -> bool:

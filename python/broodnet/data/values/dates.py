@@ -21,7 +21,8 @@ _MONTHS = {name[:n]: month for month, name in enumerate(_NAMES.split(), 1) for n
 _DAY = re.compile(
     r"(\d{1,4}|[a-z]{3,9})([-/ ]|[.년年] ?)(\d\d?|[a-z]{3,9})(?:[-/ ]|[.,월月] ?)(\d{1,4})[.일日]?", re.ASCII
 )
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)(z?))?", re.ASCII)
+_PACKED_DAY = re.compile(r"(\d{4})(\d\d|[a-z]{3})(\d\d)", re.ASCII)
+_PACKED_TIME = re.compile(r"(\d{8})[t_ ]?(\d\d)(\d\d)(\d\d)(z?)", re.ASCII)
 # A month without a day, which stands for its first. Excel writes May-24.
 _MONTH = re.compile(
     r"((?:19|20)\d\d)[-/](\d\d)|(\d\d?|[a-z]{3,9})[-/ ]((?:19|20)\d\d)|([a-z]{3,9})-(\d\d)", re.ASCII
@@ -127,8 +128,8 @@ def _read(cell: object, first_year: int, home: str) -> _Date:
     text = key_of(cell)
     if len(text) > _LONGEST:
         return _NO_DATE
-    if match := _COMPACT.fullmatch(text):
-        text = match.expand(r"\1-\2-\3 \4:\5:\6\7" if match[4] else r"\1-\2-\3")
+    if match := _PACKED_TIME.fullmatch(text):
+        text = match.expand(r"\1 \2:\3:\4\5")
     match = _TIME.search(text) if ":" in text else None
     if not match:
         return _read_day(text, first_year)
@@ -168,6 +169,8 @@ def _read_day(text: str, first_year: int) -> _Date:
         by_day = _midnight(third, second, first, first_year)
         by_month = _midnight(third, first, second, first_year)
         return by_day, by_month, math.nan, _short(third), ord(separator[0])
+    if match := _PACKED_DAY.fullmatch(text):
+        return _in_one_order(match[1], match[2], match[3], first_year)
     if match := _QUARTER.fullmatch(text):
         return _in_one_order(match[1], str(3 * int(match[2]) - 2), "1", first_year)
     if (bare := " ".join(_WEEKDAY.sub(" ", text).split()).strip(",")) != text:
@@ -184,7 +187,7 @@ def _read_words(text: str, first_year: int) -> _Date:
     from dateutil import parser
 
     try:
-        day = parser.parse(text, datetime.datetime(4, 1, 1), ignoretz=True)
+        day = parser.parse(text, default=datetime.datetime(4, 1, 1), ignoretz=True)
     except (ValueError, OverflowError):
         return _NO_DATE
     # dateutil's century would change with today's date.

@@ -16,6 +16,12 @@ _COMMON_ZONES = """
     Australia/Sydney Australia/Adelaide Australia/Perth Pacific/Auckland Africa/Johannesburg Africa/Lagos
     Africa/Nairobi Africa/Maputo America/Santiago America/Sao_Paulo
 """
+# The zone database has none of these.
+_MORE_ABBREVIATIONS = {
+    "ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver", "PT": "America/Los_Angeles",
+    "BRT": "-03", "ART": "-03", "COT": "-05", "PET": "-05", "TRT": "+03", "GST": "+04", "ICT": "+07",
+    "SGT": "+08", "MYT": "+08", "PHT": "+08", "UT": "UTC",
+}  # fmt: skip
 _WINTER_AND_SUMMER = (datetime.datetime(2020, 1, 15), datetime.datetime(2020, 7, 15))
 _EPOCH = datetime.datetime(1970, 1, 1)
 _STEP = 900  # Clocks change on a quarter of an hour.
@@ -55,7 +61,7 @@ def written_offset(text: str, local_seconds: float, home: str = "") -> float:
     """For +09:00, EST or Asia/Seoul after a time; else NaN. `home` has first claim to an abbreviation."""
     if (offset := _abbreviations(home).get(text.upper())) is not None:
         return offset
-    zone = find_zone(text)
+    zone = find_zone(_MORE_ABBREVIATIONS.get(text.upper(), text))
     if zone is None:
         return math.nan
     return _offset((_EPOCH + datetime.timedelta(seconds=local_seconds)).replace(tzinfo=zone))
