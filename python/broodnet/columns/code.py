@@ -29,7 +29,7 @@ class Subject(ColumnKind):
         category, values = Category.learn(candidate)
         if not isinstance(category, Category):
             return Learned(category, values)
-        return Learned(cls(candidate.name, category), values)
+        return Learned(cls(candidate.name, category.concealed()), values)
 
     @cached_property
     def _blank(self) -> int:

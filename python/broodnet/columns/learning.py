@@ -10,36 +10,47 @@ from ..data.cells import Coded
 from ..data.inference import Evidence, table_lead
 from ..data.names import loose_name
 from ..data.table import Table
+from ..data.values.dates import is_date
+from ..data.values.numbers import parse_number
 from ..errors import InputError, InputTypeError
 from .findings import Findings
+from .identifiers import is_text_identifier
 from .ignored import Ignored, set_aside
 from .kind import Candidate, ColumnKind, Learned
 from .leakage import LeakCheck
+from .oddities import Gaps
 from .schema import KINDS, Schema
 
 Roles = Mapping[str | int, str]
+
+_MANY_MEASURED = 20
 
 
 def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -> Schema:
     """`strata` are the rows' classes, or ranges of their target."""
     chosen = _chosen_roles(roles, table)
-    findings = Findings()
+    findings = Findings(names_rows=False)
     leaks = LeakCheck(strata)
     lead = cache(lambda: _table_lead(table))
+    marks = table.origin.marks if table.origin else {}
     columns: list[ColumnKind] = []
+    empty_rows = {}
     for position, name in enumerate(table.names):
         if chosen.get(name) == Ignored.role:
             columns.append(Ignored(name, "asked"))  # Its cells are not looked at, whatever they hold.
             continue
-        candidate = Candidate(name, table.column(position), chosen.get(name), table.names, lead, Findings())
+        candidate = Candidate(
+            name, table.column(position), chosen.get(name), table.names, lead, Findings(), marks.get(name, "")
+        )
         column, values = _learn_column(candidate)
         columns.append(column)
         if values is not None:
             findings.include(candidate.findings)
+            empty_rows[name] = column.empty_rows(candidate, values)
             if leaks.gives_label_away(values, column.is_ordered):
                 findings.add("leak", name)
     findings.warn()
-    return Schema(columns, table.has_names)
+    return Schema(columns, table.has_names, Gaps.learn(empty_rows, table.n_rows))
 
 
 def text_columns(roles: Roles | None) -> list[str]:
@@ -50,11 +61,29 @@ def text_columns(roles: Roles | None) -> list[str]:
 
 
 def _learn_column(candidate: Candidate) -> Learned:
-    kinds = [KINDS[candidate.role]] if candidate.role else KINDS.values()
+    kinds = [KINDS[candidate.role]] if candidate.role else _possible_kinds(candidate)
     learned = next(filter(None, (kind.learn(candidate) for kind in kinds)))
     if learned.values is not None and not learned.column.inputs():
         return set_aside(candidate, "constant")
     return learned
+
+
+def _possible_kinds(candidate: Candidate) -> list[type[ColumnKind]]:
+    """A factor is no measure, unless it holds measurements or dates and would be useless as a category."""
+    column = candidate.column
+    if not (isinstance(column, Coded) and column.is_declared):
+        return list(KINDS.values())
+    if _look_measured(candidate.probe):
+        if is_text_identifier(candidate.name, column):
+            return list(KINDS.values())
+        candidate.findings.add("declared", candidate.name)
+    return [kind for kind in KINDS.values() if not kind.is_ordered]
+
+
+def _look_measured(probe: list[object]) -> bool:
+    """As a reader's strings-as-factors leaves them. Whole numbers are likelier to be codes."""
+    n_measured = sum(parse_number(cell) % 1 > 0 or is_date(cell) for cell in probe)
+    return n_measured > _MANY_MEASURED
 
 
 def _table_lead(table: Table) -> int:

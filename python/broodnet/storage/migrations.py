@@ -46,7 +46,8 @@ def _to_format_3(state: State) -> State:
     }
     return {
         "settings": state["options"],
-        "schema": fitted["schema"] | {"columns": list(map(_column, fitted["schema"]["columns"]))},
+        "schema": fitted["schema"]
+        | {"columns": list(map(_column, fitted["schema"]["columns"])), "gaps": None},
         "task": task,
         "ensemble": ensemble | {"splits": splits, "branches": []},
         "held_out": held_out,
@@ -57,10 +58,23 @@ def _to_format_3(state: State) -> State:
 
 
 def _column(column: State) -> State:
+    if column.get("scale"):
+        column = column | {"scale": column["scale"] | {"low": -1e300, "high": 1e300}}
     if column["role"] == "number":
-        return column | {"decimal": column["notation"][:1], "unit": column["notation"][1:]}
+        # A point was also the mark of a column that had come as numbers, and so says nothing.
+        marks = {".": "", ",": ",."}[column["notation"][:1]]
+        no_durations = {"seconds_per_unit": 0.0, "minutes_first": False}
+        return column | {"marks": marks, "unit": column["notation"][1:]} | no_durations
     if column["role"] == "date":
-        return column | {"order": column["notation"]}
+        separators = "" if column["notation"] == "unknown" else "-/. "
+        return column | {
+            "order": column["notation"],
+            "separators": separators,
+            "first_year": 1969,
+            "zone": "UTC",
+        }
+    if column["role"] == "category":
+        return column | {"hashed": {"digests": [], "salt": "", "widths": []}}
     return column
 
 
