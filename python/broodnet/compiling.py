@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Without Numba's runtime (`_nrt`) a kernel can't allocate, and counts no references to its arrays.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_ENGINE = "its engine for this machine (10 to 15 s)"
 
 
 def kernel(function: Callable[..., object]) -> "Dispatcher":
@@ -39,7 +40,7 @@ def inline_kernel(function: Callable[..., object]) -> "Dispatcher":
     return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
-def entry_point(function: Callable[..., object], signature: "Signature") -> "Dispatcher":
+def entry_point(function: Callable[..., object], signature: "Signature", what: str = _ENGINE) -> "Dispatcher":
     """Compile a function for Python to call, or load it from the cache."""
     dispatcher = numba.njit(function, **_OPTIONS)
     folder = _cache_folder(Path(inspect.getfile(function)).parent)
@@ -52,7 +53,9 @@ def entry_point(function: Callable[..., object], signature: "Signature") -> "Dis
         remark = (
             f"Later runs can't reuse it: set BROODNET_CACHE to a folder that, unlike {folder}, is writable."
         )
-    with event.install_listener("numba:compile", _Announcer(dispatcher, remark)):
+    with event.install_listener(
+        "numba:compile", _Announcer(dispatcher, f"broodnet is compiling {what}. {remark}")
+    ):
         try:
             dispatcher.compile(signature)
         except OSError:
@@ -114,7 +117,7 @@ class _Announcer(event.Listener):
 
     def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"] is self.dispatcher:
-            note(f"broodnet is compiling its engine for this machine (10 to 15 s). {self.remark}")
+            note(self.remark)
 
     def on_end(self, ended: event.Event) -> None:
         pass

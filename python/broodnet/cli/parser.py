@@ -7,7 +7,7 @@ from .. import __version__
 from ..arguments import suggestion
 
 READING = ("text", "header", "separator", "decimal", "encoding", "sheet", "day_first")
-_ROLES = ("number", "category", "date", "text", "subject", "ignore")
+_ROLES = ("number", "category", "date", "text", "code", "subject", "ignore")
 _EXAMPLES = {
     "train": "broodnet train train.csv --target breeds --out chicks.brood --report report.html",
     "predict": "broodnet predict chicks.brood new.csv > predictions.csv",

@@ -15,10 +15,10 @@ from .number import Number
 
 
 @dataclass(frozen=True)
-class Subject(ColumnKind):
-    """A category in which new values are expected. A `number` gives its size to the networks too."""
+class Code(ColumnKind):
+    """A category in which new values are no surprise. A `number` gives their size to the networks too."""
 
-    role = "subject"
+    role = "code"
     keeps_text = True
     name: str
     category: Category
@@ -29,7 +29,7 @@ class Subject(ColumnKind):
         category, values = Category.learn(candidate)
         if not isinstance(category, Category):
             return Learned(category, values)
-        return Learned(cls(candidate.name, category.concealed()), values)
+        return Learned(cls(candidate.name, category), values)
 
     @cached_property
     def _blank(self) -> int:
@@ -43,15 +43,24 @@ class Subject(ColumnKind):
         )
 
     def inputs(self) -> list[Input]:
-        return [*(self.number.inputs() if self.number else []), *self.category.inputs()]
+        return [
+            *(self.number.inputs() if self.number else []),
+            Input(self.name, "code", len(self.category.levels)),
+        ]
 
     def encode(self, values: np.ndarray) -> list[np.ndarray]:
         return [*(self.number.encode(values[:, 0]) if self.number else []), values[:, -1]]
 
+    def check(self, values: np.ndarray, findings: Findings) -> None:
+        if self.number:
+            self.number.check(values[:, 0], findings)
+
+    def grid(self, column: Column, points: int) -> np.ndarray:
+        return (self.number or self.category).grid(column, points)
+
     def describe(self, with_values: bool = True) -> str:
-        count = self.category.inputs()[0].levels
-        also = " It is also used as a number." if self.number else ""
-        return f"Names whom a row is about. It helps only for the {count:,} that training had.{also}"
+        as_category = f"A code with {len(self.category.levels):,} values, each with its own effect."
+        return f"{self.number.describe(with_values)} {as_category}" if self.number else as_category
 
     def to_dict(self) -> State:
         return {"category": self.category.to_dict(), "number": self.number and self.number.to_dict()}
@@ -60,3 +69,21 @@ class Subject(ColumnKind):
     def from_dict(cls, stored: State) -> Self:
         category = Category.from_dict(stored["category"])
         return cls(category.name, category, stored["number"] and Number.from_dict(stored["number"]))
+
+
+class Subject(Code):
+    """The model file holds these values only as hashes."""
+
+    role = "subject"
+
+    @classmethod
+    def learn(cls, candidate: Candidate) -> Learned:
+        column, values = super().learn(candidate)
+        if isinstance(column, Subject):
+            column = cls(column.name, column.category.concealed())
+        return Learned(column, values)
+
+    def describe(self, with_values: bool = True) -> str:
+        count = len(self.category.levels)
+        also = " It is also used as a number." if self.number else ""
+        return f"Names whom a row is about. It helps only for the {count:,} that training had.{also}"

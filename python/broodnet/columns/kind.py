@@ -20,10 +20,11 @@ _PROBED_VALUES = 50
 
 @dataclass(frozen=True)
 class Input:
-    """One column of the matrix. `kind` is "number", "flag" or "code".
+    """One column of the matrix. `kind` is "number", "flag", "code", "key" or "evidence".
 
     A code has `levels`. A number with a `scale` is centred, scaled and softly clipped.
     An input that marks the empty cells has the value `empty` there.
+    No network reads a key. Evidence is what a text adds to the output `unit`.
     """
 
     column: str
@@ -31,6 +32,7 @@ class Input:
     levels: int = 0
     scale: Scale | None = None
     empty: int | None = None
+    unit: int = 0
 
 
 @dataclass

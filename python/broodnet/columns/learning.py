@@ -28,7 +28,7 @@ _MANY_MEASURED = 20
 
 def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -> Schema:
     """`strata` are the rows' classes, or ranges of their target."""
-    chosen = _chosen_roles(roles, table)
+    chosen = chosen_roles(roles, table)
     findings = Findings(names_rows=False)
     leaks = LeakCheck(strata)
     lead = cache(lambda: _table_lead(table))
@@ -91,7 +91,7 @@ def _table_lead(table: Table) -> int:
     return table_lead(Evidence.of(column) for column in columns if isinstance(column, Coded))
 
 
-def _chosen_roles(roles: Roles | None, table: Table) -> dict[str, str]:
+def chosen_roles(roles: Roles | None, table: Table) -> dict[str, str]:
     if roles is None:
         return {}
     if not isinstance(roles, Mapping):

@@ -11,7 +11,7 @@ from ..data.table import Table, as_table
 from ..errors import InputError
 from ..storage.checks import texts, typed
 from .category import Category
-from .code import Subject
+from .code import Code, Subject
 from .date import Date
 from .findings import Findings
 from .ignored import Ignored
@@ -20,16 +20,19 @@ from .measure import Measure
 from .number import Number
 from .oddities import Gaps, OddRows
 from .scaling import FEWEST_FOR_SHIFT, HUGE, squash
+from .text import Text
 
 # By role. A column without one is offered to each in turn, and a category takes whatever is left.
-KINDS: dict[str, type[ColumnKind]] = {kind.role: kind for kind in (Date, Number, Category, Subject, Ignored)}
+KINDS: dict[str, type[ColumnKind]] = {
+    kind.role: kind for kind in (Date, Number, Text, Category, Code, Subject, Ignored)
+}
 
 # A block of float64 and its temporaries stay in the processor's cache.
 _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 2**16, 2048
 
 
 class Schema:
-    """The matrix holds the scaled numbers, then the other numbers and flags, then the codes.
+    """The matrix holds the scaled numbers, the other numbers and flags, the codes, and the texts' evidence.
 
     Within each part the columns go by name, so that their order in a table plays no part.
     """
@@ -113,7 +116,17 @@ class Schema:
     @property
     def marks(self) -> dict[str, str]:
         """For each column of numbers, how training wrote decimals and thousands."""
-        return {column.name: column.marks for column in self._used if isinstance(column, Number)}
+        numbers = (column.number if isinstance(column, Code) else column for column in self._used)
+        return {column.name: column.marks for column in numbers if isinstance(column, Number)}
+
+    @property
+    def texts(self) -> list[Text]:
+        return [column for column in self._used if isinstance(column, Text)]
+
+    @property
+    def n_fixed_inputs(self) -> int:
+        """Those that come first and are the same whichever rows were learned from: all but the evidence."""
+        return sum(each.kind != "evidence" for each in self.inputs)
 
     def set_aside(self, *reasons: str) -> list[str]:
         ignored = (column for column in self.columns.values() if isinstance(column, Ignored))
@@ -158,4 +171,4 @@ class Schema:
 def _part_of(each: Input) -> int:
     if each.scale:
         return 0
-    return 2 if each.kind == "code" else 1
+    return {"code": 2, "evidence": 3}.get(each.kind, 1)

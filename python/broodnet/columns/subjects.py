@@ -12,22 +12,23 @@ from ..data.cells import as_coded
 from ..data.sampling import some_rows
 from ..data.table import Table
 from .category import Category
-from .code import Subject
+from .code import Code, Subject
 from .findings import Findings
 from .identifiers import says_identifier, words_of
 from .kind import Candidate, ColumnKind
 from .number import Number
 from .recurrence import Recurrence
 from .schema import Schema
+from .text import Text
 
-_WHO = (
-    r"patient|pat|pt|subject|subj|participant|person|individual|respondent|volunteer|donor|customer|cust|client"
-    r"|user|member|student|pupil|child|employee|worker|speaker|author|player|driver|borrower|household|family"
-    r"|animal|mouse|rat|cow|chick|account|device|machine|환자|고객|회원|학생|사용자|대상자|피험자"
+_PERSON = (
+    r"patient|subject|subj|participant|person|individual|respondent|volunteer|donor|customer|client|user|student"
+    r"|pupil|employee|speaker|player|borrower|household|animal|mouse|rat|cow|chick|환자|고객|회원|학생|사용자|대상자|피험자"
 )
+_WHO = rf"{_PERSON}|pat|pt|cust|member|child|worker|author|driver|family|account|device|machine"
 _TAG = r"id|no|nr|nbr|num|number|code|key|name|번호|아이디"
 _NAMES_A_SUBJECT = re.compile(rf"(.* )?({_WHO}) ?({_TAG})|id (of )?({_WHO})|id|pid|uid|sid|mrn|usubjid")
-_MAY_NAME_A_SUBJECT = re.compile(_WHO)
+_MAY_NAME_A_SUBJECT = re.compile(_PERSON)
 
 # How many subjects it takes: by a name that leaves no doubt, by a bare noun, and by behaviour.
 _FEWEST_IF_NAMED, _FEWEST_IF_NOUN, _FEWEST = 5, 10, 20
@@ -39,6 +40,7 @@ _MOST_ROWS_EACH, _STRONG_LIKENESS, _MOSTLY_RECURRING = 16, 0.2, 0.6
 _LEAST_BREADTH, _SURE_BREADTH = 2, 4
 _MOST_SEARCHED_NUMBERS = 300  # In a wider table, some column would pass by chance.
 _FEWEST_ATTRIBUTES = 2
+_FEWEST_CODES, _ERRORS_OF_A_CODE = 12, 4  # A network's bins tell fewer values apart anyway.
 _ROUNDING = 1.25  # For subjects of unequal size.
 _SERIAL_SPAN = 2  # Serial numbers span at most this many times their count.
 # The rows that are looked at grow with the root of the table's, which keeps the number of pairs.
@@ -122,10 +124,10 @@ def repeating_columns(schema: Schema, sample: Sample) -> Iterator[Repeating]:
         column = schema.columns[name]
         place = places[0]
         recurs = n_values[place] >= _FEWEST_IF_NAMED and recurring_shares[place] >= _LEAST_RECURRING_IF_NAMED
-        if recurs and isinstance(column, Number | Category):
+        if recurs and isinstance(column, Number | Category | Text):
             repeating = Repeating(column, sample.matrix[:, place], sample)
-            is_searched = isinstance(column, Category) or len(n_values) <= _MOST_SEARCHED_NUMBERS
-            recurs_often = n_values[place] >= _FEWEST and recurring_shares[place] >= _LEAST_RECURRING
+            is_searched = not isinstance(column, Number) or len(n_values) <= _MOST_SEARCHED_NUMBERS
+            recurs_often = n_values[place] >= _FEWEST_CODES and recurring_shares[place] >= _LEAST_RECURRING
             if (is_searched and recurs_often) or repeating.is_named:
                 yield repeating
     for name in schema.set_aside("identifier"):
@@ -148,16 +150,34 @@ def find_subject(columns: list[Repeating], originals: Callable[[], np.ndarray]) 
 
 def as_subject(found: Repeating, table: Table) -> ColumnKind:
     """What may be a quantity stays one too. Serial numbers would only tell a subject's place in the file."""
+    return _relearned(Subject, found, table, keeps_number=not (found.is_named or found.is_serial))
+
+
+def find_codes(
+    columns: list[Repeating], table: Table, originals: Callable[[], np.ndarray]
+) -> list[ColumnKind]:
+    """Whole numbers whose labels jump from one value to the next, as with postcodes, become codes too."""
+
+    def is_code(column: Repeating) -> bool:
+        recurrence = column.recurrence
+        is_rough = recurrence.standard_errors(recurrence.roughness) > _ERRORS_OF_A_CODE
+        return is_rough and recurrence.breadth > _LEAST_BREADTH and not column.is_measured
+
+    numbers = [each for each in columns if isinstance(each.column, Number)]
+    return [
+        _relearned(Code, each, table, keeps_number=True)
+        for each in numbers
+        if is_code(each) and is_code(each.take(originals()))
+    ]
+
+
+def _relearned(kind: type[Code], found: Repeating, table: Table, keeps_number: bool) -> ColumnKind:
     name = found.column.name
     cells = table.column(table.names.index(name))
-    subject = Subject.learn(Candidate(name, cells, Subject.role, table.names, lambda: 0, Findings())).column
-    if (
-        isinstance(subject, Subject)
-        and isinstance(found.column, Number)
-        and not (found.is_named or found.is_serial)
-    ):
-        return replace(subject, number=found.column)
-    return subject
+    column = kind.learn(Candidate(name, cells, kind.role, table.names, lambda: 0, Findings())).column
+    if keeps_number and isinstance(column, Code) and isinstance(found.column, Number):
+        return replace(column, number=found.column)
+    return column
 
 
 def _is_subject_by_name(column: Repeating) -> bool:
@@ -186,6 +206,8 @@ def _is_subject_by_behaviour(column: Repeating) -> bool:
         return False
     if recurrence.breadth < _LEAST_BREADTH or (recurrence.has_long_tail and not recurrence.comes_in_runs):
         return False
+    if isinstance(column.column, Text):
+        return recurrence.comes_in_runs and recurrence.has_even_sizes
     is_small = recurrence.usual_size <= _MOST_ROWS_EACH
     n_attributes = recurrence.count_attributes(column.sample.matrix) - 1
     if isinstance(column.column, Number):

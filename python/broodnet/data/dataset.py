@@ -38,6 +38,11 @@ class Dataset:
     def names(self) -> Sequence[str]:
         return self._table.names
 
+    @property
+    def row_size(self) -> int:
+        """In cells. A long text counts as several."""
+        return len(self.names)
+
     def with_text(self, names: Iterable[str]) -> Self:
         """The same rows, with these columns as they were written: a file's 007 stays a code."""
         return self

@@ -19,6 +19,7 @@ from .origin import Origin
 from .table import Table, as_table
 
 MOST_CELLS_IN_MEMORY = 20_000_000
+_CELL_BYTES = 32
 # How much of the parsed cells is kept, so that files are parsed once; and by a caller that streams.
 _KEPT_BYTES, _KEPT_BYTES_IN_A_STREAM = 2**29, 2**25
 
@@ -33,7 +34,7 @@ class FileDataset(Dataset):
         self._stated = decimal, day_first
         self._is_for_prediction = False
         self.n_rows = sum(file.n_rows for file in files)
-        self.fits_in_memory = self.n_rows * len(files[0].names) <= MOST_CELLS_IN_MEMORY
+        self.fits_in_memory = self.n_rows * self.row_size <= MOST_CELLS_IN_MEMORY
         self._source = None
         self._verbose = verbose
         self._has_spoken = False
@@ -50,6 +51,11 @@ class FileDataset(Dataset):
             files.append(open_file(path, options, kept_bytes=kept_bytes, verbose=verbose))
             kept_bytes -= files[-1].kept_bytes
         return cls(files, verbose, options.decimal, day_first)
+
+    @property
+    def row_size(self) -> int:
+        by_bytes = sum(file.n_bytes for file in self.files) // max(1, self.n_rows * _CELL_BYTES)
+        return max(len(self.files[0].names), by_bytes)
 
     @property
     def names(self) -> Sequence[str]:

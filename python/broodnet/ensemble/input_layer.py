@@ -18,6 +18,7 @@ _SAMPLE_ROWS, _SAMPLE_CELLS, _FEWEST_SAMPLED = 20_000, 4_000_000, 500
 _RAMPS_IN_ALL, _CURVES_IN_ALL, _ONE_HOT_IN_ALL = 4096, 256, 4096
 _MOST_ONE_HOT, _EMBEDDING = 32, 4
 _MOST_WHITENED = 48
+_MOST_EVIDENCE = 16  # For more outputs, a hidden layer would only blur what the texts say.
 # The schema's numbers lie within 3 of zero.
 _NO_BOUND = 1000.0
 _FEWEST_BINS, _FEWEST_CURVES = 4, 2
@@ -68,7 +69,8 @@ class InputProfile:
         self.columns = np.ascontiguousarray(x[rows].T)
         self.means = self.columns.mean(axis=1)
         self.spreads = self.columns.std(axis=1)
-        self.numbers = [place for place, each in enumerate(inputs) if each.kind != "code"]
+        self.numbers = [place for place, each in enumerate(inputs) if each.kind in ("number", "flag")]
+        self.evidence = [place for place, each in enumerate(inputs) if each.kind == "evidence"]
         self.counts = {
             place: np.bincount(self.columns[place].astype(np.intp) + 1, minlength=each.levels + 1)[1:]
             for place, each in enumerate(inputs)
@@ -84,9 +86,12 @@ class InputProfile:
         profile.counts = {place: counts for place, counts in self.counts.items() if place not in hidden}
         return profile
 
-    @property
-    def is_empty(self) -> bool:
-        return not (self.numbers or self.counts)
+    def summed_evidence(self) -> np.ndarray:
+        """Terms that add up the text columns' evidence for each output."""
+        places = sorted(self.evidence, key=lambda place: self.inputs[place].unit)
+        return _terms(
+            len(places), target=[self.inputs[place].unit for place in places], source=places, slope=1
+        )
 
     def _common_levels(self, place: int) -> int:
         """How many levels of a category every member learns. The schema numbers them from the commonest."""
@@ -105,6 +110,8 @@ class InputProfile:
         """The terms of the `Encoding` layer, and their first weights."""
         parts = [self._number(place, view) for place in self.numbers]
         parts += [self._category(place, view, rng) for place in self.counts]
+        if self.evidence and self.inputs[self.evidence[-1]].unit < _MOST_EVIDENCE:
+            parts.append(self._evidence())
         varied = [p for p in self.numbers if self.spreads[p] > _LEAST_WHITENED_SPREAD]
         varied = [p for p in varied if self.inputs[p].kind == "number"]
         if view.whitened and 1 < len(varied) <= _MOST_WHITENED:
@@ -162,6 +169,13 @@ class InputProfile:
         width = min(_EMBEDDING, self._most_one_hot)
         terms = _terms(width, target=np.arange(width), source=place, levels=levels)
         return _Part(terms, spread * rng.standard_normal(width * levels))
+
+    def _evidence(self) -> _Part:
+        terms = self.summed_evidence()
+        terms["origin"] = self.means[terms["source"]]
+        spread = np.sqrt((self.spreads[self.evidence] ** 2).sum() / (terms["target"][-1] + 1))
+        terms["slope"] = _NUMBER_SPREAD / max(spread, _LEAST_INPUT_SPREAD)
+        return _Part(terms, np.ones(len(terms)))
 
     def _whitened(self, places: list[int]) -> _Part:
         means = self.means[places]

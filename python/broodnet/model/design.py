@@ -1,21 +1,22 @@
 """How the training rows hang together: copies, subjects and time."""
 
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..columns.clock import Clock, date_clocks
 from ..columns.code import Subject
-from ..columns.ignored import Ignored
 from ..columns.schema import Schema
-from ..columns.subjects import Repeating, Sample, as_subject, find_subject, repeating_columns
 from ..data.matrix import Matrix
+from ..ensemble.options import TrainingOptions
 from ..errors import InputError
 from ..validation.copies import find_copies
-from ..validation.groups import codes_by_row, renumbered, with_missing_apart
-from ..validation.split import Split
-from .checksums import row_checksums
+from ..validation.forward import forward_splits
+from ..validation.groups import joined
+from ..validation.own_folds import own_splits
+from ..validation.split import Split, random_splits
+from .grouping import Grouping
+from .settings import Settings
 from .training_data import TrainingData
 
 
@@ -23,65 +24,82 @@ from .training_data import TrainingData
 class Design:
     """The arrays are by the matrix's rows."""
 
-    copies: np.ndarray | None = None
-    groups: np.ndarray | None = None
-    group_name: str | None = None
-    subject_place: int | None = None  # Of the subject's code among the inputs.
-    known_subjects_lead: bool = False
-    clock: Clock | None = None  # Validation follows it.
-    possible_clocks: list[Clock] = field(default_factory=list)
-    own_splits: list[Split] | None = None
+    copies: np.ndarray | None
+    groups: np.ndarray | None
+    apart: np.ndarray | None  # Both together. No such group is both learned from and held out.
+    group_name: str | None
+    subject_place: int | None  # Of the subject's code among the inputs.
+    known_subjects_lead: bool
+    clock: Clock | None  # Validation follows it.
+    possible_clocks: list[Clock]
+    splits: list[Split]  # For new subjects, if there are subjects.
+    own_splits: list[Split] | None  # The same, unless the user's folds mix a subject's rows.
 
 
-@dataclass(frozen=True)
-class Grouping:
-    schema: Schema
-    groups: np.ndarray | None = None  # By the user's rows.
-    name: str | None = None
+def find_design(
+    data: TrainingData,
+    settings: Settings,
+    grouping: Grouping,
+    x: Matrix,
+    checksums: np.ndarray,
+    rows: np.ndarray,
+    all_strata: np.ndarray,
+    rng: np.random.Generator,
+) -> Design:
+    """Row i of `x` is the user's row `rows[i]`. `all_strata` are by the user's rows."""
+    schema = grouping.schema
+    strata = all_strata[rows]
+    subject_place = _subject_place(schema) if settings.network is None else None
+    groups = None
+    if grouping.groups is not None and (subject_place is not None or not data.wants_known_subjects):
+        groups = grouping.groups[rows]
+    copies = find_copies(x, checksums, strata)
+    apart = joined(groups, copies)
 
-
-def group_rows(
-    data: TrainingData, schema: Schema, sample: Sample, sample_rows: np.ndarray, can_branch: bool
-) -> Grouping:
-    """The user's groups, or else the subjects that a column shows. That column gets the role of a subject.
-
-    Without `can_branch`, the model has no separate members for known subjects, and sets the column aside.
-    """
-    chosen = [name for name, column in schema.columns.items() if isinstance(column, Subject)]
-    if len(chosen) > 1:
-        raise InputError(f'`roles` makes both {chosen[0]!r} and {chosen[1]!r} the "subject". Choose one.')
-    if chosen:
-        name = chosen[0]
-    elif found := _subject_column(data, schema, sample, sample_rows):
-        name = found.column.name
-        if not (found.is_measured or (data.wants_known_subjects and not can_branch)):
-            column = as_subject(found, sample.table) if can_branch else Ignored(name, "identifier")
-            schema = schema.with_columns([column])
+    own = None
+    clock, possible_clocks = None, list[Clock]()
+    if not settings.has_own_folds:
+        clock, possible_clocks = _find_clocks(data, schema, x, rows, strata)
+    elif data.times is None:
+        own = own_splits(settings.folds if data.folds is None else data.folds, all_strata, data.groups, rows)
     else:
-        return Grouping(schema, data.groups, data.names.groups)
-    if data.groups is not None:
-        return Grouping(schema, data.groups, data.names.groups or name)
-    codes = codes_by_row(data.whole_column(name), data.dataset.n_rows, "groups")
-    return Grouping(schema, with_missing_apart(codes), name)
+        raise InputError("Both `folds` and `time` say which rows to hold out. Give one of them.")
+    own_are_for_known = bool(own and subject_place is not None and not _keeps_apart(own, groups))
+    splits = (
+        own
+        if own and not own_are_for_known
+        else draw_splits(strata, apart, clock, settings.for_training(), rng)
+    )
+    known_lead = data.wants_known_subjects or own_are_for_known
+    return Design(
+        copies, groups, apart, grouping.name, subject_place, known_lead, clock, possible_clocks, splits, own
+    )
 
 
-def _subject_column(data: TrainingData, schema: Schema, sample: Sample, rows: np.ndarray) -> Repeating | None:
-    kept = sample.affordable_rows()
-    sample = sample.take(kept)
-    columns = list(repeating_columns(schema, sample))
-    if data.groups is not None:
-        groups = renumbered(data.groups[rows[kept]])
-        return next((each for each in columns if np.array_equal(renumbered(each.values), groups)), None)
-
-    @cache
-    def originals() -> np.ndarray:
-        copies = find_copies(sample.matrix, row_checksums(sample.matrix), sample.strata)
-        return np.arange(len(kept)) if copies is None else np.sort(np.unique(copies, return_index=True)[1])
-
-    return find_subject(columns, originals)
+def draw_splits(
+    strata: np.ndarray,
+    apart: np.ndarray | None,
+    clock: Clock | None,
+    options: TrainingOptions,
+    rng: np.random.Generator,
+) -> list[Split]:
+    if clock:
+        return forward_splits(clock.times, apart, options.folds, options.repeats, rng)
+    return random_splits(strata, apart, options.folds, options.repeats, rng)
 
 
-def find_clocks(
+def _subject_place(schema: Schema) -> int | None:
+    names = (name for name, column in schema.columns.items() if isinstance(column, Subject))
+    return next((schema.places()[name][-1] for name in names), None)
+
+
+def _keeps_apart(splits: list[Split], groups: np.ndarray | None) -> bool:
+    return groups is not None and not any(
+        np.isin(groups[x.held_out], groups[x.training]).any() for x in splits
+    )
+
+
+def _find_clocks(
     data: TrainingData, schema: Schema, x: Matrix, rows: np.ndarray, strata: np.ndarray
 ) -> tuple[Clock | None, list[Clock]]:
     """The clock to follow; or, if the order is unclear, those to try."""

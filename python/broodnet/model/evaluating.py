@@ -49,7 +49,7 @@ class _Watcher:
             self._columns[argument].append(column if isinstance(column, np.ndarray) else row_keys(column))
         rows = some_rows(len(batch), _CHECKED_ROWS)
         matrix = self._model.schema.transform(batch.take(rows), Findings(are_wanted=False))
-        self.checksums.append(row_checksums(matrix))
+        self.checksums.append(row_checksums(matrix[:, : self._model.schema.n_fixed_inputs]))
         self.rows.append(self._start + rows)
         self._start += len(batch)
 

@@ -125,7 +125,7 @@ class Model:
     def from_dict(cls, stored: State, kind: str) -> Self:
         schema = Schema.from_dict(stored["schema"])
         task = TASKS[kind].from_dict(stored["task"])
-        held_out = HeldOut.from_dict(stored["held_out"], task)
+        held_out = HeldOut.from_dict(stored["held_out"], task, len(schema.inputs) - schema.n_fixed_inputs)
         ensemble = Ensemble.from_dict(stored["ensemble"], len(held_out.targets), len(schema.inputs))
         one_hot = OneHot.of(schema) if typed(stored["own_network"], bool) else None
         network = next((member.network for member in ensemble.all_members), None)

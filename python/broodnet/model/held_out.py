@@ -66,6 +66,7 @@ class HeldOut:
     ties: np.ndarray | None  # Equal for rows with the same inputs.
     ties_are_checksums: bool  # Files before format 3 only numbered them.
     ties_are_copies: bool  # If not, new rows will repeat them too.
+    evidence: np.ndarray | None  # The texts' inputs, from models that did not learn from the row.
 
     @property
     def leading(self) -> Validation:
@@ -90,7 +91,7 @@ class HeldOut:
         return vars(self) | {"validations": [each.to_dict() for each in self.validations]}
 
     @classmethod
-    def from_dict(cls, stored: State, task: Task) -> Self:
+    def from_dict(cls, stored: State, task: Task, n_evidence: int) -> Self:
         n_rows = len(stored["targets"])
         first, *others = (Validation.from_dict(each, n_rows, task.width) for each in stored["validations"])
         return cls(
@@ -100,6 +101,9 @@ class HeldOut:
             _optional(stored["ties"], np.int32, n_rows),
             typed(stored["ties_are_checksums"], bool),
             typed(stored["ties_are_copies"], bool),
+            None
+            if stored["evidence"] is None
+            else array(stored["evidence"], np.float32, (n_rows, n_evidence)),
         )
 
 

@@ -44,9 +44,11 @@ class OneHot:
     def of(cls, schema: Schema) -> Self:
         parts = defaultdict(list, {name: [(0, _ZERO)] for name in schema.set_aside("constant", "empty")})
         for place, each in enumerate(schema.inputs):
-            levels = range(min(each.levels, _MOST_LEVELS)) if each.kind == "code" else [_AS_IT_IS]
+            levels = range(min(each.levels, _MOST_LEVELS)) if each.kind in ("code", "key") else [_AS_IT_IS]
             parts[each.column] += [(place, level) for level in levels]
-        return cls(*np.array([pair for name in schema.names for pair in parts[name]]).T)
+        return cls(
+            *np.array([pair for name in schema.names for pair in parts[name]], np.intp).reshape(-1, 2).T
+        )
 
     @property
     def width(self) -> int:

@@ -99,7 +99,7 @@ def check_length(n_labels: int, n_rows: int, argument: str = "y") -> None:
 def _sample_rows(dataset: Dataset, seed: int) -> np.ndarray:
     if dataset.fits_in_memory:
         return np.arange(dataset.n_rows)
-    size = min(dataset.n_rows, max(_FEWEST_SAMPLED, _SAMPLE_CELLS // len(dataset.names)))
+    size = min(dataset.n_rows, max(_FEWEST_SAMPLED, _SAMPLE_CELLS // dataset.row_size))
     return np.sort(np.random.default_rng(seed).choice(dataset.n_rows, size, replace=False))
 
 

@@ -14,10 +14,10 @@ from ..ensemble.fitting import Fit, Fitter
 from ..ensemble.options import TrainingOptions
 from ..ensemble.recipe import Recipe
 from ..evaluation.effective import Sampling
-from ..validation.forward import forward_splits, stretches
-from ..validation.groups import joined, renumbered
-from ..validation.split import Split, fold_of_row, random_splits
-from .design import Design
+from ..validation.forward import stretches
+from ..validation.groups import renumbered
+from ..validation.split import Split, fold_of_row
+from .design import Design, draw_splits
 from .held_out import Validation
 
 _NO_BOUND = 1e9
@@ -49,14 +49,11 @@ class Validator:
     def run(self) -> tuple[Ensemble, list[Validation]]:
         """The ensemble with its branches, and a validation for each kind of new row. The first leads."""
         design = self.design
-        apart = joined(design.groups, design.copies)
         hidden = [] if design.subject_place is None else [design.subject_place]
-        own = design.own_splits
-        own_are_for_known = bool(own and hidden and not _keeps_apart(own, design.groups))
-        result = self._fit(apart, hidden, None if own_are_for_known else own, design.clock, self._who(False))
+        result = self._fit(design.splits, design.apart, hidden, design.clock, self._who(False))
         branches = []
         validations = [result.validation]
-        if later := self._try_clocks(result, apart, hidden):
+        if later := self._try_clocks(result, hidden):
             clock, forward = later
             if clock.spans_a_lifetime or not self.can_branch:
                 validations.append(forward.validation)
@@ -67,10 +64,9 @@ class Validator:
                 within = f"{self._who(False)} from the same period as the training rows"
                 validations = [forward.validation, replace(result.validation, scope=within)]
                 result = forward
-        if hidden and (known := self._fit_known(own if own_are_for_known else None)):
+        if hidden and (known := self._fit_known()):
             branches.insert(0, Branch(hidden[0], 0.0, _NO_BOUND, known.ensemble))
-            leads = design.known_subjects_lead or own_are_for_known
-            validations.insert(0 if leads else len(validations), known.validation)
+            validations.insert(0 if design.known_subjects_lead else len(validations), known.validation)
         return Ensemble(result.ensemble.members, result.ensemble.offsets, branches), validations
 
     def _who(self, is_known: bool) -> str:
@@ -93,24 +89,15 @@ class Validator:
         )
 
     def _splits(self, apart: np.ndarray | None, clock: Clock | None) -> list[Split]:
-        options, fitter = self.options, self.fitter
-        if clock:
-            return forward_splits(clock.times, apart, options.folds, options.repeats, fitter.rng)
-        strata = fitter.task.strata(fitter.outcomes.targets)
-        return random_splits(strata, apart, options.folds, options.repeats, fitter.rng)
+        strata = self.fitter.task.strata(self.fitter.outcomes.targets)
+        return draw_splits(strata, apart, clock, self.options, self.fitter.rng)
 
     def _fit(
-        self,
-        apart: np.ndarray | None,
-        hidden: list[int],
-        own: list[Split] | None,
-        clock: Clock | None,
-        who: str,
-        splits: list[Split] | None = None,
+        self, splits: list[Split], apart: np.ndarray | None, hidden: list[int], clock: Clock | None, who: str
     ) -> _Result:
-        """The groups `apart` are never both learned from and held out."""
+        """The splits keep the groups `apart`, and follow the `clock`."""
         recipes = self.recipes(hidden)
-        splits = splits or own or self._splits(apart, clock)
+        own = splits is self.design.own_splits
         units = None
         if clock or own:
             # A blend that lacked a whole period would lean against that period's luck.
@@ -126,23 +113,23 @@ class Validator:
         if not np.any([split.training for split in splits], axis=0).all():
             ensemble = self.fitter.refit(fit, self._splits(self.design.copies, None))
         groups = None if groups is None else renumbered(groups).astype(np.int32)
-        return _Result(
-            ensemble, Validation(splits, fit.predictions, groups, self._scope(who, bool(own), clock))
-        )
+        return _Result(ensemble, Validation(splits, fit.predictions, groups, self._scope(who, own, clock)))
 
-    def _fit_known(self, own: list[Split] | None) -> _Result | None:
+    def _fit_known(self) -> _Result | None:
         """Only the held-out rows whose subject was among the training rows count."""
         design = self.design
         assert design.groups is not None and design.subject_place is not None
         has_code = column_of(self.fitter.x, design.subject_place) >= 0
+        if design.own_splits and design.own_splits is not design.splits:
+            return self._fit(design.own_splits, design.copies, [], None, self._who(True))
         splits = []
-        for split in own or self._splits(design.copies, design.clock):
+        for split in self._splits(design.copies, design.clock):
             is_known = has_code & np.isin(design.groups, design.groups[split.training])
-            splits.append(split if own else replace(split, held_out=split.held_out & is_known))
+            splits.append(replace(split, held_out=split.held_out & is_known))
         strata = self.fitter.task.strata(self.fitter.outcomes.targets)[fold_of_row(splits) >= 0]
         if len(strata) < _FEWEST_KNOWN_ROWS or not np.ptp(strata):
             return None
-        return self._fit(design.copies, [], own, design.clock, self._who(True), splits)
+        return self._fit(splits, design.copies, [], design.clock, self._who(True))
 
     def _with_or_without_time(
         self,
@@ -168,15 +155,14 @@ class Validator:
         outcomes = np.column_stack([strata, self._losses(fit.predictions[rows], rows)])
         return stretches(clock.times[rows], outcomes, None if apart is None else apart[rows])
 
-    def _try_clocks(
-        self, result: _Result, apart: np.ndarray | None, hidden: list[int]
-    ) -> tuple[Clock, _Result] | None:
+    def _try_clocks(self, result: _Result, hidden: list[int]) -> tuple[Clock, _Result] | None:
         """The date that the model leans on most, if its later rows score clearly worse."""
         leanings = [self._leaning(result.ensemble, clock) for clock in self.design.possible_clocks]
         if max(leanings, default=0) < _LEANS_ON_DATE:
             return None
         clock = self.design.possible_clocks[int(np.argmax(leanings))]
-        forward = self._fit(apart, hidden, None, clock, self._who(False))
+        apart = self.design.apart
+        forward = self._fit(self._splits(apart, clock), apart, hidden, clock, self._who(False))
         rows = forward.validation.scored
         task = self.fitter.task
         constant = task.predictions(np.zeros((len(rows), task.width)), task.constant(self.fitter.outcomes))
@@ -217,9 +203,3 @@ class Validator:
         self, values: np.ndarray, rows: np.ndarray, groups: np.ndarray | None = None
     ) -> float:
         return Sampling(self.fitter.outcomes.take(rows).weights, groups).standard_errors(values)
-
-
-def _keeps_apart(splits: list[Split], groups: np.ndarray | None) -> bool:
-    return groups is not None and not any(
-        np.isin(groups[x.held_out], groups[x.training]).any() for x in splits
-    )

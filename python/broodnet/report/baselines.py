@@ -100,7 +100,9 @@ def comparisons(model: Model, train: ScoredRows, test: ScoredRows | None) -> lis
 
 def linear_inputs(matrix: np.ndarray, inputs: Sequence[Input]) -> Design:
     """The networks' own inputs, with each category spread over a column for each of its values."""
-    parts = [sparse.csr_matrix(matrix[:, [each.kind != "code" for each in inputs]].astype(float))]
+    parts = [
+        sparse.csr_matrix(matrix[:, [each.kind not in ("code", "key") for each in inputs]].astype(float))
+    ]
     for codes, each in zip(matrix.T, inputs, strict=True):
         if each.kind == "code":
             (rows,) = np.nonzero(codes >= 0)

@@ -63,9 +63,13 @@ def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
     rows = _scored(
         model, dataset, held_out.leading.scored, model.out_of_fold(), held_out.used_rows(model.task)
     )
+    n_fixed = model.schema.n_fixed_inputs
+    if held_out.evidence is not None:
+        rows.pool_matrix[:, n_fixed:] = held_out.evidence[rows.pool]
+        rows.matrix[:, n_fixed:] = held_out.evidence[rows.numbers[rows.sample]]
     if held_out.checksums is not None:
         numbers = rows.numbers[rows.sample]
-        changed = numbers[row_checksums(rows.matrix) != held_out.checksums[numbers]]
+        changed = numbers[row_checksums(rows.matrix[:, :n_fixed]) != held_out.checksums[numbers]]
         if len(changed) > _ROUNDED_SHARE * len(numbers):
             cause = f"the labels agree, but the other columns do not, first in row {changed[0] + 1:,}"
             raise InputError(_ANOTHER_TABLE.format(cause))

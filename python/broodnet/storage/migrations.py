@@ -43,6 +43,7 @@ def _to_format_3(state: State) -> State:
         "ties": fitted["ties"],
         "ties_are_checksums": False,
         "ties_are_copies": False,
+        "evidence": None,
     }
     return {
         "settings": state["options"],

@@ -50,3 +50,16 @@ test_that("weights count in the scores, also of new rows", {
   expect_output(print(evaluate(model)$confusion), "Reference")
   expect_warning(evaluate(model, rows), "training rows")
 })
+
+test_that("sentences are learned from, as characters or as a factor", {
+  set.seed(1)
+  liked <- rep(c(TRUE, FALSE), 150)
+  filler <- replicate(300, paste(sample(c(month.name, state.name), 8), collapse = " "))
+  rows <- data.frame(note = paste(filler, ifelse(liked, "\uc88b\uc544\uc694", "\ubcc4\ub85c")), liked)
+  model <- broodnet(liked ~ note, rows, seed = 1)
+  expect_identical(summary(model)$columns$role, "text")
+  expect_gt(evaluate(model)$roc_auc, 0.95)
+  rows$note <- factor(rows$note)
+  chosen <- broodnet(liked ~ note, rows, roles = c(note = "text"), seed = 1)
+  expect_identical(predict(chosen, rows, type = "prob"), predict(model, rows, type = "prob"))
+})

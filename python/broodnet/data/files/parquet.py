@@ -40,7 +40,8 @@ class ParquetFile(TableFile):
         self.n_rows = sum(each.num_rows for each in metadata)
         groups = [each.row_group(index) for each in metadata for index in range(each.num_row_groups)]
         check_size(self.n_rows * len(self.names) * _LEAST_CELL_BYTES, most_bytes)
-        check_size(sum(group.total_byte_size for group in groups), most_bytes)
+        self.n_bytes = sum(group.total_byte_size for group in groups)
+        check_size(self.n_bytes, most_bytes)
         chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
         gaps = {chunk.path_in_schema for chunk in chunks if _may_have_gaps(chunk)}
         gaps |= {name for keys in self._parts.values() for name, key in keys.items() if key is None}

@@ -22,7 +22,8 @@ class TableFile(ABC):
     path: PathLike
     names: list[str]
     n_rows: int
-    kept_bytes = 0  # Of parsed cells that stay in memory.
+    n_bytes = 0  # Of its parsed cells, roughly.
+    kept_bytes = 0  # Of those that stay in memory.
     with_gaps: frozenset[str] = frozenset()  # Columns that are empty in some row, if not in each batch.
     declared: frozenset[str] = frozenset()  # Columns that the user called text.
     _as_written: frozenset[str] = frozenset()

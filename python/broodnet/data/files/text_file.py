@@ -62,6 +62,7 @@ class TextFile(TableFile):
         for batch in with_progress(self._text_batches(self._left_out), "checking", verbose):
             numbers = [column.add(cells) for column, cells in zip(self._columns, batch.columns, strict=True)]
             self.n_rows += len(batch)
+            self.n_bytes += batch.nbytes
             self.kept_bytes += batch.get_total_buffer_size() + sum(each.nbytes for each in numbers if each)
             if self._kept is not None and self.kept_bytes <= kept_bytes:
                 self._kept.append((batch, numbers))

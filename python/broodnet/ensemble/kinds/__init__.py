@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..recipe import MemberKind, Problem, Recipe
+from .evidence import EVIDENCE
 from .perceptron import CAUTIOUS, FLEXIBLE, RARE_LEVELS, SMOOTH, SPARSE
 
 # The slowest come first, so that threads finish together.
-KINDS: tuple[MemberKind, ...] = (FLEXIBLE, SMOOTH, SPARSE, CAUTIOUS, RARE_LEVELS)
+KINDS: tuple[MemberKind, ...] = (FLEXIBLE, SMOOTH, SPARSE, CAUTIOUS, RARE_LEVELS, EVIDENCE)
 
 
 def default_recipes(problem: Problem, rng: np.random.Generator) -> list[Recipe]:

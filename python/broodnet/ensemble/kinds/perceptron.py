@@ -54,13 +54,16 @@ class Perceptron:
     beta_2: float = 0.95
 
     def recipe(self, problem: Problem, rng: np.random.Generator) -> Recipe | None:
-        if self.view.rare_levels and not problem.profile.has_rare_levels():
+        profile = problem.profile
+        if not (profile.numbers or profile.counts) or (
+            self.view.rare_levels and not profile.has_rare_levels()
+        ):
             return None
         options = problem.options
         size = problem.n_rows / _USUAL_ROWS
         batch = chosen(options.batch_size, min(_LARGEST_BATCH, _in_lanes(_USUAL_BATCH * size**_BATCH_GROWTH)))
         epochs = chosen(options.epochs, math.ceil(self.epochs * _epoch_factor(problem.n_rows)))
-        terms, term_weights = problem.profile.encoding(self._view_for(size), rng)
+        terms, term_weights = profile.encoding(self._view_for(size), rng)
         network = self._network(terms, problem)
 
         steps = _TRAINING_SHARE * problem.n_rows * epochs / batch
