@@ -20,12 +20,13 @@ from .errors import (
     ModelFileError as ModelFileError,
     SetupError as SetupError,
 )
-from .estimators import Classifier as Classifier
+from .estimators import Classifier as Classifier, Regressor as Regressor
 from .evaluation.class_report import (
     ClassificationReport as ClassificationReport,
     classification_report as classification_report,
 )
 from .evaluation.confusion import ConfusionMatrix as ConfusionMatrix, confusion_matrix as confusion_matrix
+from .evaluation.regression import RegressionEvaluation as RegressionEvaluation
 from .evaluation.scores import Evaluation as Evaluation
 from .explain import (
     partial_dependence as partial_dependence,
@@ -74,6 +75,8 @@ from .plots import (
     plot_importance as plot_importance,
     plot_partial_dependence as plot_partial_dependence,
     plot_precision_recall as plot_precision_recall,
+    plot_predictions as plot_predictions,
+    plot_residuals as plot_residuals,
     plot_roc as plot_roc,
 )
 from .report.page import write_report as write_report

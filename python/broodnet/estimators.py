@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils import Tags
 
@@ -17,7 +17,6 @@ from .columns.learning import Roles
 from .columns.schema import Schema
 from .data.dataset import Reading, Source, open_files, paths_in
 from .errors import BroodnetError, InputError
-from .evaluation.scores import Evaluation
 from .evaluation.thresholds import Threshold
 from .loading import from_bytes, to_bytes
 from .model import prediction
@@ -29,7 +28,9 @@ from .model.settings import OwnNetwork, Runtime, Settings
 from .model.training_data import ByRow, Vectors
 from .network.keras_network import KerasNetwork
 from .public import public
-from .tasks import Classification, Task
+from .tasks.intervals import check_level
+from .tasks.modes import mode_of
+from .tasks.task import Scores
 from .training.examples import checked_weights
 from .validation.own_folds import OwnFolds
 
@@ -46,7 +47,7 @@ class UnfittedError(BroodnetError, NotFittedError):
 class Estimator(BaseEstimator):
     """What the estimators of all tasks share."""
 
-    _task: ClassVar[type[Task]]
+    _mode: ClassVar[str]
 
     hidden: Iterable[int] | int | None = None
     epochs: int | None = None
@@ -109,7 +110,7 @@ class Estimator(BaseEstimator):
             message = "A column-vector y was passed when a 1d array was expected."
             warnings.warn(message, DataConversionWarning, stacklevel=2)
         settings = self._settings
-        self.model_ = fit_model(self._task, X, Vectors(y, sample_weight, groups, time), settings, reading)
+        self.model_ = fit_model(self._mode, X, Vectors(y, sample_weight, groups, time), settings, reading)
         if settings.threshold is not None:
             # A goal out of reach raises, but leaves the model fitted for another try.
             self.model_ = self.model_.with_threshold(settings.threshold)
@@ -128,7 +129,7 @@ class Estimator(BaseEstimator):
         Returns
         -------
         ndarray of shape (n_rows,)
-            A label for each row, of the type that training had.
+            A label for each row, of the type that training had; or its mean amount.
         """
         model = self._model
         return model.task.answers(prediction.predict(model, X, reading))
@@ -154,7 +155,7 @@ class Estimator(BaseEstimator):
         labels : ndarray
             What `predict` gives for it.
         probabilities : ndarray
-            What `predict_proba` gives for it.
+            What `predict_proba` gives for it. For amounts, the predictions as one column.
         """
         from .tables.read import frame_of
 
@@ -187,7 +188,7 @@ class Estimator(BaseEstimator):
         groups: ByRow = None,
         *,
         reading: Reading = None,
-    ) -> Evaluation:
+    ) -> Scores:
         """Score the model on labelled rows.
 
         Parameters
@@ -205,7 +206,7 @@ class Estimator(BaseEstimator):
 
         Returns
         -------
-        Evaluation
+        Evaluation or RegressionEvaluation
             Scores, tables and curves.
 
         Examples
@@ -240,7 +241,7 @@ class Estimator(BaseEstimator):
         Returns
         -------
         keras.Model
-            It takes `network_inputs`, and gives a probability for each of `classes_`.
+            It takes `network_inputs`, and gives a probability for each of `classes_`, or the amount.
         """
         return self._model.to_keras()
 
@@ -253,6 +254,18 @@ class Estimator(BaseEstimator):
             A `.brood` file. A name that ends in `.keras` gets the model of `to_keras`.
         """
         replace(self._model, settings=self._settings).save(path)
+
+    def _labelled(
+        self, X: Source, y: ByRow, sample_weight: "Vector | None", encode: prediction.Encoder | None = None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        """The targets, predictions and weights of the rows that have a target."""
+        model = self._model
+        dataset = prediction.dataset_for(model, X, keep=False)
+        targets, predictions = prediction.predict_labelled(model, dataset, y, encode=encode)
+        dataset.check_same_order(sample_weight, "sample_weight")
+        rows = prediction.labelled_rows(model.task, targets)
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(targets))[rows]
+        return targets[rows], predictions[rows], weights
 
     @property
     def _model(self) -> Model:
@@ -272,7 +285,7 @@ class Estimator(BaseEstimator):
         return Settings(**{field.name: getattr(self, field.name) for field in fields(self)})
 
     @property
-    def oof_(self) -> Evaluation:
+    def oof_(self) -> Scores:
         return self._fitted.out_of_fold()
 
     @property
@@ -351,7 +364,7 @@ class Classifier(ClassifierMixin, Estimator):
     repeats : int, default=1
         Trains it all this many times, on other folds: slower, and a little more accurate.
     roles : dict, default=None
-        Maps a column's name to "number", "category", "date", "subject" or "ignore".
+        Maps a column's name to "number", "category", "date", "text", "code", "subject" or "ignore".
     network : Sequential or callable, default=None
         A network of your own, or a function that builds a Keras model, to train in each fold.
     engine : {"auto", "numba", "tensorflow"}, default="auto"
@@ -407,7 +420,7 @@ class Classifier(ClassifierMixin, Estimator):
     True
     """
 
-    _task = Classification
+    _mode = "classification"
 
     positive: Label | None = None
     class_weight: Mapping[Label, float] | str | None = None
@@ -486,15 +499,11 @@ class Classifier(ClassifierMixin, Estimator):
         float
             The share of the labelled rows that `predict` gets right.
         """
-        model = self._model
-        task = model.classification
-        dataset = prediction.dataset_for(model, X, keep=False)
-        encode = partial(task.encode, unknown=task.width)
-        codes, probabilities = prediction.predict_labelled(model, dataset, y, encode=encode)
-        dataset.check_same_order(sample_weight, "sample_weight")
-        rows = prediction.labelled_rows(task, codes)
-        weights = None if sample_weight is None else checked_weights(sample_weight, len(codes))[rows]
-        return float(np.average((codes == task.decide(probabilities))[rows], weights=weights))
+        task = self._model.classification
+        codes, probabilities, weights = self._labelled(
+            X, y, sample_weight, partial(task.encode, unknown=task.width)
+        )
+        return float(np.average(codes == task.decide(probabilities), weights=weights))
 
     @property
     def classes_(self) -> np.ndarray:
@@ -513,8 +522,119 @@ class Classifier(ClassifierMixin, Estimator):
         return self._fitted.held_out.leading.predictions.astype(np.float64)
 
 
+@public
+@dataclass(kw_only=True, eq=False, repr=False)
+class Regressor(RegressorMixin, Estimator):
+    """An ensemble of small networks that learns from a raw table, and gives means with intervals.
+
+    Parameters
+    ----------
+    hidden : int or list of int, default=None
+        The units of each hidden layer. This and the next six are as in `Classifier`, and adapt to the table.
+    epochs : int, default=None
+        Passes over the rows.
+    dropout : float, default=None
+        The share of units that a step leaves out.
+    learning_rate : float, default=None
+        The peak size of the steps.
+    weight_decay : float, default=None
+        As in `AdamW`.
+    batch_size : int, default=None
+        The rows of one step.
+    folds : int, splitter, array-like or str, default=None
+        How many, or your own.
+    repeats : int, default=1
+        Trains it all this many times.
+    roles : dict, default=None
+        A role by column.
+    network : Sequential or callable, default=None
+        A network of your own, with one linear output. It learns the target centred and scaled.
+    engine : {"auto", "numba", "tensorflow"}, default="auto"
+        What trains the networks.
+    n_jobs : int, default=None
+        How many threads.
+    random_state : int or RandomState, default=None
+        The seed.
+    verbose : bool or "auto", default="auto"
+        Whether to show a progress bar.
+
+    Attributes
+    ----------
+    oof_ : RegressionEvaluation
+        Scores on the training rows, each predicted by networks that did not train on it.
+    oof_prediction_ : ndarray of shape (n_rows,)
+        Those predictions, with NaN for a row that was never held out.
+    fold_, schema_, target_name_, seed_, n_features_in_, feature_names_in_ : object
+        As in `Classifier`.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Regressor(random_state=1).fit(train, "wing_length")
+    >>> model.score(test) > 0.5
+    True
+    """
+
+    _mode = "regression"
+
+    def predict_interval(self, X: Source, level: float = 0.9, *, reading: Reading = None) -> np.ndarray:
+        """Give each row a range that holds its true amount with the chance `level`.
+
+        It is calibrated on the held-out rows, and is wide where their errors were large.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        level : float, default=0.9
+            Above 0 and below 1.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, 2)
+            The low and the high end.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> bn.Regressor(random_state=1).fit(train, "wing_length").predict_interval(test).shape
+        (60, 2)
+        """
+        return prediction.predict(self._model, X, reading, check_level(level))[:, 1:]
+
+    def score(self, X: Source, y: ByRow = None, sample_weight: "Vector | None" = None) -> float:
+        """Give the share of the variance that the predictions explain.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        y : array-like or str, default=None
+            Their amounts, as for `evaluate`.
+        sample_weight : array-like, default=None
+            How much each row counts.
+
+        Returns
+        -------
+        float
+            scikit-learn's `r2_score`.
+        """
+        from sklearn.metrics import r2_score
+
+        targets, predictions, weights = self._labelled(X, y, sample_weight)
+        return float(r2_score(targets, predictions, sample_weight=weights))
+
+    @property
+    def oof_prediction_(self) -> np.ndarray:
+        return self._fitted.held_out.leading.predictions[:, 0].copy()
+
+
 def estimator_of(model: Model) -> Estimator:
-    estimator_type = next(each for each in (Classifier,) if isinstance(model.task, each._task))
+    estimator_type = next(each for each in (Classifier, Regressor) if each._mode == mode_of(model.task))
     estimator = estimator_type(**{x.name: getattr(model.settings, x.name) for x in fields(estimator_type)})
     estimator.model_ = model
     return estimator

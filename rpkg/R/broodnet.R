@@ -1,8 +1,9 @@
 #' Table in, model out
 #'
-#' Fits a small ensemble of neural networks to a raw table. Text, factors, logicals,
+#' Fits a small ensemble of neural networks to a raw table, to predict a class or a number. Text,
+#' factors, logicals,
 #' dates, missing values, scaling, validation and calibration are handled. With the
-#' same table and `seed`, the model is the one that Python's `broodnet.Classifier` fits.
+#' same table and `seed`, the model is the one that Python's `Classifier` or `Regressor` fits.
 #'
 #' A formula picks columns, with `.`, `+` and `-`, and drops no row. `factor(x)` makes
 #' a column a category. Other functions of a column are refused, since Python could
@@ -18,8 +19,10 @@
 #'
 #' @param x,data A data frame or a matrix; an array of images; or the paths of one or more
 #'   CSV, Excel or Parquet files. CSV and Parquet files may be larger than memory.
-#' @param y The label of each row, or the name of their column. Rows without one are left out.
+#' @param y The class or the number of each row, or the name of their column. Rows without one are left out.
 #' @param formula Such as `Survived ~ . - Name`. It may follow piped data.
+#' @param mode `"classification"` or `"regression"`. By default, factors, text, logicals and up to
+#'   20 different whole numbers are classes. From 21 to 100 need a `mode`. Other numbers are amounts.
 #' @param weights A weight for each row, or the name of their column. With a formula the
 #'   name needs no quotes. Such a column is not learned from.
 #' @param groups Given like `weights`. The rows of a group, such as a patient, stay in one fold.
@@ -34,8 +37,8 @@
 #' @param folds Each network trains without one fold, and so gives out-of-fold predictions for it.
 #'   A number of folds, or your own: an rsample object, a fold for each row, or their column.
 #' @param repeats Trains it all this many times, on other folds: slower, and a little more accurate.
-#' @param roles `"number"`, `"category"`, `"date"`, `"subject"` or `"ignore"` by column,
-#'   as in `c(zip = "category")`.
+#' @param roles `"number"`, `"category"`, `"date"`, `"text"`, `"code"`, `"subject"` or
+#'   `"ignore"` by column, as in `c(zip = "category")`.
 #' @param positive The class that sensitivity, curves and thresholds are about. By default
 #'   1, `TRUE` or yes, and else the rarer of two.
 #' @param class_weight `"balanced"`, or weights named by class. They move the predicted
@@ -48,7 +51,7 @@
 #' @param n_jobs How many threads; by default one for each core. It never changes the result.
 #' @param seed A whole number. By default one is drawn from R's generator, so [set.seed()] works.
 #' @param verbose Whether to show a progress bar. `"auto"` shows one in a console.
-#' @return A model of class `broodnet`: a list with the classes as `levels`, those that
+#' @return A model of class `broodnet`: a list with its `mode`, the classes as `levels`, those that
 #'   occurred in Python's order as `classes`, the `positive` one, the `columns` that it needs,
 #'   its `threshold`, `seed` and `call`.
 #' @seealso [predict()][predict.broodnet()], [evaluate()][evaluate.broodnet()],
@@ -62,6 +65,8 @@
 #'
 #' iris |> broodnet(Species ~ .) |> evaluate()
 #' broodnet(iris[1:4], iris$Species, hidden = 32)$levels
+#'
+#' broodnet(mpg ~ wt + hp, mtcars, seed = 1) |> predict(head(mtcars), type = "interval")
 #' @export
 broodnet <- function(x, ...) {
   # The formula need not come first: it may be named, or follow piped data.
@@ -132,11 +137,11 @@ in_data <- function(given, data, names) {
 
 #' @rdname broodnet
 #' @export
-broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, time = NULL, hidden = NULL,
-                             epochs = NULL, dropout = NULL, learning_rate = NULL, weight_decay = NULL,
-                             batch_size = NULL, folds = NULL, repeats = 1, roles = NULL, positive = NULL,
-                             class_weight = NULL, threshold = NULL, network = NULL, reading = NULL,
-                             engine = "auto", n_jobs = NULL, seed = NULL, verbose = "auto") {
+broodnet.default <- function(x, y, ..., mode = NULL, weights = NULL, groups = NULL, time = NULL,
+                             hidden = NULL, epochs = NULL, dropout = NULL, learning_rate = NULL,
+                             weight_decay = NULL, batch_size = NULL, folds = NULL, repeats = 1, roles = NULL,
+                             positive = NULL, class_weight = NULL, threshold = NULL, network = NULL,
+                             reading = NULL, engine = "auto", n_jobs = NULL, seed = NULL, verbose = "auto") {
   if (missing(x) || missing(y) || is.null(y) || rlang::is_formula(y) || (is_path(x) && NCOL(y) > 1)) {
     fail("Give a formula, without quotes, and `data`; or a table `x` and its labels `y`.")
   }
@@ -157,13 +162,13 @@ broodnet.default <- function(x, y, ..., weights = NULL, groups = NULL, time = NU
   }
   object <- core(
     "fit",
-    options = options, X = as_table(without_ignored(rows$x, options$roles), "x"),
+    mode = mode, options = options, X = as_table(without_ignored(rows$x, options$roles), "x"),
     y = if (rlang::is_string(rows$y)) rows$y else as_outcome(rows$y, rows$target),
     sample_weight = as_by_row(rows$weights, "`weights`", rows$named$weights),
     groups = as_by_row(rows$groups, "`groups`", rows$named$groups), time = as_by_row(time, "`time`"),
     reading = as_reading(reading), .spelling = c(X = "x", sample_weight = "weights")
   )
-  model <- as_classifier(object, if (!rlang::is_string(rows$y)) rows$y)
+  model <- as_model(object, if (!rlang::is_string(rows$y)) rows$y)
   model$call <- lean_call(match.call())
   model
 }

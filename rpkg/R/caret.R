@@ -1,8 +1,8 @@
 #' broodnet as a method of caret
 #'
 #' Pass it as the `method` of `caret::train()`, whose other arguments go on to [broodnet()].
-#' Class probabilities, case weights, and grid and random search work. Give `train()` `x`
-#' and `y`: with a formula, caret itself makes dummies and refuses missing values.
+#' Classes and numbers, class probabilities, case weights, and grid and random search work.
+#' Give `train()` `x` and `y`: with a formula, caret itself makes dummies and refuses missing values.
 #'
 #' `caret::varImp()` gives the [permutation_importance()] on rows that were not trained on,
 #' with 0 for a value below 0.
@@ -26,13 +26,13 @@ caret_broodnet <- function(tune = c("units", "dropout")) {
   }
   space <- search_space[tune]
   list(
-    label = "broodnet", library = "broodnet", type = "Classification", loop = NULL,
+    label = "broodnet", library = "broodnet", type = c("Classification", "Regression"), loop = NULL,
     tags = c("Neural Network", "Ensemble Model", "Accepts Case Weights", "Handle Missing Predictor Data"),
     parameters = data.frame(parameter = tune, class = "numeric", label = tune),
     grid = function(x, y, len = 3, search = "grid") caret_grid(space, len, search),
     fit = caret_fit, varImp = caret_importance,
     # nolint start: object_name_linter. caret passes these by name.
-    predict = function(modelFit, newdata, submodels = NULL) caret_predict(modelFit, newdata, "class"),
+    predict = function(modelFit, newdata, submodels = NULL) caret_predict(modelFit, newdata, NULL),
     prob = function(modelFit, newdata, submodels = NULL) caret_predict(modelFit, newdata, "prob"),
     # nolint end
     predictors = function(x, ...) x$columns,
@@ -69,6 +69,7 @@ caret_grid <- function(space, count, search) {
 caret_fit <- function(x, y, wts, param, lev, last, classProbs, ..., # nolint: object_name_linter. caret's.
                       verbose = FALSE) {
   options <- c(as.list(param), list(..., verbose = verbose))
+  options$mode <- if (is.numeric(y)) "regression" else "classification"
   if (!is.null(param[["units"]])) {
     options <- c(options[names(options) != "units"], list(hidden = rep(param$units, 2)))
   }
@@ -104,7 +105,7 @@ held_out_importance <- function(model, x, y, weights, options) {
   options[c("threshold", "seed")] <- list(NULL, model$seed)
   quietly({
     second <- rlang::inject(broodnet(take_rows(x, !held), y[!held], weights = weights[!held], !!!options))
-    held <- held & y %in% second$classes
+    if (!is_regression(second)) held <- held & y %in% second$classes
     permutation_importance(second, take_rows(x, held), y[held])
   })
 }

@@ -14,6 +14,7 @@ note <- function(text) {
 r_spelling <- c(
   random_state = "seed",
   Classifier = "broodnet",
+  Regressor = 'mode = "regression"',
   Sequential = "keras_model_sequential",
   Input = "layer_input",
   Dense = "layer_dense",

@@ -12,6 +12,10 @@ plot.broodnet_evaluation <- function(x, type = "confusion", ...) {
     precision_recall = plot_precision_recall(x),
     calibration = plot_calibration(x)
   )
+  with_rows(drawn, x)
+}
+
+with_rows <- function(drawn, x) {
   count <- format(x$n_rows, big.mark = ",", decimal.mark = ".")
   drawn + ggplot2::labs(subtitle = sprintf("On %s %s", count, x$rows))
 }

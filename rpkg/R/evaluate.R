@@ -27,7 +27,7 @@ evaluate_named_rows <- function(x, ...) {
   if (!...length() || !inherits(..1, names(model_makers))) {
     fail("The first argument of evaluate() must be a model.")
   }
-  if (inherits(..1, "broodnet")) evaluate_classifier(..., newdata = x) else evaluate_network(..., x = x)
+  if (inherits(..1, "broodnet")) evaluate_model(..., newdata = x) else evaluate_network(..., x = x)
 }
 
 evaluate_network <- function(object, x, y, ..., sample_weight = NULL, engine = "auto") {

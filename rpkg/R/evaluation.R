@@ -11,7 +11,8 @@
 #' @param ... Must be empty.
 #' @param weights,groups As for [broodnet()]. By default the columns of training, if `newdata` has them.
 #' @param reading For a path, a list of [read_table()]'s options.
-#' @param type `"confusion"`, `"roc"`, `"precision_recall"` or `"calibration"`.
+#' @param type `"confusion"`, `"roc"`, `"precision_recall"` or `"calibration"`. For a number,
+#'   `"predictions"` or `"residuals"`.
 #' @return A list that prints as a short report:
 #'
 #' * `accuracy`, `balanced_accuracy`, `majority_baseline`, `log_loss`, `brier`, `roc_auc`,
@@ -23,6 +24,9 @@
 #' * `confusion`, as from [confusion_matrix()], and `report`, as from [classification_report()].
 #' * `roc`, `precision_recall` and `calibration`: the curves, as data frames.
 #'
+#' For a number: `rmse`, `mae`, `r2` (yardstick's `rsq_trad`), `rsq` (caret's `Rsquared`) and
+#' `mean_baseline`; their 95% `intervals`; each row's `predictions`; and `scope` and `others`.
+#'
 #' `plot()` gives a ggplot. `summary()` adds the confusion table to the report. `as.data.frame()`
 #' gives the scores as one row, so that `rbind()` compares models.
 #' @examples
@@ -32,13 +36,13 @@
 #' scores
 #' scores$confusion$byClass[, "Sensitivity"]
 #' plot(scores, "precision_recall")
-#' @rawNamespace S3method(tensorflow::evaluate, broodnet, evaluate_classifier)
+#' @rawNamespace S3method(tensorflow::evaluate, broodnet, evaluate_model)
 #' @export
 evaluate.broodnet <- function(x, newdata, y = NULL, ..., weights = NULL, groups = NULL, reading = NULL) {
-  evaluate_classifier(x, newdata, y, ..., weights = weights, groups = groups, reading = reading)
+  evaluate_model(x, newdata, y, ..., weights = weights, groups = groups, reading = reading)
 }
 
-evaluate_classifier <- function(object, newdata, y = NULL, ..., weights = NULL, groups = NULL,
+evaluate_model <- function(object, newdata, y = NULL, ..., weights = NULL, groups = NULL,
                                 reading = NULL) {
   refuse_dots(...)
   if (missing(newdata) && length(c(y, weights, groups, reading))) {
@@ -51,8 +55,11 @@ evaluate_classifier <- function(object, newdata, y = NULL, ..., weights = NULL, 
     sample_weight = as_by_row(weights, "`weights`"), groups = as_by_row(groups, "`groups`"),
     reading = as_reading(reading), progress = shows_progress("auto")
   )
+  if (is_regression(object)) {
+    return(as_amount_scores(fields))
+  }
   parts <- list(
-    others = do.call(rbind, lapply(fields$others, as_score_row)),
+    others = do.call(rbind, lapply(fields$others, as_score_row, score_names)),
     rates = as_rates(fields$rates), confusion = as_confusion(fields$confusion),
     report = as_report(fields$report), roc = as_curves(fields$roc),
     precision_recall = as_curves(fields$precision_recall),
@@ -71,8 +78,8 @@ score_names <- c(
   "sensitivity", "specificity", "precision"
 )
 
-as_score_row <- function(fields) {
-  new_frame(c(fields[c("scope", "n_rows")], lapply(fields[score_names], or_na)))
+as_score_row <- function(fields, names) {
+  new_frame(c(fields[c("scope", "n_rows")], lapply(fields[names], or_na)))
 }
 
 or_na <- function(number) {
@@ -104,5 +111,5 @@ summary.broodnet_evaluation <- function(object, ...) {
 
 #' @export
 as.data.frame.broodnet_evaluation <- function(x, ...) {
-  as.data.frame(unclass(x)[c("n_rows", score_names)], ...)
+  as.data.frame(unclass(x)[intersect(c("n_rows", score_names, amount_score_names), names(x))], ...)
 }

@@ -39,7 +39,8 @@ permutation_importance <- function(object, newdata, y = NULL, repeats = 5, seed 
     object, "permutation_importance", !!!labelled_rows(object, newdata, y),
     repeats = repeats, random_state = seed, max_rows = max_rows
   ))
-  structure(found, class = c("broodnet_importance", "data.frame"))
+  loss <- if (is_regression(object)) "RMSE" else "log loss"
+  structure(found, loss = loss, class = c("broodnet_importance", "data.frame"))
 }
 
 #' @rdname permutation_importance
@@ -59,7 +60,7 @@ partial_dependence <- function(object, newdata, column, values = NULL, points = 
       as_cells(values, "`values`")
     }
   ))
-  found$label <- as_classes(object, found$label)
+  if (!is_regression(object)) found$label <- as_classes(object, found$label)
   if (is.data.frame(newdata)) found <- typed_like(found, newdata[[found$column[1]]], sort = is.null(values))
   structure(found, class = c("broodnet_dependence", "data.frame"))
 }
@@ -85,7 +86,7 @@ plot.broodnet_importance <- function(x, count = 20, ...) {
   ggplot2::ggplot(top, ggplot2::aes(.data$importance, .data$column)) +
     ggplot2::geom_col(fill = blue, width = 0.7) +
     ggplot2::geom_linerange(spread) +
-    ggplot2::labs(x = "Rise in log loss when the column is shuffled", y = NULL) +
+    ggplot2::labs(x = paste("Rise in", attr(x, "loss"), "when the column is shuffled"), y = NULL) +
     ggplot2::theme_minimal() +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }
@@ -99,6 +100,15 @@ plot.broodnet_dependence <- function(x, ...) {
   if (!inherits(curves$value, c("numeric", "integer", "Date", "POSIXct"))) {
     curves$value <- factor(curves$value, unique(curves$value))
     marks <- ggplot2::scale_x_discrete(guide = class_axis(levels(curves$value)))
+  }
+  if (!is.null(curves$prediction)) {
+    return(
+      ggplot2::ggplot(curves, ggplot2::aes(.data$value, .data$prediction)) +
+        marks +
+        ggplot2::geom_point(colour = blue) +
+        ggplot2::labs(x = curves$column[1], y = "Mean prediction") +
+        ggplot2::theme_minimal()
+    )
   }
   ggplot2::ggplot(curves, ggplot2::aes(.data$value, .data$probability, colour = .data$label)) +
     marks +

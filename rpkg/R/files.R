@@ -26,7 +26,9 @@
 save_brood <- function(object, path) {
   check_model(object)
   if (inherits(object, "broodnet")) {
-    labels <- c(lapply(object[c("classes", "levels")], as.list), object["ordered"])
+    labels <- if (!is_regression(object)) {
+      c(lapply(object[c("classes", "levels")], as.list), object["ordered"])
+    }
     ask(object, "save_model", path = as_path(path), labels = labels)
   } else {
     using(object, core("Sequential.save", path = as_path(path), self = live(object)))
@@ -38,12 +40,12 @@ save_brood <- function(object, path) {
 #' @export
 load_brood <- function(path) {
   loaded <- core("load", path = as_path(path))
-  if (loaded$is_network) as_network(loaded$model) else loaded_classifier(loaded$model, loaded$labels, path)
+  if (loaded$is_network) as_network(loaded$model) else loaded_model(loaded$model, loaded$labels, path)
 }
 
 # A file that R wrote has the factor's levels in it.
-loaded_classifier <- function(object, saved, path) {
-  model <- as_classifier(object)
+loaded_model <- function(object, saved, path) {
+  model <- as_model(object)
   if (is.null(saved)) {
     return(model)
   }

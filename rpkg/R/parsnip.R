@@ -1,9 +1,9 @@
 #' broodnet as an engine of tidymodels
 #'
-#' With broodnet loaded, before or after parsnip, `mlp(mode = "classification")` takes
-#' `set_engine("broodnet")`. It needs no recipe: factors, missing values and scaling are
-#' handled. Case weights work. Any other argument of [broodnet()] can be given to
-#' `set_engine()`. `broodnet_mlp()` is the function that parsnip calls.
+#' With broodnet loaded, before or after parsnip, `mlp()` takes `set_engine("broodnet")` in either
+#' mode, and in regression gives `pred_int`. It needs no recipe: factors, missing values and
+#' scaling are handled. Case weights work. Any other argument of [broodnet()] can be given
+#' to `set_engine()`. `broodnet_mlp()` is the function that parsnip calls.
 #'
 #' | `mlp()` | `broodnet()` |
 #' |---|---|
@@ -45,28 +45,39 @@ register_with_parsnip <- function(...) {
   if ("broodnet" %in% parsnip::get_from_env("mlp")$engine) {
     return(invisible())
   }
-  set <- function(setter, ...) setter(model = "mlp", eng = "broodnet", mode = "classification", ...)
-  set(parsnip::set_model_engine)
-  set(parsnip::set_dependency, pkg = "broodnet")
   for (name in names(parsnip_arguments)) {
     argument <- parsnip_arguments[[name]]
     dial <- c(list(pkg = "dials", fun = name), argument[-1])
     parsnip::set_model_arg("mlp", "broodnet", name, argument[[1]], dial, has_submodel = FALSE)
   }
+  register_mode("classification", list(class = list(type = "class"), prob = list(type = "prob")))
+  interval <- list(type = "interval", level = quote(level))
+  register_mode("regression", list(numeric = list(type = "numeric"), pred_int = interval))
+}
+
+register_mode <- function(mode, types) {
+  set <- function(setter, ...) setter(model = "mlp", eng = "broodnet", mode = mode, ...)
+  set(parsnip::set_model_engine)
+  set(parsnip::set_dependency, pkg = "broodnet")
   # Through a formula, since parsnip's own way from one to x and y drops rows with a missing value.
   set(parsnip::set_fit, value = list(
     interface = "formula", protect = c("formula", "data", "weights"),
-    func = c(pkg = "broodnet", fun = "broodnet_mlp"), defaults = list()
+    func = c(pkg = "broodnet", fun = "broodnet_mlp"), defaults = list(mode = mode)
   ))
   set(parsnip::set_encoding, options = list(
     predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE, allow_sparse_x = FALSE
   ))
-  for (type in c("class", "prob")) {
-    arguments <- list(object = quote(object$fit), newdata = quote(new_data), type = type)
+  for (type in names(types)) {
+    arguments <- c(list(object = quote(object$fit), newdata = quote(new_data)), types[[type]])
+    post <- if (type == "pred_int") as_parsnip_interval
     set(parsnip::set_pred, type = type, value = list(
-      pre = NULL, post = NULL, func = c(fun = "predict"), args = arguments
+      pre = NULL, post = post, func = c(fun = "predict"), args = arguments
     ))
   }
+}
+
+as_parsnip_interval <- function(ends, object) {
+  stats::setNames(ends, c(".pred_lower", ".pred_upper"))
 }
 
 offer_to_parsnip <- function() {

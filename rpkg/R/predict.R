@@ -1,4 +1,4 @@
-#' Predict classes or probabilities
+#' Predict classes, probabilities, numbers or intervals
 #'
 #' Columns are found by name, and others are ignored. Every row gets an answer, which
 #' does not depend on the other rows. `network_inputs()` gives the numbers that the
@@ -10,11 +10,14 @@
 #'   files. Leave it out for the training rows' out-of-fold predictions: each comes from
 #'   networks that did not train on that row, and is `NA` for a row that was left out.
 #' @param type `"class"` or `"prob"`. `"response"` and `"raw"` are refused, since each means
-#'   classes in some packages and probabilities in others.
+#'   classes in some packages and probabilities in others. For a number, `"numeric"` (or
+#'   `"response"`) or `"interval"`. By default, the first.
+#' @param level The chance that a row's true number lies in its interval.
 #' @param ... Must be empty.
 #' @param reading For paths, a list of [read_table()]'s options.
 #' @return A factor with the levels of the training labels, in their order; or a data frame
 #'   with a column for each. A level that no training row had has the probability 0.
+#'   For a number, a vector of means, or a data frame of `lower` and `upper`.
 #' @examples
 #' model <- broodnet(Species ~ ., iris[1:100, ], seed = 1)
 #' predict(model, iris[c(1, 51), ])
@@ -22,7 +25,7 @@
 #' table(out_of_fold = predict(model), truth = iris$Species[1:100])
 #' network_inputs(model, iris[1, ])
 #' @export
-predict.broodnet <- function(object, newdata, type = "class", ..., reading = NULL) {
+predict.broodnet <- function(object, newdata, type = NULL, ..., level = 0.9, reading = NULL) {
   misnamed <- intersect(...names(), c("new_data", "data", "newx", "x"))
   if (missing(newdata) && length(misnamed)) {
     fail(sprintf("predict() takes the new rows as `newdata`, not `%s`.", misnamed[1]))
@@ -31,19 +34,38 @@ predict.broodnet <- function(object, newdata, type = "class", ..., reading = NUL
     fail("`newdata` is missing. Give the files that go with `reading`.")
   }
   refuse_dots(...)
+  if (!missing(level) && !identical(type, "interval")) {
+    fail('`level` is that of an interval. Give `type = "interval"` too.')
+  }
+  rows <- list(
+    X = if (!missing(newdata)) new_rows(object, newdata),
+    reading = as_reading(reading), progress = shows_progress("auto")
+  )
+  if (is_regression(object)) predict_amounts(object, rows, type, level) else predict_labels(object, rows, type)
+}
+
+predict_amounts <- function(object, rows, type, level) {
+  check_choice(if (is.null(type)) "numeric" else type, "type", c("numeric", "response", "interval"))
+  if (!identical(type, "interval")) {
+    found <- as.vector(ask(object, "predict", !!!rows, decide = FALSE))
+    return(replace(found, is.nan(found), NA))
+  }
+  if (is.null(rows$X)) fail_without_rows("newdata", "the rows that need an interval")
+  found <- ask(object, "predict", !!!rows, decide = FALSE, level = level)
+  data.frame(lower = found[, 2], upper = found[, 3])
+}
+
+predict_labels <- function(object, rows, type) {
+  if (is.null(type)) type <- "class"
   if (!rlang::is_string(type, c("class", "prob"))) {
     # "response" and "raw" are classes to randomForest and caret, but probabilities to glm() and nnet.
     fail('`type` must be "class" for a factor of classes, or "prob" for a data frame of probabilities.')
   }
-  found <- ask(
-    object, "predict",
-    X = if (!missing(newdata)) new_rows(object, newdata), reading = as_reading(reading),
-    progress = shows_progress("auto"), decide = type == "class"
-  )
+  found <- ask(object, "predict", !!!rows, decide = type == "class")
   if (type == "class") {
     return(as_classes(object, found))
   }
-  if (missing(newdata)) found[is.nan(found)] <- NA
+  if (is.null(rows$X)) found[is.nan(found)] <- NA
   column <- function(place) if (is.na(place)) ifelse(is.na(found[, 1]), NA_real_, 0) else found[, place]
   new_frame(stats::setNames(lapply(match(object$levels, object$classes), column), object$levels))
 }
@@ -51,7 +73,7 @@ predict.broodnet <- function(object, newdata, type = "class", ..., reading = NUL
 #' @rdname predict.broodnet
 #' @importFrom stats fitted
 #' @export
-fitted.broodnet <- function(object, type = "class", ...) {
+fitted.broodnet <- function(object, type = NULL, ...) {
   refuse_dots(...)
   predict(object, type = type)
 }

@@ -21,7 +21,7 @@ summary.broodnet <- function(object, ...) {
   folds <- as.vector(details$folds)
   structure(
     list(
-      columns = new_frame(details$columns), evaluation = evaluate_classifier(object),
+      columns = new_frame(details$columns), evaluation = evaluate_model(object),
       threshold = object$threshold, folds = replace(folds, folds == 0, NA)
     ),
     text = description(object),
@@ -38,15 +38,18 @@ print.broodnet <- function(x, ...) {
 
 #' @export
 print.broodnet_summary <- function(x, ...) {
-  writeLines(c(attr(x, "text"), ""))
-  print(x$evaluation$confusion$table)
+  writeLines(attr(x, "text"))
+  if (!is.null(x$evaluation$confusion)) {
+    writeLines("")
+    print(x$evaluation$confusion$table)
+  }
   invisible(x)
 }
 
 #' @rdname summary.broodnet
 #' @export
 plot.broodnet <- function(x, ...) {
-  plot(evaluate_classifier(x), ...)
+  plot(evaluate_model(x), ...)
 }
 
 description <- function(object) {

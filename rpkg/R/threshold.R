@@ -18,7 +18,7 @@ choose_threshold <- function(object, sensitivity = NULL, precision = NULL, costs
   check_model(object, "broodnet")
   goal <- Filter(Negate(is.null), list(sensitivity = sensitivity, precision = precision, costs = costs))
   changed <- ask(object, "with_threshold", goal = as_goal(if (length(goal)) goal))
-  object[c("store", "threshold")] <- as_classifier(changed)[c("store", "threshold")]
+  object[c("store", "threshold")] <- as_model(changed)[c("store", "threshold")]
   if (!is.null(object$call)) object$call$threshold <- goal
   object
 }

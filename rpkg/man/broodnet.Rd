@@ -25,6 +25,7 @@ broodnet(x, ...)
   x,
   y,
   ...,
+  mode = NULL,
   weights = NULL,
   groups = NULL,
   time = NULL,
@@ -71,12 +72,15 @@ rows in the order of a date column. \code{FALSE} says that new rows are not late
 \item{folds}{Each network trains without one fold, and so gives out-of-fold predictions for it.
 A number of folds, or your own: an rsample object, a fold for each row, or their column.}
 
-\item{roles}{\code{"number"}, \code{"category"}, \code{"date"}, \code{"subject"} or \code{"ignore"} by column,
-as in \code{c(zip = "category")}.}
+\item{roles}{\code{"number"}, \code{"category"}, \code{"date"}, \code{"text"}, \code{"code"}, \code{"subject"} or
+\code{"ignore"} by column, as in \code{c(zip = "category")}.}
 
 \item{reading}{For a path, a list of \code{\link[=read_table]{read_table()}}'s options.}
 
-\item{y}{The label of each row, or the name of their column. Rows without one are left out.}
+\item{y}{The class or the number of each row, or the name of their column. Rows without one are left out.}
+
+\item{mode}{\code{"classification"} or \code{"regression"}. By default, factors, text, logicals and up to
+20 different whole numbers are classes. From 21 to 100 need a \code{mode}. Other numbers are amounts.}
 
 \item{hidden}{The units of each hidden layer, such as \code{c(128, 64)}. This and the next
 six adapt to the table when left out.}
@@ -109,14 +113,15 @@ inputs and of classes that builds a Keras model, to train in each fold.}
 \item{formula.}{Changes to the formula, such as \code{. ~ . - Age}.}
 }
 \value{
-A model of class \code{broodnet}: a list with the classes as \code{levels}, those that
+A model of class \code{broodnet}: a list with its \code{mode}, the classes as \code{levels}, those that
 occurred in Python's order as \code{classes}, the \code{positive} one, the \code{columns} that it needs,
 its \code{threshold}, \code{seed} and \code{call}.
 }
 \description{
-Fits a small ensemble of neural networks to a raw table. Text, factors, logicals,
+Fits a small ensemble of neural networks to a raw table, to predict a class or a number. Text,
+factors, logicals,
 dates, missing values, scaling, validation and calibration are handled. With the
-same table and \code{seed}, the model is the one that Python's \code{broodnet.Classifier} fits.
+same table and \code{seed}, the model is the one that Python's \code{Classifier} or \code{Regressor} fits.
 }
 \details{
 A formula picks columns, with \code{.}, \code{+} and \code{-}, and drops no row. \code{factor(x)} makes
@@ -140,6 +145,8 @@ update(model, . ~ . - comb_height)$columns
 
 iris |> broodnet(Species ~ .) |> evaluate()
 broodnet(iris[1:4], iris$Species, hidden = 32)$levels
+
+broodnet(mpg ~ wt + hp, mtcars, seed = 1) |> predict(head(mtcars), type = "interval")
 }
 \seealso{
 \link[=predict.broodnet]{predict()}, \link[=evaluate.broodnet]{evaluate()},

@@ -22,10 +22,10 @@ broodnet_mlp(
 A model from \code{\link[=broodnet]{broodnet()}}.
 }
 \description{
-With broodnet loaded, before or after parsnip, \code{mlp(mode = "classification")} takes
-\code{set_engine("broodnet")}. It needs no recipe: factors, missing values and scaling are
-handled. Case weights work. Any other argument of \code{\link[=broodnet]{broodnet()}} can be given to
-\code{set_engine()}. \code{broodnet_mlp()} is the function that parsnip calls.
+With broodnet loaded, before or after parsnip, \code{mlp()} takes \code{set_engine("broodnet")} in either
+mode, and in regression gives \code{pred_int}. It needs no recipe: factors, missing values and
+scaling are handled. Case weights work. Any other argument of \code{\link[=broodnet]{broodnet()}} can be given
+to \code{set_engine()}. \code{broodnet_mlp()} is the function that parsnip calls.
 }
 \details{
 \tabular{ll}{

@@ -15,8 +15,8 @@ A list in caret's form for a model.
 }
 \description{
 Pass it as the \code{method} of \code{caret::train()}, whose other arguments go on to \code{\link[=broodnet]{broodnet()}}.
-Class probabilities, case weights, and grid and random search work. Give \code{train()} \code{x}
-and \code{y}: with a formula, caret itself makes dummies and refuses missing values.
+Classes and numbers, class probabilities, case weights, and grid and random search work.
+Give \code{train()} \code{x} and \code{y}: with a formula, caret itself makes dummies and refuses missing values.
 }
 \details{
 \code{caret::varImp()} gives the \code{\link[=permutation_importance]{permutation_importance()}} on rows that were not trained on,

@@ -20,7 +20,8 @@
 \arguments{
 \item{x}{A model from \code{\link[=broodnet]{broodnet()}}; for \code{plot()}, an evaluation.}
 
-\item{type}{\code{"confusion"}, \code{"roc"}, \code{"precision_recall"} or \code{"calibration"}.}
+\item{type}{\code{"confusion"}, \code{"roc"}, \code{"precision_recall"} or \code{"calibration"}. For a number,
+\code{"predictions"} or \code{"residuals"}.}
 
 \item{...}{Must be empty.}
 
@@ -45,14 +46,17 @@ frame of the scores for other kinds.
 \item \code{roc}, \code{precision_recall} and \code{calibration}: the curves, as data frames.
 }
 
+For a number: \code{rmse}, \code{mae}, \code{r2} (yardstick's \code{rsq_trad}), \code{rsq} (caret's \code{Rsquared}) and
+\code{mean_baseline}; their 95\% \code{intervals}; each row's \code{predictions}; and \code{scope} and \code{others}.
+
 \code{plot()} gives a ggplot. \code{summary()} adds the confusion table to the report. \code{as.data.frame()}
 gives the scores as one row, so that \code{rbind()} compares models.
 }
 \description{
 \code{evaluate(model, test)} scores labelled rows. \code{evaluate(model)} scores the training
 rows out of fold. Rates and the ROC AUC have 95\% intervals, which allow for weights and
-groups. A warning says so if \code{newdata} holds rows that the model learned from. Of two classes the model's own
-positive one counts, which need not be caret's first level.
+groups. A warning says so if \code{newdata} holds rows that the model learned from. Of two classes
+the model's own positive one counts, which need not be caret's first level.
 }
 \examples{
 chicks <- simulate_chicks()

@@ -4,11 +4,11 @@
 \alias{predict.broodnet}
 \alias{fitted.broodnet}
 \alias{network_inputs}
-\title{Predict classes or probabilities}
+\title{Predict classes, probabilities, numbers or intervals}
 \usage{
-\method{predict}{broodnet}(object, newdata, type = "class", ..., reading = NULL)
+\method{predict}{broodnet}(object, newdata, type = NULL, ..., level = 0.9, reading = NULL)
 
-\method{fitted}{broodnet}(object, type = "class", ...)
+\method{fitted}{broodnet}(object, type = NULL, ...)
 
 network_inputs(object, newdata)
 }
@@ -20,15 +20,19 @@ files. Leave it out for the training rows' out-of-fold predictions: each comes f
 networks that did not train on that row, and is \code{NA} for a row that was left out.}
 
 \item{type}{\code{"class"} or \code{"prob"}. \code{"response"} and \code{"raw"} are refused, since each means
-classes in some packages and probabilities in others.}
+classes in some packages and probabilities in others. For a number, \code{"numeric"} (or
+\code{"response"}) or \code{"interval"}. By default, the first.}
 
 \item{...}{Must be empty.}
+
+\item{level}{The chance that a row's true number lies in its interval.}
 
 \item{reading}{For paths, a list of \code{\link[=read_table]{read_table()}}'s options.}
 }
 \value{
 A factor with the levels of the training labels, in their order; or a data frame
 with a column for each. A level that no training row had has the probability 0.
+For a number, a vector of means, or a data frame of \code{lower} and \code{upper}.
 }
 \description{
 Columns are found by name, and others are ignored. Every row gets an answer, which

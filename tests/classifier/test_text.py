@@ -149,7 +149,7 @@ def test_the_report_credits_no_memorised_text(tmp_path):
     (comparison,) = baselines.comparisons(
         model.model_, rows.training_rows(model.model_, as_dataset(table), None), None
     )
-    assert comparison.logistic.roc_auc < 0.58
+    assert comparison.linear.roc_auc < 0.58
 
 
 def test_whole_numbers_become_codes_only_where_labels_jump():

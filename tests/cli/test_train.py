@@ -156,3 +156,18 @@ def test_time_groups_and_folds_by_their_columns(run):
     assert "a 'cage' that the model has not seen" in run(f"{start} --groups cage --no-time").out
     assert run(f"{start} --folds cage --no-groups --out own.brood").code == 0
     assert bn.load("own.brood").fold_.tolist() == table["cage"].tolist()
+
+
+def test_a_number_with_its_interval(run):
+    start = "train train.csv --target wing_length --seed 1 --out wings.brood"
+    refused = run(start)
+    assert refused.code == 1 and "could be classes or amounts. Set --mode" in refused.err
+    assert "RMSE" in run(f"{start} --mode regression --test test.csv --report wings.html").out
+    model = bn.load("wings.brood")
+    assert json.loads(run("evaluate wings.brood test.csv --json").out) == model.evaluate("test.csv").to_dict()
+    assert run("predict wings.brood test.csv --level 0.8 --out wings.csv").code == 0
+    written = bn.read_table("wings.csv")
+    assert written["prediction"].tolist() == pytest.approx(model.predict("test.csv"))
+    assert written[["lower", "upper"]].to_numpy() == pytest.approx(model.predict_interval("test.csv", 0.8))
+    assert "takes no --level" in run("predict chicks.brood test.csv --level 0.8").err
+    assert "--positive is about classes" in run(f"{start} --mode regression --positive 3").err

@@ -28,8 +28,8 @@ def test_the_logistic_regression_has_the_same_folds_and_inputs(model, patients):
         method="predict_proba",
     )
     comparison = comparison_of(model, patients)
-    np.testing.assert_allclose(comparison.logistic.probabilities, expected, atol=0.01)
-    assert comparison.majority.accuracy == pytest.approx((patients["state"][used] == "well").mean())
+    np.testing.assert_allclose(comparison.linear.probabilities, expected, atol=0.01)
+    assert comparison.constant.accuracy == pytest.approx((patients["state"][used] == "well").mean())
     assert comparison.model.accuracy == model.oof_.accuracy
 
 
@@ -45,8 +45,8 @@ def test_the_lead_follows_the_evidence():
 def test_the_logistic_regression_gets_the_same_goal(patients):
     model = bn.Classifier(random_state=1, threshold={"sensitivity": 0.9}).fit(patients, "state")
     comparison = comparison_of(model, patients)
-    assert comparison.logistic.sensitivity >= 0.9 and comparison.logistic.threshold != model.threshold_.value
-    assert comparison.majority.sensitivity == 0
+    assert comparison.linear.sensitivity >= 0.9 and comparison.linear.threshold != model.threshold_.value
+    assert comparison.constant.sensitivity == 0
 
 
 def test_a_long_table_is_sampled_for_all_three_alike(model, patients, monkeypatch, tmp_path):

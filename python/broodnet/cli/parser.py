@@ -28,14 +28,14 @@ class _Parser(argparse.ArgumentParser):
 def parse(argv: list[str] | None) -> argparse.Namespace:
     parser = _Parser(
         prog="broodnet",
-        description="Train a classifier on a table, and use it.",
+        description="Learn to predict a class or a number from a table, and use the model.",
         epilog="examples:\n  " + "\n  ".join(_EXAMPLES.values()),
     )
     parser.add_argument("--version", action="version", version=f"broodnet {__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, summary, add_options in (
         ("train", "learn to predict one column of a table from the others", _train),
-        ("predict", "write a prediction and class probabilities for each row, as CSV", _predict),
+        ("predict", "write each row's prediction, with its probabilities or its interval, as CSV", _predict),
         ("evaluate", "score a model on labelled rows", _evaluate),
         ("upgrade", "convert a pickle that broodnet 0.1 or 0.2 wrote", _upgrade),
     ):
@@ -62,6 +62,11 @@ def _train(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s TABLE [TABLE ...] --target COLUMN [options]"
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are joined. They may exceed memory")
     add("--target", metavar="COLUMN", required=True, help="the column to predict")
+    add(
+        "--mode",
+        choices=("classification", "regression"),
+        help="classes or a number (default: by the target)",
+    )
     add("--out", metavar="FILE", help="where to save the model (default: a new file named after the table)")
     add("--test", metavar="TABLE", action="append", help="other labelled rows to score on; may be repeated")
     add("--report", metavar="FILE", help="write an HTML page on how good the model is")
@@ -114,6 +119,9 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL", help="a .brood file")
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are predicted in turn")
     add("--out", metavar="FILE", help="where to write (default: standard output)")
+    add(
+        "--level", metavar="RATE", type=float, help="for a number: add an interval of this level, such as 0.9"
+    )
     add(
         "--keep", metavar="COLUMN", action="append", default=[], help="copy a column through; may be repeated"
     )

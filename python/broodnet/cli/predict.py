@@ -23,6 +23,7 @@ from ..model.fitted import Model
 from ..model.prediction import as_in_training, naming, predict_table
 from ..tables.read import frame_of
 from ..tables.write import csv_text
+from ..tasks import Classification
 from ..writing import replacing
 from .paths import check_outputs
 from .shared import load_model, reading_options
@@ -40,22 +41,23 @@ def run(arguments: Namespace) -> None:
     model = load_model(arguments)
     if not out and sys.stdout.isatty():
         model = replace(model, runtime=model.runtime._replace(verbose=False))  # The rows would tear the bar.
-    if clashes := [name for name in arguments.keep if name in _result_names(model)]:
+    if clashes := [name for name in arguments.keep if name in _result_names(model, arguments.level)]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")
     results = (frame for path in arguments.tables for frame in _results(model, path, arguments))
     with _opened(out) as stream:
         (_write_json if arguments.json else _write_csv)(results, stream)
 
 
-def _result_names(model: Model) -> list[str]:
-    labels = model.classification.classes.labels
+def _result_names(model: Model, level: float | None) -> list[str]:
+    if not isinstance(model.task, Classification):
+        return ["prediction"] if level is None else ["prediction", "lower", "upper"]
+    labels = model.task.classes.labels
     return ["prediction", *(f"probability_{label_text(label)}" for label in labels)]
 
 
 def _results(model: Model, path: str, arguments: Namespace) -> Iterator[pd.DataFrame]:
     """The kept columns are read as text, so that 007 and 1.50 stay as they were."""
     keep = arguments.keep
-    answer, *others = _result_names(model)
     findings = Findings()
     with naming(path):
         dataset = open_files([path], reading_options(arguments), model.runtime.shows_progress, keep=False)
@@ -64,18 +66,22 @@ def _results(model: Model, path: str, arguments: Namespace) -> Iterator[pd.DataF
         dataset = as_in_training(model, dataset).for_prediction()
         for batch in dataset.arrow_batches("predicting", copied):
             kept = batch.select(range(len(names), batch.num_columns))
-            predictions = predict_table(model, dataset.table_of(batch.select(range(len(names)))), findings)
-            # The networks work in float32, so more digits would be noise.
-            result = pd.DataFrame(predictions.astype("float32"), columns=others)
-            result.insert(0, answer, _plain_answers(model, predictions))
+            table = dataset.table_of(batch.select(range(len(names))))
+            result = _as_frame(model, predict_table(model, table, findings, arguments.level), arguments.level)
             yield pd.concat([frame_of(kept.rename_columns(keep)), result], axis=1) if keep else result
     findings.warn()
 
 
-def _plain_answers(model: Model, predictions: np.ndarray) -> np.ndarray:
-    """A label such as an interval is written as its text."""
-    task = model.classification
-    return task.classes.labels[task.decide(predictions)]
+def _as_frame(model: Model, predictions: np.ndarray, level: float | None) -> pd.DataFrame:
+    names = _result_names(model, level)
+    task = model.task
+    if not isinstance(task, Classification):
+        return pd.DataFrame(predictions, columns=names)
+    # The networks work in float32, so more digits would be noise.
+    result = pd.DataFrame(predictions.astype("float32"), columns=names[1:])
+    # A label such as an interval is written as its text.
+    result.insert(0, names[0], task.classes.labels[task.decide(predictions)])
+    return result
 
 
 def _write_csv(frames: Iterable[pd.DataFrame], stream: TextIO) -> None:

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..loading import from_file
 from ..model.fitted import Model
+from ..tasks.task import Scores
 from .parser import READING
 
 _MOST_PRINTED_CLASSES = 30
@@ -33,8 +34,10 @@ def load_model(arguments: Namespace) -> Model:
     return replace(model, runtime=model.runtime._replace(n_jobs=arguments.jobs, verbose=verbosity(arguments)))
 
 
-def in_full(evaluation: Evaluation) -> str:
+def in_full(evaluation: Scores) -> str:
     """The scores, caret's statistics while they fit a screen, and the class report."""
+    if not isinstance(evaluation, Evaluation):
+        return str(evaluation)
     few = len(evaluation.classes) <= _MOST_PRINTED_CLASSES
     parts = [evaluation, *([evaluation.confusion] if few else []), evaluation.report]
     return "\n\n".join(str(part).strip("\n") for part in parts)

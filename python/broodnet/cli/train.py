@@ -7,7 +7,6 @@ from ..aliases import State
 from ..data.dataset import Dataset, open_files
 from ..data.names import find_columns
 from ..errors import InputError
-from ..evaluation.scores import Evaluation
 from ..messages import note
 from ..model.description import describe
 from ..model.evaluating import evaluate
@@ -16,7 +15,8 @@ from ..model.fitting import fit_model
 from ..model.prediction import dataset_for, naming
 from ..model.settings import Settings
 from ..model.training_data import Vectors
-from ..tasks import Classification
+from ..tasks.modes import mode_of
+from ..tasks.task import Scores
 from .paths import check_outputs, check_replaceable, unused_name
 from .shared import print_json, reading_options, verbosity
 
@@ -34,10 +34,10 @@ def run(arguments: Namespace) -> None:
 
     if arguments.report is None:
         # The fit opens the files itself, and so can let their cells go before it trains.
-        model = fit_model(Classification, arguments.tables, vectors, settings, reading)
+        model = fit_model(arguments.mode, arguments.tables, vectors, settings, reading)
     else:
         train = open_files(arguments.tables, reading, shows_progress)
-        model = fit_model(Classification, train, vectors, settings)
+        model = fit_model(arguments.mode, train, vectors, settings)
     if settings.threshold:
         model = model.with_threshold(settings.threshold)
     model.save(out)
@@ -115,11 +115,12 @@ def _open_test(arguments: Namespace, shows_progress: bool) -> Dataset:
     return test
 
 
-def _summary(model: Model, test: Evaluation | None) -> State:
+def _summary(model: Model, test: Scores | None) -> State:
     keys = ("name", "role", "description")
-    threshold = model.classification.threshold
+    threshold = model.threshold
     return {
         "target": model.target_name,
+        "mode": mode_of(model.task),
         "seed": model.seed,
         "columns": [dict(zip(keys, column, strict=True)) for column in model.schema.describe()],
         "threshold": threshold and threshold.to_dict(),

@@ -18,10 +18,11 @@ _FLAGS = {
 }
 _SAME = (
     "costs decimal encoding engine epochs folds groups header hidden positive precision repeats sensitivity "
-    "separator sheet text time"
+    "level mode separator sheet text time"
 )
 _FLAGS |= {name: f"--{name}" for name in _SAME.split()}
 _PHRASES = {
+    "with `Regressor`": "with --mode regression",
     "Set `day_first` in `reading` to true or false": "Give --day-first or --no-day-first",
     'give it the role "ignore" in `roles`': "leave it out with --ignore",
     "give it a role in `roles`": "give it a role, as in --role COLUMN=category",

@@ -43,9 +43,11 @@ class Code(ColumnKind):
         )
 
     def inputs(self) -> list[Input]:
+        is_optional = self.number is not None and not isinstance(self, Subject)
+        code = Input(self.name, "code", len(self.category.levels), is_optional=is_optional)
         return [
             *(self.number.inputs() if self.number else []),
-            Input(self.name, "code", len(self.category.levels)),
+            code,
         ]
 
     def encode(self, values: np.ndarray) -> list[np.ndarray]:

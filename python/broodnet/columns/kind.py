@@ -20,11 +20,12 @@ _PROBED_VALUES = 50
 
 @dataclass(frozen=True)
 class Input:
-    """One column of the matrix. `kind` is "number", "flag", "code", "key" or "evidence".
+    """One column of the matrix. `kind` is "number", "flag", "code", "key", "evidence" or "trend".
 
     A code has `levels`. A number with a `scale` is centred, scaled and softly clipped.
     An input that marks the empty cells has the value `empty` there.
-    No network reads a key. Evidence is what a text adds to the output `unit`.
+    No network reads a key. Evidence is what a text adds to the output `unit`, and a trend what
+    a number adds in a straight line.
     """
 
     column: str
@@ -33,6 +34,7 @@ class Input:
     scale: Scale | None = None
     empty: int | None = None
     unit: int = 0
+    is_optional: bool = False  # Only some members read it, so that the held-out rows decide on its worth.
 
 
 @dataclass

@@ -23,7 +23,7 @@ from ..storage.checks import finite, typed
 from .findings import Findings
 from .identifiers import is_number_identifier
 from .ignored import set_aside
-from .kind import Candidate, Learned
+from .kind import Candidate, Input, Learned
 from .measure import CHECKED_ROWS, Measure, are_understood, by_row, scale_and_missing, without_values
 from .scaling import Scale
 
@@ -31,6 +31,7 @@ _MOST_AMOUNTS_AS_CATEGORIES = 10  # A few, such as 36 months and 60 months, serv
 _MIXED_SHARE = 0.2  # With up to this share of words, a category may have been meant as numbers.
 _DIGITS_SHARE, _PADDED_SHARE = 0.8, 0.02
 _DURATION_SHARE = 0.3  # Of the different cells: the others may be such as 45m.
+_TREND_REACH = 5  # A line goes on for this many times the training range.
 _MARKS = ("", ".", ".,", ",", ",.")
 
 
@@ -50,6 +51,7 @@ class Number(Measure):
     unit: str = ""  # What stands beside each number.
     seconds_per_unit: float = 0.0  # For durations and times of day: what a plain 1 means.
     minutes_first: bool = False  # Whether 06:20 is 380 seconds.
+    slope: float = 0.0  # Of a numeric target, if that is straight. Both are taken as scaled.
 
     @classmethod
     def learn(cls, candidate: Candidate) -> Learned | None:
@@ -106,6 +108,17 @@ class Number(Measure):
             numbers * self.seconds_per_unit if self.seconds_per_unit and not tag.seconds_per_unit else numbers
         )
 
+    def _derived_inputs(self) -> list[Input]:
+        return [Input(self.name, "trend")] if self.slope else []
+
+    def _derived(self, values: np.ndarray) -> list[np.ndarray]:
+        if not (self.slope and self.scale):
+            return []
+        scale = self.scale
+        reach = _TREND_REACH * (scale.most - scale.least)
+        within = values.astype(np.float64).clip(scale.least - reach, scale.most + reach)
+        return [np.nan_to_num(within - scale.centre) * (self.slope / scale.spread)]
+
     def grid(self, column: Column, points: int) -> np.ndarray:
         return super().grid(column, points) / (self.seconds_per_unit or 1)
 
@@ -126,10 +139,12 @@ class Number(Measure):
             parts.append(f"centred on {scale.centre:.4g}")
         if scale.spread != 1:
             parts.append(f"divided by {scale.spread:.4g}")
+        if self.slope:
+            parts.append("with a straight effect that goes on beyond its training values")
         return ", ".join(parts) + "."
 
     def to_dict(self) -> State:
-        return super().to_dict() | {field: getattr(self, field) for field in _Notation._fields}
+        return super().to_dict() | {field: getattr(self, field) for field in (*_Notation._fields, "slope")}
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
@@ -141,6 +156,7 @@ class Number(Measure):
             stored["unit"],
             finite(stored["seconds_per_unit"]),
             typed(stored["minutes_first"], bool),
+            finite(stored["slope"]),
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 _MOST_STRATA = 20
 _FILLER_FACTOR = 5  # A value that is this much commoner than any other stands for "none".
 _TAIL_FACTOR = 8
+_RAGGED_VARIATION = 0.75
 _EVEN_DISPERSION = 0.4  # Sizes that are left to chance have 1, or more.
 _ALWAYS, _MOSTLY, _SELDOM = 0.98, 0.9, 0.7
 
@@ -41,6 +42,11 @@ class Recurrence:
     def has_long_tail(self) -> bool:
         """Whether some values are far commoner than most, as with products and places."""
         return bool(self.sizes.max() > _TAIL_FACTOR * self.sizes.mean())
+
+    @property
+    def has_ragged_sizes(self) -> bool:
+        """As with the suburbs of a city."""
+        return bool(self.sizes.std() > _RAGGED_VARIATION * self.sizes.mean())
 
     @property
     def has_even_sizes(self) -> bool:

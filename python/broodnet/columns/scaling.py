@@ -37,6 +37,12 @@ def squash(values: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.nda
     return values
 
 
+def unsquashed(values: np.ndarray) -> np.ndarray:
+    """Back to centred and scaled values, as far as float32 has kept them."""
+    values = values.astype(np.float64)
+    return values / np.sqrt(np.maximum(1 - (values / _LIMIT) ** 2, 1e-7))
+
+
 def _quantile(ordered: np.ndarray, share: float) -> float:
     """Like np.quantile on sorted values, without its overhead."""
     index, weight = divmod(share * (len(ordered) - 1), 1)

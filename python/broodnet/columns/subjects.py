@@ -41,6 +41,7 @@ _LEAST_BREADTH, _SURE_BREADTH = 2, 4
 _MOST_SEARCHED_NUMBERS = 300  # In a wider table, some column would pass by chance.
 _FEWEST_ATTRIBUTES = 2
 _FEWEST_CODES, _ERRORS_OF_A_CODE = 12, 4  # A network's bins tell fewer values apart anyway.
+_ROUGH_SHARE = 0.6  # Of a code's likeness.
 _ROUNDING = 1.25  # For subjects of unequal size.
 _SERIAL_SPAN = 2  # Serial numbers span at most this many times their count.
 # The rows that are looked at grow with the root of the table's, which keeps the number of pairs.
@@ -161,6 +162,7 @@ def find_codes(
     def is_code(column: Repeating) -> bool:
         recurrence = column.recurrence
         is_rough = recurrence.standard_errors(recurrence.roughness) > _ERRORS_OF_A_CODE
+        is_rough = is_rough and recurrence.roughness > _ROUGH_SHARE * recurrence.likeness
         return is_rough and recurrence.breadth > _LEAST_BREADTH and not column.is_measured
 
     numbers = [each for each in columns if isinstance(each.column, Number)]
@@ -220,6 +222,6 @@ def _is_subject_by_behaviour(column: Repeating) -> bool:
     if recurrence.breadth < _SURE_BREADTH:
         return False
     if n_attributes >= _FEWEST_ATTRIBUTES:
-        return True
+        return is_small or not recurrence.has_ragged_sizes
     is_regular = is_small and recurrence.recurring_share >= _MOSTLY_RECURRING
     return is_regular and likeness >= _STRONG_LIKENESS and not column.is_measured

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..storage.checks import finite, typed
 from ..tasks import Task
 from ..training.forward import in_pieces
 from ..validation.split import Split
-from .member import Member
+from .member import Member, linked
 
 
 class Branch(NamedTuple):
@@ -35,19 +36,26 @@ class Ensemble:
     """The task turns `sum(share * outputs)` and the `offsets` into predictions.
 
     A row goes to the first of the `branches` that takes it, such as the one for subjects that are known.
+    The members of `spread` foretell the size of a numeric prediction's error.
     """
 
     def __init__(
-        self, members: Sequence[Member], offsets: np.ndarray, branches: Sequence[Branch] = ()
+        self,
+        members: Sequence[Member],
+        offsets: np.ndarray,
+        branches: Sequence[Branch] = (),
+        spread: "Ensemble | None" = None,
     ) -> None:
         self.members = list(members)
         self.offsets = np.array(offsets, np.float32)
         self.branches = list(branches)
+        self.spread = spread
         self.size = sum(member.network.size for member in self.members)
         self._predictors: dict[str, list[Predictor]] = {}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Ensemble, (self.members, self.offsets, self.branches)  # An engine's predictors can't travel.
+        # An engine's predictors can't travel.
+        return Ensemble, (self.members, self.offsets, self.branches, self.spread)
 
     @property
     def splits(self) -> list[Split]:
@@ -55,34 +63,38 @@ class Ensemble:
 
     @property
     def all_members(self) -> list[Member]:
-        return self.members + [member for branch in self.branches for member in branch.ensemble.members]
+        others = [*(branch.ensemble for branch in self.branches), *([self.spread] if self.spread else [])]
+        return self.members + [member for other in others for member in other.all_members]
 
     def predict(self, x: np.ndarray, task: Task, engine: str = "auto", threads: int = 1) -> np.ndarray:
         """A float64 row for each row of the networks' inputs."""
         if not self.branches:
             return self._blend(x, task, engine, threads)
         predictions = np.empty((len(x), task.width))
-        is_left = np.ones(len(x), bool)
-        for branch in self.branches:
-            rows = is_left & branch.takes(x)
-            predictions[rows] = branch.ensemble.predict(x[rows], task, engine, threads)
-            is_left &= ~rows
-        predictions[is_left] = self._blend(x[is_left], task, engine, threads)
+        routes = self.routes(x)
+        for number, ensemble in enumerate([*(branch.ensemble for branch in self.branches), self]):
+            predictions[routes == number] = ensemble._blend(x[routes == number], task, engine, threads)
         return predictions
+
+    def routes(self, x: np.ndarray) -> np.ndarray:
+        """The number of the branch that takes each row. The ensemble's own members come after them all."""
+        return np.argmax([*(branch.takes(x) for branch in self.branches), np.ones(len(x), bool)], axis=0)
 
     def _blend(self, x: np.ndarray, task: Task, engine: str, threads: int) -> np.ndarray:
         if not self.members or not len(x):
             return task.predictions(np.zeros((len(x), len(self.offsets))), self.offsets)
         if engine not in self._predictors:
             self._predictors[engine] = [make_predictor(engine, x.network, x.weights) for x in self.members]
-        first, *others = zip(self.members, self._predictors[engine], strict=True)
+        pairs = list(zip(self.members, self._predictors[engine], strict=True))
 
         def blend(rows: np.ndarray) -> np.ndarray:
             rows = np.ascontiguousarray(rows, np.float32)
             # One member after another, so that a row's sum does not depend on the number of rows.
-            total = np.multiply(first[1](rows, False), first[0].share, dtype=np.float64)
-            for member, predictor in others:
-                total += np.multiply(predictor(rows, False), member.share, dtype=np.float64)
+            total = np.zeros((len(rows), self.members[0].network.units))
+            for member, predictor in pairs:
+                total += np.multiply(
+                    linked(predictor(rows, False), member.ceiling), member.share, dtype=np.float64
+                )
             return task.predictions(total, self.offsets)
 
         return in_pieces(blend, x, self.size, threads)
@@ -98,7 +110,14 @@ class Ensemble:
         moved = {split: split.among(rows, n_rows) for split in self.splits}
         members = [replace(member, split=moved[member.split]) for member in self.members]
         branches = [each._replace(ensemble=each.ensemble.among(rows, n_rows)) for each in self.branches]
-        return Ensemble(members, self.offsets, branches)
+        return Ensemble(members, self.offsets, branches, self.spread and self.spread.among(rows, n_rows))
+
+    @cached_property
+    def spreads(self) -> "Ensemble":
+        """The members of `spread`, with the same branches."""
+        assert self.spread is not None
+        branches = [each._replace(ensemble=each.ensemble.spreads) for each in self.branches]
+        return Ensemble(self.spread.members, self.spread.offsets, branches)
 
     def describe(self) -> str:
         members = self.all_members
@@ -117,6 +136,7 @@ class Ensemble:
                 "split": splits.index(member.split),
                 "weights": member.weights,
                 "share": member.share,
+                "ceiling": member.ceiling,
             }
             for member in self.members
         ]
@@ -127,6 +147,7 @@ class Ensemble:
             "members": members,
             "offsets": self.offsets,
             "branches": [each._asdict() | {"ensemble": each.ensemble.to_dict()} for each in self.branches],
+            "spread": self.spread and self.spread.to_dict(),
         }
 
     @classmethod
@@ -138,9 +159,13 @@ class Ensemble:
             network = networks[member["network"]]
             weights = network.checked_weights(member["weights"])
             kind = typed(member["kind"], str)
-            members.append(Member(kind, network, split_at[member["split"]], weights, finite(member["share"])))
+            ceiling = member["ceiling"] and abs(finite(member["ceiling"]))
+            members.append(
+                Member(kind, network, split_at[member["split"]], weights, finite(member["share"]), ceiling)
+            )
         branches = [_branch_from(each, n_rows, n_inputs) for each in typed(stored["branches"], list)]
-        ensemble = cls(members, stored["offsets"], branches)
+        spread = stored["spread"] and cls.from_dict(stored["spread"] | {"spread": None}, n_rows, n_inputs)
+        ensemble = cls(members, stored["offsets"], branches, spread)
         if ensemble.offsets.ndim != 1 or not np.isfinite(ensemble.offsets).all():
             raise ValueError("the offsets are not a list of finite numbers")
         shapes = {(tuple(each.network.input_shape), each.network.units) for each in ensemble.all_members}

@@ -12,9 +12,10 @@ from ..tasks.task import Blend, Outcomes, Task
 from ..training.examples import NO_WEIGHTS
 from ..validation.split import Split, fold_of_row
 from .ensemble import Ensemble
-from .member import Member
+from .member import Member, linked
 from .recipe import Recipe
 from .training import Job, Trained, Workers, train_members
+from .trend import Trend
 
 _MOST_PARTS = 5  # With more units, several share the blend that scores them.
 
@@ -38,6 +39,7 @@ class Fitter:
     seed: int
     rng: np.random.Generator
     workers: Workers
+    trend: Trend | None = None
 
     def fit(self, recipes: Sequence[Recipe], splits: list[Split], units: np.ndarray | None = None) -> Fit:
         """Rows with equal `units` are scored by the same blend. By default, those are a fold's."""
@@ -48,16 +50,19 @@ class Fitter:
             predictions[folds < 0] = np.nan
             return Fit(Ensemble([], offsets), predictions, recipes, Blend(np.zeros(0), offsets))
         jobs = self._jobs(recipes, splits)
-        trained = self._train(jobs)
+        trained = train_members(jobs, self.workers)
         outputs = {recipe.kind: np.zeros((len(folds), recipe.network.units)) for recipe in recipes}
         times_held_out = np.array([split.held_out for split in splits]).sum(axis=0, dtype=np.float32)
         for job, member in zip(jobs, trained, strict=True):
             held_out = job.split.held_out
-            outputs[job.recipe.kind][held_out] += member.outputs / times_held_out[held_out, None]
+            own = linked(member.outputs, job.recipe.ceiling)
+            if self.trend and job.recipe.ceiling is None:
+                own = own + self.trend.outputs[held_out]
+            outputs[job.recipe.kind][held_out] += own / times_held_out[held_out, None]
         blend, predictions = self._blend(
             np.array(list(outputs.values())), folds, folds if units is None else units
         )
-        return Fit(_blended(jobs, trained, recipes, blend), predictions, recipes, blend)
+        return Fit(self._blended(jobs, trained, recipes, blend), predictions, recipes, blend)
 
     def refit(self, fit: Fit, splits: list[Split]) -> Ensemble:
         """The same recipes and blend, trained on other splits."""
@@ -65,22 +70,26 @@ class Fitter:
         if not counted:
             return fit.ensemble
         jobs = self._jobs(counted, splits)
-        return _blended(jobs, self._train(jobs), fit.recipes, fit.blend)
+        return self._blended(jobs, train_members(jobs, self.workers), fit.recipes, fit.blend)
 
     def _jobs(self, recipes: Sequence[Recipe], splits: list[Split]) -> list[Job]:
+        labels = self.task.training_labels(
+            self.outcomes.targets, recipes[0].objective.loss, recipes[0].network.units
+        )
+        weights = self.task.training_weights(self.outcomes)
+        weights = NO_WEIGHTS if weights is None else weights.astype(np.float32)
+        whole = Block(cast(np.ndarray, self.x), labels, weights, np.zeros(0, np.int64))
+        detrended = whole._replace(labels=labels - self.trend.outputs) if self.trend else whole
         return [
-            Job(recipe, split, (self.seed, number, split.repeat, split.fold))
+            Job(
+                recipe,
+                split,
+                (self.seed, number, split.repeat, split.fold),
+                whole if recipe.ceiling else detrended,
+            )
             for number, recipe in enumerate(recipes)
             for split in splits
         ]
-
-    def _train(self, jobs: list[Job]) -> list[Trained]:
-        recipe = jobs[0].recipe
-        labels = self.task.training_labels(self.outcomes.targets, recipe.objective.loss, recipe.network.units)
-        weights = self.task.training_weights(self.outcomes)
-        weights = NO_WEIGHTS if weights is None else weights.astype(np.float32)
-        examples = Block(cast(np.ndarray, self.x), labels, weights, np.zeros(0, np.int64))
-        return train_members(jobs, examples, self.workers)
 
     def _blend(self, outputs: np.ndarray, folds: np.ndarray, units: np.ndarray) -> tuple[Blend, np.ndarray]:
         """The blend of all held-out rows, and each row's prediction by a blend of other units' rows."""
@@ -88,22 +97,30 @@ class Fitter:
         rows, weights = task.blend_rows(self.outcomes, folds, self.rng)
         sample = Outcomes(self.outcomes.targets[rows], weights)
         parts = np.where(folds < 0, -1, units % _MOST_PARTS)
-        blend, *others = task.fit_blends(
-            outputs[:, rows], sample, self.outcomes, parts[rows], parts.max() + 1
-        )
+        weightings = [weights, *(weights * (parts[rows] != part) for part in range(parts.max() + 1))]
+        blend, *others = task.fit_blends(outputs[:, rows], sample, self.outcomes, weightings)
         predictions = np.full((len(folds), task.width), np.nan)
         for part, (shares, offsets) in enumerate(others):
             own = parts == part
             predictions[own] = task.predictions(np.einsum("k,kru->ru", shares, outputs[:, own]), offsets)
         return blend, predictions
 
-
-def _blended(jobs: list[Job], trained: list[Trained], recipes: Sequence[Recipe], blend: Blend) -> Ensemble:
-    shares = {recipe.kind: share for recipe, share in zip(recipes, blend.shares, strict=True)}
-    n_splits = len({job.split for job in jobs})
-    members = []
-    for job, member in zip(jobs, trained, strict=True):
-        share = float(np.float32(shares[job.recipe.kind] / n_splits))
-        if share:  # A kind with none would only slow predictions down.
-            members.append(Member(job.recipe.kind, job.recipe.network, job.split, member.weights, share))
-    return Ensemble(members, blend.offsets)
+    def _blended(
+        self, jobs: list[Job], trained: list[Trained], recipes: Sequence[Recipe], blend: Blend
+    ) -> Ensemble:
+        splits = list(dict.fromkeys(job.split for job in jobs))
+        shares = {
+            recipe.kind: float(np.float32(share / len(splits)))
+            for recipe, share in zip(recipes, blend.shares, strict=True)
+        }
+        members = [
+            Member(recipe.kind, recipe.network, split, member.weights, shares[recipe.kind], recipe.ceiling)
+            for (recipe, split, *_), member in zip(jobs, trained, strict=True)
+        ]
+        if self.trend:
+            share = sum(shares[recipe.kind] for recipe in recipes if recipe.ceiling is None)
+            members += [
+                Member("trend", self.trend.network, split, self.trend.weights, share) for split in splits
+            ]
+        # A kind with no share would only slow predictions down.
+        return Ensemble([member for member in members if member.share], blend.offsets)

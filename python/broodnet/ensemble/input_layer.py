@@ -49,6 +49,7 @@ class View:
     rise: float = 0.4  # How much a piece climbs when its weight is 1.
     whitened: bool = False  # Adds the numbers once more, with their correlations taken out.
     rare_levels: bool = False  # Learns every level of a category, not only the common ones.
+    optional_codes: bool = False  # Also reads whole numbers as categories.
 
 
 class _Part(NamedTuple):
@@ -101,15 +102,23 @@ class InputProfile:
         is_common = counts >= max(_COMMON_ROWS, self.columns.shape[1] / _COMMON_ONE_IN)
         return int(np.flatnonzero(is_common).max(initial=0)) + 1
 
+    def has_optional_codes(self) -> bool:
+        return any(self.inputs[place].is_optional for place in self.counts)
+
     def has_rare_levels(self) -> bool:
         """Whether some column has many rows in levels that are rare, and yet recur."""
-        rare = (counts[self._common_levels(place) :] for place, counts in self.counts.items())
+        rare = (
+            counts[self._common_levels(place) :]
+            for place, counts in self.counts.items()
+            if not self.inputs[place].is_optional
+        )
         return any(counts[counts > 1].sum() > _RARE_SHARE * self.columns.shape[1] for counts in rare)
 
     def encoding(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """The terms of the `Encoding` layer, and their first weights."""
         parts = [self._number(place, view) for place in self.numbers]
-        parts += [self._category(place, view, rng) for place in self.counts]
+        codes = [place for place in self.counts if view.optional_codes or not self.inputs[place].is_optional]
+        parts += [self._category(place, view, rng) for place in codes]
         if self.evidence and self.inputs[self.evidence[-1]].unit < _MOST_EVIDENCE:
             parts.append(self._evidence())
         varied = [p for p in self.numbers if self.spreads[p] > _LEAST_WHITENED_SPREAD]

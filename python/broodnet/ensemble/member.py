@@ -1,5 +1,6 @@
 """One trained network of an ensemble."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,3 +16,9 @@ class Member:
     split: Split
     weights: list[np.ndarray]
     share: float  # The factor on its outputs.
+    ceiling: float | None = None  # As a `Head` has it.
+
+
+def linked(outputs: np.ndarray, ceiling: float | None) -> np.ndarray:
+    """A network's outputs as the blend takes them."""
+    return outputs if ceiling is None else np.exp(np.minimum(outputs, math.log(ceiling), dtype=np.float64))

@@ -25,6 +25,7 @@ class Recipe:
     initial_weights: Callable[[np.random.Generator], list[np.ndarray]]
     epochs: int
     batch_size: int
+    ceiling: float | None = None  # Its head's.
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class Problem:
 
     n_rows: int
     profile: InputProfile
-    head: Head
+    heads: list[Head]
     options: TrainingOptions
+
+    @property
+    def head(self) -> Head:
+        return self.heads[0]
 
 
 class MemberKind(Protocol):

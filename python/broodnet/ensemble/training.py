@@ -22,6 +22,7 @@ class Job(NamedTuple):
     recipe: Recipe
     split: Split
     seed: tuple[int, ...]
+    examples: Block
 
 
 class Trained(NamedTuple):
@@ -46,7 +47,7 @@ class _Cancel(Callback):
             raise CancelledError
 
 
-def train_members(jobs: Sequence[Job], examples: Block, workers: Workers) -> list[Trained]:
+def train_members(jobs: Sequence[Job], workers: Workers) -> list[Trained]:
     from joblib import Parallel, delayed
 
     cancel = _Cancel()
@@ -54,7 +55,7 @@ def train_members(jobs: Sequence[Job], examples: Block, workers: Workers) -> lis
     parallel = Parallel(workers.threads, prefer="threads", return_as="generator", batch_size=1)
     try:
         # Inside a tuple the rows travel with each job, so that a worker that dies takes no only copy along.
-        for member in parallel(delayed(_run)(job, examples, workers.engine, cancel) for job in jobs):
+        for member in parallel(delayed(_run)(job, workers.engine, cancel) for job in jobs):
             trained.append(member)
             if workers.progress:
                 workers.progress(len(trained) / len(jobs))
@@ -63,9 +64,10 @@ def train_members(jobs: Sequence[Job], examples: Block, workers: Workers) -> lis
     return trained
 
 
-def _run(job: Job, examples: Block, engine: str, cancel: _Cancel) -> Trained:
+def _run(job: Job, engine: str, cancel: _Cancel) -> Trained:
+    examples = job.examples
     cancel.on_block_end()
-    weights = _train(job, examples, engine, cancel)
+    weights = _train(job, engine, cancel)
     network = job.recipe.network
     predictor = make_predictor(engine, network, weights)
     rows = np.flatnonzero(job.split.held_out)
@@ -77,8 +79,9 @@ def _run(job: Job, examples: Block, engine: str, cancel: _Cancel) -> Trained:
     return Trained(weights, outputs)
 
 
-def _train(job: Job, examples: Block, engine: str, cancel: _Cancel) -> list[np.ndarray]:
+def _train(job: Job, engine: str, cancel: _Cancel) -> list[np.ndarray]:
     recipe = job.recipe
+    examples = job.examples
     rng = np.random.default_rng(job.seed)
     rows = np.flatnonzero(job.split.training)
     batch = min(recipe.batch_size, len(rows))

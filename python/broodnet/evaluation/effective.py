@@ -3,6 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
 
 NORMAL_95 = 1.959963984540054
 
@@ -12,6 +15,16 @@ class Sampling(NamedTuple):
 
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None  # Whole numbers from 0.
+
+    @classmethod
+    def checked(cls, weights: ArrayLike | None, groups: ArrayLike | None, n_rows: int) -> "Sampling":
+        if weights is not None:
+            weights = np.asarray(weights, float)
+            if weights.shape != (n_rows,) or not (np.isfinite(weights) & (weights > 0)).all():
+                raise InputError(f"`weights` must hold {n_rows:,} numbers above zero.")
+        if groups is not None and np.shape(groups) != (n_rows,):
+            raise InputError(f"`groups` needs one value for each of the {n_rows:,} rows.")
+        return cls(weights, None if groups is None else np.unique(groups, return_inverse=True)[1])
 
     @property
     def is_simple(self) -> bool:

@@ -19,6 +19,7 @@ from .class_report import ClassificationReport, report_on
 from .confusion import ConfusionMatrix
 from .counting import count_codes, occurring_classes
 from .effective import Sampling
+from .heading import heading
 from .positive import usual_positive
 from .rates import Rate, rates_of_calls
 
@@ -131,14 +132,7 @@ class Evaluation:
                 raise InputError(f"`{name}` must hold {n:,} integer codes from 0 to {k - 1}.")
         if positive is not None and positive not in range(k):
             raise InputError(f"`positive` must be a code from 0 to {k - 1}, not {positive!r}.")
-        if weights is not None:
-            self.weights = np.asarray(weights, float)
-            if self.weights.shape != (n,) or not (np.isfinite(self.weights) & (self.weights > 0)).all():
-                raise InputError(f"`weights` must hold {n:,} numbers above zero.")
-        if groups is not None:
-            if np.shape(groups) != (n,):
-                raise InputError(f"`groups` needs one value for each of the {n:,} rows.")
-            self.groups = np.unique(groups, return_inverse=True)[1]
+        self.weights, self.groups = Sampling.checked(weights, groups, n)
         self._actual = np.bincount(self.truth, self.weights, k)
         self._hits = np.bincount(self.truth, self.sampling.weights_of(n) * (self.truth == self.predicted), k)
         if positive is None and k == 2:
@@ -195,6 +189,14 @@ class Evaluation:
     @cached_property
     def log_loss(self) -> float:
         return self._mean(self.row_losses) + 0.0
+
+    @property
+    def loss(self) -> float:
+        return self.log_loss
+
+    @property
+    def predictions(self) -> np.ndarray:
+        return self.probabilities
 
     @property
     def row_losses(self) -> np.ndarray:
@@ -276,11 +278,7 @@ class Evaluation:
         }
 
     def __repr__(self) -> str:
-        title = f"Evaluation on {len(self.truth):,} {self.rows}"
-        if self.weights is not None:
-            title += ", with weights"
-        if self.scope:
-            title += f"\nThese scores are for {self.scope}."
+        title = heading(len(self.truth), self.rows, self.sampling, self.scope)
         if self.positive is not None:
             n_positive = np.count_nonzero(self.truth == self.positive)
             title += f"\nPositive class: {label_text(self.positive_class)} ({n_positive:,} rows)"

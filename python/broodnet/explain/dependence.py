@@ -18,6 +18,7 @@ from ..data.table import Table
 from ..errors import InputError, InputTypeError
 from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for
+from ..tasks import Classification
 from .variations import predictions_with
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def partial_dependence(
 
     Parameters
     ----------
-    model : Classifier
+    model : Classifier or Regressor
         A fitted model.
     X : table, path or list of paths
         The rows to average over.
@@ -58,7 +59,7 @@ def partial_dependence(
     -------
     pandas.DataFrame
         A row for each value and class: `column`, `value`, `label` and `probability`. Of two classes, only
-        the positive one is listed.
+        the positive one is listed. For amounts, a row for each value: `column`, `value` and `prediction`.
 
     Examples
     --------
@@ -97,7 +98,9 @@ def partial_dependence(
 
 
 def _as_frame(model: Model, name: str, grid: Cells, means: np.ndarray) -> pd.DataFrame:
-    task = model.classification
+    task = model.task
+    if not isinstance(task, Classification):
+        return pd.DataFrame({"column": name, "value": pd.Series(grid).array, "prediction": means[:, 0]})
     shown = np.array([task.positive]) if task.width == 2 else np.arange(task.width)
     return pd.DataFrame(
         {

@@ -33,14 +33,15 @@ def permutation_importance(
     *,
     max_rows: int = 5000,
 ) -> pd.DataFrame:
-    """Measure how much the log loss rises when each column's values are shuffled among the rows.
+    """Measure how much the loss rises when each column's values are shuffled among the rows.
 
-    Give rows that the model was not trained on: on training rows, a column that it merely memorised
-    looks important too. Columns that carry the same information share the credit.
+    The loss is the log loss, or for amounts the RMSE. Give rows that the model was not trained on: on
+    training rows, a column that it merely memorised looks important too. Columns that carry the same
+    information share the credit.
 
     Parameters
     ----------
-    model : Classifier
+    model : Classifier or Regressor
         A fitted model.
     X : table, path or list of paths
         The rows.
@@ -99,15 +100,11 @@ def importance_in_matrix(
     def losses(places: list[int], orders: list[np.ndarray]) -> np.ndarray:
         columns = matrix[:, places]
         outcomes = predictions_with(model, matrix, places, [columns[order] for order in orders], assignments)
-        return np.array(
-            [
-                np.average(model.task.row_losses(known.targets, each), weights=known.weights)
-                for each in outcomes
-            ]
-        )
+        return np.array([model.task.mean_loss(known, each) for each in outcomes])
 
     unshuffled = losses([], [rows])
     places = model.schema.places()
     rises = np.reshape([losses(own, shuffles) - unshuffled for own in places.values()], (-1, repeats))
     frame = pd.DataFrame({"column": list(places), "importance": rises.mean(axis=1), "std": rises.std(axis=1)})
+    frame.attrs["loss"] = model.task.loss_name
     return frame.sort_values("importance", ascending=False, kind="stable", ignore_index=True)

@@ -5,25 +5,26 @@ import textwrap
 from ..columns.schema import Schema
 from ..evaluation.scores import Evaluation
 from ..messages import listed
+from ..tasks.task import Scores
 from .fitted import Model
 
 _MOST_COLUMNS, _MOST_CLASSES = 40, 8
 _LINE_WIDTH, _LONGEST_NAME, _ROLE_WIDTH = 80, 30, 8
 
 
-def describe(model: Model, out_of_fold: Evaluation | None = None) -> str:
+def describe(model: Model, out_of_fold: Scores | None = None) -> str:
     """R gives `out_of_fold`, with its own names for the classes."""
     out_of_fold = out_of_fold or model.out_of_fold()
-    classes = out_of_fold.classes
     of = f" of {model.target_name}" if model.target_name else ""
-    lines = [
-        f"A broodnet classifier{of}, with {len(classes):,} classes: {listed(classes, _MOST_CLASSES)}",
-        f"{model.ensemble.describe()} Seed {model.seed}.",
-    ]
+    title = f"A broodnet {model.task.kind}{of}"
+    if isinstance(out_of_fold, Evaluation):
+        classes = out_of_fold.classes
+        title += f", with {len(classes):,} classes: {listed(classes, _MOST_CLASSES)}"
+    lines = [title, f"{model.ensemble.describe()} Seed {model.seed}."]
     if n_left_out := len(model.held_out.targets) - len(model.held_out.used_rows(model.task)):
         lines.append(f"{n_left_out:,} training rows had no label or no weight, and were left out.")
     lines += ["", *_column_lines(model.schema)]
-    if threshold := model.classification.threshold:
+    if threshold := model.threshold:
         lines += ["", f"Threshold {threshold.value:.3g}, for {threshold.goal}"]
     return "\n".join([*lines, "", str(out_of_fold)])
 

@@ -12,8 +12,7 @@ from ..data.names import column_named
 from ..data.sampling import some_rows
 from ..data.table import Table
 from ..errors import warn
-from ..evaluation.scores import Evaluation
-from ..tasks.task import Outcomes
+from ..tasks.task import Outcomes, Scores
 from ..validation.groups import codes_by_row, with_missing_apart
 from .checksums import row_checksums
 from .fitted import Model
@@ -27,7 +26,7 @@ _FEWEST_IN_ORDER = 30
 
 
 class Scored(NamedTuple):
-    evaluation: Evaluation
+    evaluation: Scores
     rows: np.ndarray  # The numbers of those that it covers.
     learned_share: float  # Of rows that the model learned from, or 0 if chance explains them.
 
@@ -64,7 +63,7 @@ def evaluate(
     sample_weight: ByRow = None,
     groups: ByRow = None,
     rows: str = "rows",
-) -> Evaluation:
+) -> Scores:
     scored = score_rows(model, dataset, y, sample_weight, groups, rows)
     if scored.learned_share:
         share = "All" if scored.learned_share == 1 else f"About {min(scored.learned_share, 0.99):.0%}"

@@ -1,7 +1,7 @@
 """The fitted model."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
@@ -13,11 +13,14 @@ from ..columns.schema import Schema
 from ..engines import tensorflow_engine
 from ..ensemble.ensemble import Ensemble
 from ..errors import InputError, InputTypeError
-from ..evaluation.scores import Evaluation
+from ..evaluation.thresholds import Threshold
 from ..keras_api.sequential import Sequential
 from ..storage import container
 from ..storage.checks import typed
-from ..tasks import TASKS, Classification, Task
+from ..tasks import TASKS, Classification, Regression, Task
+from ..tasks.intervals import Calibration
+from ..tasks.regression import SPREAD
+from ..tasks.task import Scores
 from ..writing import writable_path
 from .held_out import HeldOut, Validation
 from .own_network import OneHot
@@ -49,10 +52,14 @@ class Model:
         return self.names.target
 
     @property
+    def threshold(self) -> Threshold | None:
+        return self.task.threshold if isinstance(self.task, Classification) else None
+
+    @property
     def classification(self) -> Classification:
         """The task, for what only classes have."""
         if not isinstance(self.task, Classification):
-            raise InputError("This model predicts a number, and has no classes.")
+            raise InputError("This model predicts a number, so it has no classes and takes no threshold.")
         return self.task
 
     def network_inputs(self, matrix: np.ndarray) -> np.ndarray:
@@ -65,11 +72,45 @@ class Model:
         ensemble = ensemble or self.ensemble
         return ensemble.predict(self.network_inputs(matrix), self.task, self.runtime.engine, threads)
 
-    def out_of_fold(self) -> Evaluation:
+    def with_intervals(self, level: float) -> Callable[[np.ndarray, int], np.ndarray]:
+        """Like `predict_matrix`, with two more columns: the ends of each amount's interval."""
+        validations = [each for each in self.held_out.validations if each.route is not None]
+        by_route = {each.route: self._calibration(each).at(level) for each in validations}
+
+        def predict(matrix: np.ndarray, threads: int) -> np.ndarray:
+            means = self.predict_matrix(matrix, threads)
+            x = self.network_inputs(matrix)
+            spreads = self.ensemble.spreads.predict(x, SPREAD, self.runtime.engine, threads)
+            routes = self.ensemble.routes(x)
+            ends = np.full((len(x), 2), np.nan)
+            for route, intervals in by_route.items():
+                rows = routes == route
+                ends[rows] = intervals.around(means[rows, 0], spreads[rows, 0])
+            return np.hstack([means, ends])
+
+        return predict
+
+    def _calibration(self, validation: Validation) -> Calibration:
+        if not isinstance(self.task, Regression):
+            raise InputError("This model predicts classes, so it has no intervals and takes no `level`.")
+        assert validation.spreads is not None
+        outcomes = self.held_out.outcomes(validation)
+        means = validation.predictions[validation.scored, 0]
+        bound = self.task.form.lower_bound
+        lower_bound = -math.inf if bound is None else bound
+        return Calibration(
+            outcomes.targets,
+            means,
+            validation.spreads[validation.scored],
+            outcomes.relative_weights(),
+            lower_bound,
+        )
+
+    def out_of_fold(self) -> Scores:
         leading, *others = self.held_out.validations
         return self._scores(leading, list(map(self._scores, others)))
 
-    def _scores(self, validation: Validation, others: Sequence[Evaluation] = ()) -> Evaluation:
+    def _scores(self, validation: Validation, others: Sequence[Scores] = ()) -> Scores:
         predictions = validation.predictions[validation.scored].astype(np.float64)
         outcomes = self.held_out.outcomes(validation)
         return self.task.evaluate(
@@ -98,8 +139,11 @@ class Model:
         members = [(member.network, member.weights) for member in ensemble.members]
         shares = [member.share for member in ensemble.members]
         engine = tensorflow_engine()
-        blend = engine.blend_to_keras(members, shares, ensemble.offsets)
-        return engine.with_classes_in(self.classification.classes.units, blend)
+        ceilings = [member.ceiling for member in ensemble.members]
+        blend = engine.blend_to_keras(members, shares, ensemble.offsets, self.task.form, ceilings)
+        if isinstance(self.task, Classification):
+            return engine.with_classes_in(self.task.classes.units, blend)
+        return blend
 
     def save(self, path: PathLike, extras: State | None = None) -> None:
         """`extras` go into the file beside the model, which has no use for them."""
@@ -148,5 +192,5 @@ def model_of(given: object) -> Model:
     """The model that an estimator holds. R and the command line give the model itself."""
     model = given if isinstance(given, Model) else getattr(given, "_model", None)
     if not isinstance(model, Model):
-        raise InputTypeError("`model` must be a `Classifier` that has been fitted.")
+        raise InputTypeError("`model` must be a `Classifier` or `Regressor` that has been fitted.")
     return model

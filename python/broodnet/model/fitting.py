@@ -14,22 +14,26 @@ from ..ensemble.kinds import default_recipes
 from ..ensemble.options import TrainingOptions
 from ..ensemble.recipe import Problem, Recipe
 from ..ensemble.training import Workers
+from ..ensemble.trend import trend_of
 from ..progress import progress_bar
 from ..seeds import resolve_seed
-from ..tasks.task import Task
+from ..tasks.task import Head
 from .fitted import Model
-from .held_out import HeldOut, Validation, spread
+from .held_out import HeldOut, Validation, by_users_row
 from .own_network import Expanded, OneHot
 from .preparing import Prepared, prepare
 from .settings import Settings
 from .training_data import Vectors
-from .validating import Validator
+from .validating import RecipeMaker, Validator
 
 
 def fit_model(
-    task: type[Task], source: Source, vectors: Vectors, settings: Settings, reading: Reading = None
+    mode: str | None, source: Source, vectors: Vectors, settings: Settings, reading: Reading = None
 ) -> Model:
-    """The threshold of `settings` is checked, but left for `Model.with_threshold` to choose."""
+    """Without a `mode`, the target decides.
+
+    The threshold of `settings` is checked, but left for `Model.with_threshold` to choose.
+    """
     options = settings.for_training()
     runtime = settings.runtime
     workers = Workers(one_of(runtime.engine, "engine", ENGINES), runtime.threads)
@@ -38,13 +42,15 @@ def fit_model(
     with ExitStack() as stack:
         # The dataset gets no name here, so that the cells of files are let go before training.
         data = prepare(
-            task, as_dataset(source, reading, runtime.shows_progress), vectors, settings, seed, rng, stack
+            mode, as_dataset(source, reading, runtime.shows_progress), vectors, settings, seed, rng, stack
         )
         if runtime.shows_progress:
             workers = workers._replace(progress=_training_bar(stack))
         one_hot = OneHot.of(data.schema) if data.own_recipe else None
         x = Expanded(data.matrix, one_hot) if one_hot else data.matrix
-        fitter = Fitter(x, data.outcomes, data.task, seed, rng, workers)
+        fitter = Fitter(
+            x, data.outcomes, data.task, seed, rng, workers, trend_of(data.matrix, data.schema.inputs)
+        )
         validator = Validator(
             fitter, data.schema, data.design, options, _recipes(data, options, rng), not one_hot
         )
@@ -54,17 +60,20 @@ def fit_model(
     return Model(settings, data.schema, data.task, ensemble, held_out, one_hot, data.names, seed, runtime)
 
 
-def _recipes(
-    data: Prepared, options: TrainingOptions, rng: np.random.Generator
-) -> Callable[[Collection[int]], list[Recipe]]:
-    """A maker of the recipes that do without some inputs."""
+def _recipes(data: Prepared, options: TrainingOptions, rng: np.random.Generator) -> RecipeMaker:
     if data.own_recipe or not data.schema.inputs:
-        return lambda hidden: [data.own_recipe] if data.own_recipe else []
+        return lambda purpose, heads, hidden: (
+            [data.own_recipe] if data.own_recipe and purpose != "spread" else []
+        )
     profile = InputProfile(data.matrix, data.schema.inputs)
-    head = data.task.head(data.outcomes)
-    return lambda hidden: default_recipes(
-        Problem(len(data.rows), profile.without(hidden), head, options), rng
-    )
+
+    def make(purpose: str, heads: list[Head], hidden: Collection[int]) -> list[Recipe]:
+        own_options = TrainingOptions() if purpose == "spread" else options
+        return default_recipes(
+            purpose, Problem(len(data.rows), profile.without(hidden), heads, own_options), rng
+        )
+
+    return make
 
 
 def _training_bar(stack: ExitStack) -> Callable[[float], object]:
@@ -77,11 +86,11 @@ def _held_out(data: Prepared, validations: list[Validation]) -> HeldOut:
     targets, weights, _ = data.everything
     n_rows = len(targets)
     return HeldOut(
-        [validation.among(data.rows, n_rows) for validation in validations],
+        [validation.among(data.rows, n_rows, data.task.prediction_dtype) for validation in validations],
         targets,
         None if weights is None else weights.astype(np.float64),
-        spread(data.checksums, data.rows, n_rows, 0),
+        by_users_row(data.checksums, data.rows, n_rows, 0),
         ties_are_checksums=True,
         ties_are_copies=data.design.copies is not None,
-        evidence=None if data.evidence is None else spread(data.evidence, data.rows, n_rows, 0),
+        evidence=None if data.evidence is None else by_users_row(data.evidence, data.rows, n_rows, 0),
     )

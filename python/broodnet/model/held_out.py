@@ -1,6 +1,6 @@
 """What a model keeps of its training rows: their targets, and their predictions while held out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
 
@@ -18,8 +18,10 @@ class Validation:
 
     splits: list[Split]
     predictions: np.ndarray  # NaN for a row that was never held out.
+    spreads: np.ndarray | None  # For amounts: the size of error that was foretold.
     groups: np.ndarray | None  # Equal for rows that are not independent.
     scope: str  # That kind of row, in words.
+    route: int | None = None  # Of the members that it tested, as in `Ensemble.routes`; if they were kept.
 
     @cached_property
     def folds(self) -> np.ndarray:
@@ -30,26 +32,30 @@ class Validation:
         """The numbers of the rows that have a prediction."""
         return np.flatnonzero(self.folds >= 0)
 
-    def among(self, rows: np.ndarray, n_rows: int) -> "Validation":
+    def among(self, rows: np.ndarray, n_rows: int, dtype: type) -> "Validation":
         """As `Split.among`."""
         return Validation(
             [split.among(rows, n_rows) for split in self.splits],
-            spread(self.predictions.astype(np.float32), rows, n_rows, np.nan),
-            None if self.groups is None else spread(self.groups, rows, n_rows, 0),
+            by_users_row(self.predictions.astype(dtype), rows, n_rows, np.nan),
+            None if self.spreads is None else by_users_row(self.spreads.astype(dtype), rows, n_rows, np.nan),
+            None if self.groups is None else by_users_row(self.groups, rows, n_rows, 0),
             self.scope,
+            self.route,
         )
 
     def to_dict(self) -> State:
-        splits = [split.to_dict() for split in self.splits]
-        return {"splits": splits, "predictions": self.predictions, "groups": self.groups, "scope": self.scope}
+        stored = {field.name: getattr(self, field.name) for field in fields(self)}
+        return stored | {"splits": [split.to_dict() for split in self.splits]}
 
     @classmethod
-    def from_dict(cls, stored: State, n_rows: int, width: int) -> Self:
+    def from_dict(cls, stored: State, n_rows: int, task: Task) -> Self:
         validation = cls(
             [Split.from_dict(split, n_rows) for split in typed(stored["splits"], list)],
-            array(stored["predictions"], np.float32, (n_rows, width)),
+            array(stored["predictions"], task.prediction_dtype, (n_rows, task.width)),
+            _optional(stored["spreads"], task.prediction_dtype, n_rows),
             _optional(stored["groups"], np.int32, n_rows),
             typed(stored["scope"], str),
+            None if stored["route"] is None else typed(stored["route"], int),
         )
         if not len(validation.scored):
             raise ValueError("no row was held out")
@@ -93,7 +99,7 @@ class HeldOut:
     @classmethod
     def from_dict(cls, stored: State, task: Task, n_evidence: int) -> Self:
         n_rows = len(stored["targets"])
-        first, *others = (Validation.from_dict(each, n_rows, task.width) for each in stored["validations"])
+        first, *others = (Validation.from_dict(each, n_rows, task) for each in stored["validations"])
         return cls(
             [first, *others],
             array(stored["targets"], task.target_dtype, (n_rows,)),
@@ -107,7 +113,7 @@ class HeldOut:
         )
 
 
-def spread(values: np.ndarray, rows: np.ndarray, n_rows: int, absent: float) -> np.ndarray:
+def by_users_row(values: np.ndarray, rows: np.ndarray, n_rows: int, absent: float) -> np.ndarray:
     """From the matrix's rows back to those that the fit was given."""
     whole = np.full((n_rows, *values.shape[1:]), absent, values.dtype)
     whole[rows] = values

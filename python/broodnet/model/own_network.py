@@ -21,7 +21,7 @@ from ..network.keras_network import KerasNetwork
 from ..network.kinds import Network
 from ..network.losses import check_same_task
 from ..network.optimizers import Adam
-from ..tasks import Task
+from ..tasks import Regression, Task
 
 _MOST_LEVELS = 100
 _AS_IT_IS, _ZERO = -1, -2
@@ -96,6 +96,8 @@ def own_recipe(given: object, n_inputs: int, task: Task, options: TrainingOption
     loss = compiled.loss or usual_loss
     check_same_task(loss, usual_loss)
     loss.check_output(network.units, network.output_activation)
+    if isinstance(task, Regression) and network.output_activation != "linear":
+        raise InputError("`network` learns the target centred and scaled, so it must end in one linear unit.")
     optimizer = compiled.optimizer or Adam()
     optimizer = replace(
         optimizer,

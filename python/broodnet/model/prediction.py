@@ -40,30 +40,32 @@ def as_in_training(model: Model, dataset: SomeDataset) -> SomeDataset:
     return dataset.with_text(schema.text_columns).with_marks(schema.marks)
 
 
-def predict(model: Model, source: Source, reading: Reading = None) -> np.ndarray:
+def predict(model: Model, source: Source, reading: Reading = None, level: float | None = None) -> np.ndarray:
+    """With a `level`, the ends of each amount's interval follow it."""
     findings = Findings()
     paths = paths_in(source)
     if len(paths) > 1:
-        by_file = _predict_files(model, paths, reading, findings)
+        by_file = _predict_files(model, paths, reading, findings, level)
         parts = list(with_progress(by_file, "predicting", model.runtime.shows_progress))
     else:
         batches = dataset_for(model, source, reading, keep=False).for_prediction().batches("predicting")
-        parts = [predict_table(model, batch, findings) for batch in batches]
+        parts = [predict_table(model, batch, findings, level) for batch in batches]
     findings.warn()
     return _joined(parts)
 
 
-def predict_table(model: Model, table: Table, findings: Findings) -> np.ndarray:
+def predict_table(model: Model, table: Table, findings: Findings, level: float | None = None) -> np.ndarray:
+    predict_rows = model.predict_matrix if level is None else model.with_intervals(level)
     threads = model.runtime.threads
     length = max(_FEWEST_RUN_ROWS, _RUN_CELLS // len(table.names))
     if table.n_rows <= 2 * length:
-        return model.predict_matrix(model.schema.transform(table, findings), threads)
-    predictions = np.empty((table.n_rows, model.task.width))
+        return predict_rows(model.schema.transform(table, findings), threads)
+    predictions = np.empty((table.n_rows, model.task.width + (0 if level is None else 2)))
 
     def fill(start: int) -> Findings:
         rows = slice(start, start + length)
         noticed = Findings()
-        predictions[rows] = model.predict_matrix(model.schema.transform(table.take(rows), noticed), 1)
+        predictions[rows] = predict_rows(model.schema.transform(table.take(rows), noticed), 1)
         return noticed
 
     with ThreadPoolExecutor(threads) as pool:
@@ -148,7 +150,7 @@ def naming(path: PathLike) -> Iterator[None]:
 
 
 def _predict_files(
-    model: Model, paths: Iterable[PathLike], reading: Reading, findings: Findings
+    model: Model, paths: Iterable[PathLike], reading: Reading, findings: Findings, level: float | None
 ) -> Iterator[np.ndarray]:
     """A job for each file, on threads or wherever joblib's backend sends it."""
     from joblib import Parallel, delayed
@@ -156,7 +158,9 @@ def _predict_files(
     pool = Parallel(model.runtime.threads, prefer="threads", return_as="generator", batch_size=1)
     # The settings may hold a function, which can't travel.
     worker = replace(model, settings=Settings(), runtime=model.runtime._replace(n_jobs=1))
-    for predictions, noticed, messages in pool(delayed(_predict_file)(worker, x, reading) for x in paths):
+    for predictions, noticed, messages in pool(
+        delayed(_predict_file)(worker, x, reading, level) for x in paths
+    ):
         findings.include(noticed)
         for message in messages:
             message.send()
@@ -164,14 +168,14 @@ def _predict_files(
 
 
 def _predict_file(
-    model: Model, path: PathLike, reading: Reading
+    model: Model, path: PathLike, reading: Reading, level: float | None
 ) -> tuple[np.ndarray, Findings, list[Message]]:
     """What a worker says would be lost, so it hands back what it noticed."""
     findings = Findings()
     with naming(path):
         dataset = as_in_training(model, open_files([path], reading, keep=False)).for_prediction()
         messages = dataset.take_messages()
-        parts = [predict_table(model, batch, findings) for batch in dataset.batches()]
+        parts = [predict_table(model, batch, findings, level) for batch in dataset.batches()]
     return _joined(parts), findings, messages
 
 

@@ -12,10 +12,12 @@ from ..columns.findings import Findings
 from ..columns.learning import chosen_roles, learn_schema, text_columns
 from ..columns.schema import Schema
 from ..columns.subjects import Sample
+from ..columns.trend import with_trend
 from ..data.dataset import Dataset, rows_among
 from ..data.matrix import Matrix, widened
 from ..ensemble.recipe import Recipe
 from ..messages import listed, note
+from ..tasks import Regression, choose_task
 from ..tasks.task import Outcomes, Task
 from .checksums import row_checksums
 from .design import Design, find_design
@@ -49,7 +51,7 @@ class Prepared:
 
 
 def prepare(
-    task_type: type[Task],
+    mode: str | None,
     dataset: Dataset,
     vectors: Vectors,
     settings: Settings,
@@ -62,7 +64,7 @@ def prepare(
         vectors = vectors._replace(folds=settings.folds)
     dataset = dataset.with_text(text_columns(settings.roles))
     data = TrainingData(dataset, vectors, settings.roles, seed)
-    task, targets = task_type.learn(data.y, data.weights, settings.for_task)
+    task, targets = choose_task(mode, data.y).learn(data.y, data.weights, settings.for_task)
     everything = Outcomes(targets, data.weights)
     rows = labelled_rows(task, targets)
     if data.weights is not None:
@@ -78,6 +80,8 @@ def prepare(
     fixed = chosen_roles(settings.roles, table)
     grouping = group_rows(data, first_schema, sample, sample_rows, fixed, can_branch=settings.network is None)
     schema = grouping.schema
+    if isinstance(task, Regression) and settings.network is None:
+        schema = with_trend(schema, first_schema, sample.matrix, task.standardised(targets[sample_rows]))
     if identifiers := schema.set_aside("identifier"):
         note(f"Set aside as identifiers: {listed(identifiers, 10)}. To use one, give it a role in `roles`.")
     recipe = _own_recipe(settings, schema, task, everything.take(rows))
@@ -91,7 +95,9 @@ def prepare(
         matrix = spilled = _spill(dataset, schema, rows, seed, stack)
         rows = rows[spilled.order]
     checksums = row_checksums(matrix)
-    design = find_design(data, settings, grouping, matrix, checksums, rows, strata, rng)
+    design = find_design(
+        data, settings, replace(grouping, schema=schema), matrix, checksums, rows, strata, rng
+    )
     prepared = Prepared(schema, task, data.names, recipe, everything, rows, matrix, checksums, design)
     if not schema.texts:
         return prepared
@@ -103,7 +109,7 @@ def prepare(
 def _own_recipe(settings: Settings, schema: Schema, task: Task, outcomes: Outcomes) -> Recipe | None:
     if settings.network is None or not schema.inputs:
         return None
-    n_evidence = len(schema.texts) * task.head(outcomes).units
+    n_evidence = len(schema.texts) * task.heads(outcomes)[0].units
     return own_recipe(settings.network, OneHot.of(schema).width + n_evidence, task, settings.for_training())
 
 

@@ -57,7 +57,7 @@ class Teacher:
 
         from ..text.linear import SparseProblem
 
-        head = self.task.head(self.outcomes)
+        head = self.task.heads(self.outcomes)[0]
         columns, chosen, features = _read(schema, sample, head.units)
         learned = self._places()[sample_rows[chosen]]
         labels = self.task.training_labels(self.outcomes.targets, head.loss, head.units)[learned, 0]

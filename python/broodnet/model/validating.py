@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -14,13 +15,18 @@ from ..ensemble.fitting import Fit, Fitter
 from ..ensemble.options import TrainingOptions
 from ..ensemble.recipe import Recipe
 from ..evaluation.effective import Sampling
+from ..tasks.task import Head, Outcomes
 from ..validation.forward import stretches
 from ..validation.groups import renumbered
 from ..validation.split import Split, fold_of_row
 from .design import Design, draw_splits
 from .held_out import Validation
 
+# From what is predicted, its heads, and the places of the inputs to do without.
+RecipeMaker: TypeAlias = Callable[[str, list[Head], Collection[int]], Sequence[Recipe]]
+
 _NO_BOUND = 1e9
+_SPREAD_FOLDS = 3
 _FEWEST_KNOWN_ROWS = 10
 # In standard errors: for the time to help, for a model to lean on a date, and for later rows to be worse.
 _TIME_HELPS, _LEANS_ON_DATE, _LATER_ARE_WORSE = 1.5, 2.5, 3
@@ -37,13 +43,11 @@ class _Result:
 
 @dataclass(frozen=True)
 class Validator:
-    """`recipes` gives those that do without the inputs in some places."""
-
     fitter: Fitter
     schema: Schema
     design: Design
     options: TrainingOptions
-    recipes: Callable[[Collection[int]], Sequence[Recipe]]
+    make_recipes: RecipeMaker
     can_branch: bool
 
     def run(self) -> tuple[Ensemble, list[Validation]]:
@@ -51,23 +55,31 @@ class Validator:
         design = self.design
         hidden = [] if design.subject_place is None else [design.subject_place]
         result = self._fit(design.splits, design.apart, hidden, design.clock, self._who(False))
-        branches = []
-        validations = [result.validation]
+        branched: list[tuple[Branch, Validation]] = []
+        unused = []
         if later := self._try_clocks(result, hidden):
             clock, forward = later
-            if clock.spans_a_lifetime or not self.can_branch:
-                validations.append(forward.validation)
+            if clock.spans_a_lifetime:
+                unused.append(forward.validation)
             else:
                 assert clock.place is not None
                 newest = float(np.sort(clock.times)[-_NEWEST_RANK])
-                branches.append(Branch(clock.place, -_NO_BOUND, newest, result.ensemble))
-                within = f"{self._who(False)} from the same period as the training rows"
-                validations = [forward.validation, replace(result.validation, scope=within)]
+                within = replace(
+                    result.validation, scope=f"{self._who(False)} from the training rows' period"
+                )
+                branched.append((Branch(clock.place, -_NO_BOUND, newest, result.ensemble), within))
                 result = forward
-        if hidden and (known := self._fit_known()):
-            branches.insert(0, Branch(hidden[0], 0.0, _NO_BOUND, known.ensemble))
-            validations.insert(0 if design.known_subjects_lead else len(validations), known.validation)
-        return Ensemble(result.ensemble.members, result.ensemble.offsets, branches), validations
+        known = self._fit_known() if hidden else None
+        if known:
+            branched.insert(0, (Branch(hidden[0], 0.0, _NO_BOUND, known.ensemble), known.validation))
+        tested = [*(validation for _, validation in branched), result.validation]
+        validations = [replace(validation, route=route) for route, validation in enumerate(tested)]
+        if not (known and design.known_subjects_lead):
+            validations.reverse()
+        members = result.ensemble
+        return Ensemble(
+            members.members, members.offsets, [branch for branch, _ in branched], members.spread
+        ), validations + unused
 
     def _who(self, is_known: bool) -> str:
         name = self.design.group_name
@@ -88,6 +100,10 @@ class Validator:
             f"{who} like the training rows{'' if self.design.copies is None else ', but no copies of them'}"
         )
 
+    def _recipes(self, hidden: list[int]) -> Sequence[Recipe]:
+        task = self.fitter.task
+        return self.make_recipes(task.kind, task.heads(self.fitter.outcomes), hidden)
+
     def _splits(self, apart: np.ndarray | None, clock: Clock | None) -> list[Split]:
         strata = self.fitter.task.strata(self.fitter.outcomes.targets)
         return draw_splits(strata, apart, clock, self.options, self.fitter.rng)
@@ -96,7 +112,7 @@ class Validator:
         self, splits: list[Split], apart: np.ndarray | None, hidden: list[int], clock: Clock | None, who: str
     ) -> _Result:
         """The splits keep the groups `apart`, and follow the `clock`."""
-        recipes = self.recipes(hidden)
+        recipes = self._recipes(hidden)
         own = splits is self.design.own_splits
         units = None
         if clock or own:
@@ -112,8 +128,34 @@ class Validator:
         ensemble = fit.ensemble
         if not np.any([split.training for split in splits], axis=0).all():
             ensemble = self.fitter.refit(fit, self._splits(self.design.copies, None))
+        spread, spreads = self._fit_spread(
+            fit, rows, apart, hidden + (self._slow_inputs(clock) if clock else [])
+        )
         groups = None if groups is None else renumbered(groups).astype(np.int32)
-        return _Result(ensemble, Validation(splits, fit.predictions, groups, self._scope(who, own, clock)))
+        validation = Validation(splits, fit.predictions, spreads, groups, self._scope(who, own, clock))
+        return _Result(Ensemble(ensemble.members, ensemble.offsets, spread=spread), validation)
+
+    def _fit_spread(
+        self, fit: Fit, rows: np.ndarray, apart: np.ndarray | None, hidden: list[int]
+    ) -> tuple[Ensemble | None, np.ndarray | None]:
+        """The members that foretell the size of the held-out `rows`' errors, and what they did foretell."""
+        outcomes = self.fitter.outcomes
+        wanted = self.fitter.task.spread_task(outcomes.take(rows), fit.predictions[rows])
+        if wanted is None:
+            return None, None
+        task, sizes = wanted
+        everywhere = np.full(len(outcomes.targets), sizes.mean())
+        everywhere[rows] = sizes
+        fitter = replace(self.fitter, task=task, outcomes=Outcomes(everywhere, outcomes.weights), trend=None)
+        groups = np.arange(len(rows)) if apart is None else renumbered(apart[rows])
+        recipes = self.make_recipes("spread", task.heads(fitter.outcomes), hidden) if groups.any() else []
+        folds = fitter.rng.permutation(groups.max() + 1)[groups] % _SPREAD_FOLDS
+        splits = [Split(folds != fold, folds == fold, 0, fold) for fold in range(folds.max() + 1)]
+        found = fitter.fit(recipes, [split.among(rows, len(everywhere)) for split in splits])
+        return found.ensemble, found.predictions[:, 0]
+
+    def _slow_inputs(self, clock: Clock) -> list[int]:
+        return slow_inputs(clock, self.schema, self.fitter.x) if self.can_branch else []
 
     def _fit_known(self) -> _Result | None:
         """Only the held-out rows whose subject was among the training rows count."""
@@ -141,10 +183,10 @@ class Validator:
         apart: np.ndarray | None,
     ) -> Fit:
         """Unless the time clearly helps, it would only carry the last period's luck into the future."""
-        slow = slow_inputs(clock, self.schema, self.fitter.x) if self.can_branch else []
+        slow = self._slow_inputs(clock)
         if not slow:
             return fit
-        timeless = self.fitter.fit(self.recipes([*hidden, *slow]), splits, units)
+        timeless = self.fitter.fit(self._recipes([*hidden, *slow]), splits, units)
         rows = np.flatnonzero(fold_of_row(splits) >= 0)
         gains = self._losses(timeless.predictions[rows], rows) - self._losses(fit.predictions[rows], rows)
         groups = stretches(clock.times[rows], gains[:, None], None if apart is None else apart[rows])

@@ -1,7 +1,7 @@
 """What turns a blend of networks' outputs into predictions, as data."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 
 @dataclass(frozen=True)
@@ -11,9 +11,8 @@ class Probabilities:
 
 @dataclass(frozen=True)
 class Amounts:
-    """`max(function(blend) * scale + shift, lower_bound)`."""
+    """`max(blend * scale + shift, lower_bound)`."""
 
-    function: Literal["identity", "exp"] = "identity"
     scale: float = 1.0
     shift: float = 0.0
     lower_bound: float | None = None

@@ -4,6 +4,7 @@ Each function returns the figure. Given `ax`, it draws there and leaves pyplot a
 plain attributes of what they are given, so the objects that they draw may call them.
 """
 
+from .amounts import plot_predictions, plot_residuals
 from .classes import plot_class_counts, plot_confusion_matrix, plot_images
 from .curves import plot_calibration, plot_precision_recall, plot_roc
 from .explanations import plot_importance, plot_partial_dependence
@@ -18,5 +19,7 @@ __all__ = [
     "plot_importance",
     "plot_partial_dependence",
     "plot_precision_recall",
+    "plot_predictions",
+    "plot_residuals",
     "plot_roc",
 ]

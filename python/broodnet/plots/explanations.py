@@ -48,7 +48,10 @@ def plot_importance(importance: "pd.DataFrame", ax: "Axes | None" = None, *, cou
     ax = axes(ax, (6, 1.4 + 0.26 * len(names)))
     ax.barh(range(len(top)), top["importance"], xerr=top["std"], height=0.7, color=COLOURS[0], ecolor=GREY)
     ax.set_yticks(range(len(top)), names, **literal(names))
-    ax.set(xlabel="Rise in log loss when the column is shuffled", ylim=(len(top) - 0.4, -0.6))
+    ax.set(
+        xlabel=f"Rise in {importance.attrs.get('loss', 'loss')} when the column is shuffled",
+        ylim=(len(top) - 0.4, -0.6),
+    )
     if len(top) < len(importance):
         ax.set_title(f"The {len(top)} most important of {len(importance):,} columns")
     ax.tick_params(axis="y", length=0)
@@ -82,6 +85,9 @@ def plot_partial_dependence(dependence: "pd.DataFrame", ax: "Axes | None" = None
     """
     from matplotlib import dates
 
+    are_amounts = "prediction" in getattr(dependence, "columns", ())
+    if are_amounts:
+        dependence = dependence.assign(label="", probability=dependence["prediction"])
     _check(dependence, "dependence", "partial_dependence", "column", "value", "label", "probability")
     curves = [curve for _, curve in dependence.groupby("label", sort=False)]
     every_class = len(curves)
@@ -91,27 +97,30 @@ def plot_partial_dependence(dependence: "pd.DataFrame", ax: "Axes | None" = None
     is_ordered = kind in "fiuM"  # numbers and dates
     column = shortened(dependence["column"].iloc[0])
     labels = [shortened(curve["label"].iloc[0]) for curve in curves]
-    probability_title = (
+    mean_title = (
         about_class("Mean probability of class", labels[0]) if every_class == 1 else "Mean probability"
     )
+    if are_amounts:
+        mean_title = "Mean prediction"
     if is_ordered:
         ax = axes(ax, (6, 3.8))
-        across, up = column, probability_title
+        across, up = column, mean_title
         ordered = [curve.sort_values("value") for curve in curves]
         points = [(curve["value"], curve["probability"], "o-") for curve in ordered]
         size = 3.5
     else:
         names = [shortened(value) for value in curves[0]["value"]]
         ax = axes(ax, (6, 1.6 + 0.3 * len(names)))
-        across, up = probability_title, column
+        across, up = mean_title, column
         ax.set_yticks(range(len(names)), names, **literal(names))
         ax.set_ylim(len(names) - 0.4, -0.6)
         points = [(curve["probability"], range(len(names)), "o") for curve in curves]
         size = 7
     lines = [ax.plot(*each, color=colour, ms=size)[0] for each, colour in zip(points, COLOURS, strict=False)]
     # From zero, so that a slight dependence looks slight.
-    set_probability_limits = ax.set_ylim if is_ordered else ax.set_xlim
-    set_probability_limits(0, min(1.02, 1.1 * dependence["probability"].max()))
+    set_limits = ax.set_ylim if is_ordered else ax.set_xlim
+    if not are_amounts:
+        set_limits(0, min(1.02, 1.1 * dependence["probability"].max()))
     if kind == "M":
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
     ax.set_xlabel(across, **literal([across]))

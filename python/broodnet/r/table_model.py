@@ -16,7 +16,9 @@ from ..model.fitted import Model
 from ..model.settings import Settings
 from ..model.training_data import ByRow, Vectors
 from ..network.keras_network import KerasNetwork
+from ..plots.amounts import binned_means
 from ..tasks import Classification
+from ..tasks.modes import mode_of
 from .evaluation import confusion_fields, report_fields
 from .frames import frame_fields
 
@@ -25,14 +27,21 @@ if TYPE_CHECKING:
 
 
 def fit(
-    options: State, X: Source, reading: Reading, y: ByRow, sample_weight: ByRow, groups: ByRow, time: ByRow
+    mode: str | None,
+    options: State,
+    X: Source,
+    reading: Reading,
+    y: ByRow,
+    sample_weight: ByRow,
+    groups: ByRow,
+    time: ByRow,
 ) -> Model:
     from ..model.fitting import fit_model
 
     # R's 5 is a double. The model keeps its options, which should read as they do in Python.
     options |= {name: int(x) for name, x in options.items() if isinstance(x, float) and x.is_integer()}
     settings = Settings(**options)
-    model = fit_model(Classification, X, Vectors(y, sample_weight, groups, time), settings, reading)
+    model = fit_model(mode, X, Vectors(y, sample_weight, groups, time), settings, reading)
     return model if settings.threshold is None else model.with_threshold(settings.threshold)
 
 
@@ -52,20 +61,25 @@ def with_threshold(model: Model, goal: Mapping[str, object] | None) -> Model:
 
 def facts(model: Model) -> State:
     """What R keeps beside the model's bytes."""
-    task = model.classification
     has_keras = any(isinstance(member.network, KerasNetwork) for member in model.ensemble.all_members)
     return {
-        # R would round a longer number.
-        "classes": [
-            str(x) if isinstance(x, int) and abs(x) >= 2**31 else x for x in task.classes.labels.tolist()
-        ],
-        "positive": None if task.positive is None else task.positive + 1,
+        "mode": mode_of(model.task),
         "target": model.target_name,
         "by_row": [name for name in (model.names.weights, model.names.groups) if name],
         "columns": list(model.schema.required) if model.schema.has_names else None,
         "seed": float(model.seed),
-        "threshold": task.threshold and task.threshold.to_dict(),
         "tensorflow": model.runtime.engine == "tensorflow" or has_keras,
+        **(_class_facts(model.task) if isinstance(model.task, Classification) else {}),
+    }
+
+
+def _class_facts(task: Classification) -> State:
+    labels = task.classes.labels.tolist()
+    return {
+        # R would round a longer number.
+        "classes": [str(x) if isinstance(x, int) and abs(x) >= 2**31 else x for x in labels],
+        "positive": None if task.positive is None else task.positive + 1,
+        "threshold": task.threshold and task.threshold.to_dict(),
     }
 
 
@@ -75,12 +89,19 @@ def details(model: Model) -> State:
     return {"columns": columns, "folds": model.held_out.leading.folds + 1}
 
 
-def predict(model: Model, X: "Source | None", reading: Reading, progress: bool, decide: bool) -> np.ndarray:
-    """Probabilities, or class numbers from 1 with 0 for none. Without `X`, those out of fold."""
+def predict(
+    model: Model,
+    X: "Source | None",
+    reading: Reading,
+    progress: bool,
+    decide: bool,
+    level: float | None = None,
+) -> np.ndarray:
+    """Predictions, or class numbers from 1 with 0 for none. Without `X`, those out of fold."""
     if X is None:
         predictions = model.held_out.leading.predictions.astype(np.float64)
     else:
-        predictions = prediction.predict(_showing(model, progress), X, reading)
+        predictions = prediction.predict(_showing(model, progress), X, reading, level)
     if not decide:
         return predictions
     numbers = model.classification.decide(predictions).astype(np.int32) + 1
@@ -96,11 +117,12 @@ def model_to_keras(model: Model) -> "keras.Model":
 
 
 def description(model: Model, names: list[str], order: list[int]) -> str:
-    labels = model.classification.classes.labels
+    scores = model.out_of_fold()
+    if not isinstance(scores, Evaluation):
+        return describe(model, scores)
+    labels = scores.classes
     # As text, numbers would be quoted.
-    return describe(
-        model, _as_in_r(model.out_of_fold(), labels.tolist() if labels.dtype.kind in "iuf" else names, order)
-    )
+    return describe(model, _as_in_r(scores, labels.tolist() if labels.dtype.kind in "iuf" else names, order))
 
 
 def evaluate(
@@ -120,6 +142,15 @@ def evaluate(
         evaluation = evaluate_rows(
             model, dataset, vectors.get("y"), vectors.get("sample_weight"), vectors.get("groups")
         )
+    if not isinstance(evaluation, Evaluation):
+        amounts = {
+            "truth": evaluation.truth,
+            "predicted": evaluation.predicted,
+            "residual": evaluation.residuals,
+        }
+        predicted, truth = binned_means(evaluation)
+        bins = {"truth": truth, "predicted": predicted, "residual": truth - predicted}
+        return evaluation.to_dict() | {"text": repr(evaluation), "predictions": amounts, "bins": bins}
     evaluation = _as_in_r(evaluation, names, order)
     return evaluation.to_dict() | {
         "text": repr(evaluation),
@@ -141,7 +172,9 @@ def partial_dependence(model: Model, **arguments: Any) -> State:
     from ..explain import partial_dependence
 
     frame = partial_dependence(model, **arguments)
-    labels = model.classification.classes.labels.tolist()
+    if not isinstance(model.task, Classification):
+        return frame_fields(frame)
+    labels = model.task.classes.labels.tolist()
     numbers = {label: number for number, label in enumerate(labels, 1)}
     return frame_fields(frame.assign(label=[numbers[label] for label in frame["label"].tolist()]))
 

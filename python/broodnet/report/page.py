@@ -15,11 +15,13 @@ from ..data.dataset import Dataset, Source, paths_in
 from ..data.labels import label_text
 from ..errors import InputError
 from ..evaluation.counting import count_text
+from ..evaluation.regression import amount_text
 from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for
 from ..model.training_data import ByRow
+from ..tasks import Classification
 from ..writing import replacing, writable_path
-from . import sections
+from . import amounts, classes, sections
 from .baselines import comparisons
 from .rows import ScoredRows, test_rows, training_rows
 
@@ -47,7 +49,7 @@ def write_report(
 
     Parameters
     ----------
-    model : Classifier
+    model : Classifier or Regressor
         A fitted model.
     path : str or path
         Where to write the page.
@@ -110,16 +112,19 @@ def _render(
     top = [name for name, _, _ in importance["bars"]] if include_data else []
     versions = {"broodnet": __version__, "Python": platform.python_version()}
     return _template().render(
-        title=title or (f"Predicting {model.target_name}" if model.target_name else "Classifier report"),
+        title=title
+        or (
+            f"Predicting {model.target_name}"
+            if model.target_name
+            else f"{model.task.kind.capitalize()} report"
+        ),
         model=model,
         include_data=include_data,
         train=train,
         test=test,
         shown=shown,
         comparisons=comparisons(model, train, test),
-        scores=sections.scores,
-        confusion=sections.confusion(shown.evaluation),
-        curves=sections.curves(shown.evaluation),
+        views=classes if isinstance(model.task, Classification) else amounts,
         importance=importance,
         dependence=sections.dependence(model, shown, top[:_COLUMNS_WITH_PICTURES]),
         cell_columns=top[:_COLUMNS_WITH_CELLS],
@@ -141,5 +146,6 @@ def _template() -> jinja2.Template:
         "percent": sections.percent,
         "count_of": partial(count_text, grouping=","),
         "label": label_text,
+        "amount": amount_text,
     }
     return environment.get_template("page.html")

@@ -18,7 +18,7 @@ from ..model.evaluating import score_rows
 from ..model.fitted import Model
 from ..model.prediction import targets_of
 from ..model.training_data import ByRow
-from ..tasks.task import Outcomes
+from ..tasks.task import Outcomes, Scores
 
 _MOST_ROWS, _LEAST_ROWS = 100_000, 5000
 _MOST_CELLS = 10_000_000
@@ -38,9 +38,9 @@ class ScoredRows:
 
     numbers: np.ndarray
     n_left_out: int
-    evaluation: Evaluation
+    evaluation: Scores
     sample: np.ndarray
-    sampled: Evaluation
+    sampled: Scores
     table: Table  # Of the sample.
     matrix: np.ndarray
     mistakes: np.ndarray
@@ -57,7 +57,7 @@ def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
         raise InputError(
             _ANOTHER_TABLE.format(f"that had {len(held_out.targets):,} rows, not {dataset.n_rows:,}")
         )
-    differs = targets_of(model, dataset, y) != held_out.targets
+    differs = ~np.isclose(targets_of(model, dataset, y), held_out.targets, rtol=1e-9, atol=0, equal_nan=True)
     if differs.any():
         raise InputError(_ANOTHER_TABLE.format(f"row {differs.argmax() + 1:,} had another label"))
     rows = _scored(
@@ -81,7 +81,7 @@ def test_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
     return replace(_scored(model, dataset, numbers, evaluation, numbers), learned_share=learned_share)
 
 
-def outcomes_of(evaluation: Evaluation) -> Outcomes:
+def outcomes_of(evaluation: Scores) -> Outcomes:
     return Outcomes(evaluation.truth, *evaluation.sampling)
 
 
@@ -92,7 +92,7 @@ def cell_texts(model: Model, table: Table, name: str) -> list[str]:
 
 
 def _scored(
-    model: Model, dataset: Dataset, numbers: np.ndarray, whole: Evaluation, used: np.ndarray
+    model: Model, dataset: Dataset, numbers: np.ndarray, whole: Scores, used: np.ndarray
 ) -> ScoredRows:
     pool = used[_sample(model, len(used))]
     sample = np.flatnonzero(np.isin(numbers, pool))
@@ -103,7 +103,7 @@ def _scored(
         taken.take(wanted.searchsorted(x)) for x in (numbers[sample], numbers[mistakes], pool)
     )
     outcomes = outcomes_of(whole).take(sample)
-    sampled = model.task.evaluate(outcomes, whole.probabilities[sample], whole.rows, whole.scope)
+    sampled = model.task.evaluate(outcomes, whole.predictions[sample], whole.rows, whole.scope)
     pool_matrix = model.schema.transform(pooled, Findings(are_wanted=False))
     matrix = pool_matrix if len(sample) == len(pool) else pool_matrix[pool.searchsorted(numbers[sample])]
     n_left_out = dataset.n_rows - len(used)
@@ -118,7 +118,9 @@ def _sample(model: Model, n_rows: int) -> np.ndarray:
     return some_rows(n_rows, max(affordable, _LEAST_ROWS))
 
 
-def _worst_mistakes(evaluation: Evaluation) -> np.ndarray:
+def _worst_mistakes(evaluation: Scores) -> np.ndarray:
+    if not isinstance(evaluation, Evaluation):
+        return np.argsort(-evaluation.row_losses, kind="stable")[:_MISTAKES]
     wrong = np.flatnonzero(evaluation.truth != evaluation.predicted)
     confidence = evaluation.probabilities[wrong, evaluation.predicted[wrong]]
     return wrong[np.argsort(-confidence, kind="stable")[:_MISTAKES]]

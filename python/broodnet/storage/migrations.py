@@ -31,6 +31,8 @@ def _to_format_3(state: State) -> State:
     validation = {
         "splits": splits,
         "predictions": fitted["out_of_fold"][:, order],
+        "spreads": None,
+        "route": 0,
         "groups": None,
         "scope": "rows like those that were held out in training",
     }
@@ -50,7 +52,7 @@ def _to_format_3(state: State) -> State:
         "schema": fitted["schema"]
         | {"columns": list(map(_column, fitted["schema"]["columns"])), "gaps": None},
         "task": task,
-        "ensemble": ensemble | {"splits": splits, "branches": []},
+        "ensemble": ensemble | {"splits": splits, "branches": [], "spread": None},
         "held_out": held_out,
         **{name: fitted[name] for name in ("own_network", "seed")},
         "names": {"target": fitted["target_name"]},
@@ -65,7 +67,7 @@ def _column(column: State) -> State:
         # A point was also the mark of a column that had come as numbers, and so says nothing.
         marks = {".": "", ",": ",."}[column["notation"][:1]]
         no_durations = {"seconds_per_unit": 0.0, "minutes_first": False}
-        return column | {"marks": marks, "unit": column["notation"][1:]} | no_durations
+        return column | {"marks": marks, "unit": column["notation"][1:], "slope": 0.0} | no_durations
     if column["role"] == "date":
         separators = "" if column["notation"] == "unknown" else "-/. "
         return column | {
@@ -92,7 +94,13 @@ def _members_and_splits(brood: State, folds: np.ndarray) -> tuple[State, list[St
         masks = np.packbits([is_known & (folds != fold), is_known & (folds == fold)], axis=1)
         splits.append({"masks": masks, "repeat": repeat, "fold": fold})
     members = [
-        member | {"kind": f"kind {member['network'] + 1}", "split": number % n_splits, "share": float(share)}
+        member
+        | {
+            "kind": f"kind {member['network'] + 1}",
+            "split": number % n_splits,
+            "share": float(share),
+            "ceiling": None,
+        }
         for number, (member, share) in enumerate(zip(brood["members"], brood["shares"], strict=True))
     ]
     return {"networks": brood["networks"], "members": members, "offsets": brood["offsets"]}, splits

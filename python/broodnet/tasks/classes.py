@@ -154,8 +154,8 @@ def _check_classes(labels: list[Label], n_rows: int, are_declared: bool) -> None
     if (floats and not are_declared) or len(fractions) > _MOST_FRACTIONS:
         raise InputError(
             f"Unknown label type: continuous. The labels are measurements, such as {listed(fractions, 3)}, "
-            "and broodnet predicts classes. Cut them into a few ranges first, or give them as text if each "
-            "value really is a class."
+            "and this model predicts classes. Predict a number with `Regressor`, or give them as text if "
+            "each value really is a class."
         )
     if len(labels) > min(MOST_CLASSES, max(_MANY_CLASSES, n_rows / 2)):
         raise InputError(

@@ -14,6 +14,7 @@ from ..evaluation.positive import usual_positive
 from ..evaluation.scores import Evaluation
 from ..evaluation.thresholds import Threshold, check_goal, choose_threshold
 from ..messages import listed
+from ..network.final_form import Probabilities
 from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
 from ..storage.checks import array
 from .calibration import calibration_rows, class_logits, fit_blends, softmax
@@ -27,9 +28,11 @@ _LEAST_CLASS_WEIGHT = 1e-4
 
 
 @dataclass(frozen=True)
-class Classification(Task):
+class Classification(Task[Evaluation]):
     kind = "classifier"
+    loss_name = "log loss"
     target_dtype = np.int32
+    prediction_dtype = np.float32
 
     classes: Classes
     positive: int | None = None
@@ -65,12 +68,12 @@ class Classification(Task):
     def width(self) -> int:
         return len(self.classes)
 
-    def head(self, outcomes: Outcomes) -> Head:
+    def heads(self, outcomes: Outcomes) -> list[Head]:
         prior = self._prior(outcomes)
         logits = prior.log_shares + np.log(prior.class_weights)
         if self.width == 2:
-            return Head(1, "sigmoid", BinaryCrossentropy(), np.diff(logits))
-        return Head(self.width, "softmax", SparseCategoricalCrossentropy(), logits - logits.mean())
+            return [Head(1, "sigmoid", BinaryCrossentropy(), np.diff(logits))]
+        return [Head(self.width, "softmax", SparseCategoricalCrossentropy(), logits - logits.mean())]
 
     def loss_for(self, units: int) -> Loss:
         if max(units, 2) != self.width:
@@ -103,15 +106,17 @@ class Classification(Task):
         return calibration_rows(self.strata(outcomes.targets), outcomes.relative_weights(), folds, rng)
 
     def fit_blends(
-        self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes, parts: np.ndarray, n_parts: int
+        self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes, weightings: list[np.ndarray]
     ) -> list[Blend]:
         prior = self._prior(everything)
-        assert sample.weights is not None
-        weightings = [sample.weights, *(sample.weights * (parts != part) for part in range(n_parts))]
         codes = self.strata(sample.targets)
         log_weights = np.log(prior.class_weights)
         blends = fit_blends(class_logits(outputs), codes, weightings, prior.log_shares, log_weights)
         return [Blend(shares, offsets + prior.absence) for shares, offsets in blends]
+
+    @property
+    def form(self) -> Probabilities:
+        return Probabilities()
 
     def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         by_unit = softmax(class_logits(blended) + offsets)

@@ -3,14 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 
 from ..aliases import Label, State, Vector
 from ..evaluation.effective import Sampling
+from ..evaluation.regression import RegressionEvaluation
 from ..evaluation.scores import Evaluation
+from ..network.final_form import FinalForm
 from ..network.losses import Loss
+
+Scores: TypeAlias = Evaluation | RegressionEvaluation
+S = TypeVar("S", bound=Scores)
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,9 @@ class Head(NamedTuple):
     activation: str
     loss: Loss
     bias: np.ndarray  # Where training starts: the best guess that needs no input.
+    ceiling: float | None = (
+        None  # With one, the output is a logarithm, and counts as its exponential up to here.
+    )
 
 
 class Blend(NamedTuple):
@@ -59,9 +67,11 @@ class Blend(NamedTuple):
     offsets: np.ndarray
 
 
-class Task(ABC):
+class Task(ABC, Generic[S]):
     kind: ClassVar[str]  # What a model of this task is called, also in its file.
+    loss_name: ClassVar[str]
     target_dtype: ClassVar[type]
+    prediction_dtype: ClassVar[type]  # As a model file keeps those of held-out rows.
 
     # The target.
 
@@ -89,7 +99,8 @@ class Task(ABC):
         """How many numbers a row's prediction has."""
 
     @abstractmethod
-    def head(self, outcomes: Outcomes) -> Head: ...
+    def heads(self, outcomes: Outcomes) -> list[Head]:
+        """The usual one first. They have the same units, and take the same labels."""
 
     @abstractmethod
     def loss_for(self, units: int) -> Loss:
@@ -116,16 +127,22 @@ class Task(ABC):
 
     @abstractmethod
     def fit_blends(
-        self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes, parts: np.ndarray, n_parts: int
+        self, outputs: np.ndarray, sample: Outcomes, everything: Outcomes, weightings: list[np.ndarray]
     ) -> list[Blend]:
-        """The blend of the whole `sample`, and then one without each of its `parts`.
+        """One for each weighting of the `sample`. `outputs` are the members', by kind, row and unit."""
 
-        `outputs` are the members' for the sample, by kind, row and unit.
-        """
+    @property
+    @abstractmethod
+    def form(self) -> FinalForm:
+        """What `predictions` does, for export."""
 
     @abstractmethod
     def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """The final form of the members' summed outputs, which it may overwrite."""
+
+    def spread_task(self, outcomes: Outcomes, predictions: np.ndarray) -> "tuple[Task, np.ndarray] | None":
+        """The task of foretelling the size of these errors, and its targets; if that is needed."""
+        return None
 
     # Predictions.
 
@@ -136,6 +153,9 @@ class Task(ABC):
     @abstractmethod
     def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray: ...
 
+    def mean_loss(self, outcomes: Outcomes, predictions: np.ndarray) -> float:
+        return float(np.average(self.row_losses(outcomes.targets, predictions), weights=outcomes.weights))
+
     @abstractmethod
     def evaluate(
         self,
@@ -143,8 +163,8 @@ class Task(ABC):
         predictions: np.ndarray,
         rows: str,
         scope: str = "",
-        others: Sequence[Evaluation] = (),
-    ) -> Evaluation:
+        others: Sequence[S] = (),
+    ) -> S:
         """`Evaluation` describes the last three."""
 
     # The model file.

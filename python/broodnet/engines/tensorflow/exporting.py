@@ -17,8 +17,6 @@ from ...writing import replacing
 from .models import Network, build_model
 from .settings import keras_loss, keras_metric, keras_optimizer
 
-_KERAS_FUNCTIONS = {"identity": "linear", "exp": "exponential"}
-
 
 def to_keras(
     network: Network,
@@ -45,8 +43,12 @@ def blend_to_keras(
     shares: Sequence[float],
     offsets: np.ndarray | float = 0.0,
     form: FinalForm = PROBABILITIES,
+    ceilings: Sequence[float | None] = (),
 ) -> keras.Model:
-    """One model for the final `form` of `sum(share * logits) + offsets`, on flat rows."""
+    """One model for the final `form` of `sum(share * logits) + offsets`, on flat rows.
+
+    A member with a ceiling gives the exponential of its logits, up to that.
+    """
     if not members:
         constant = "one amount" if isinstance(form, Amounts) else "the share of each class"
         raise InputError(f"This model has no network to hand to Keras: it predicts {constant}.")
@@ -56,10 +58,14 @@ def blend_to_keras(
     for number, ((network, weights), share) in enumerate(zip(members, shares, strict=True), 1):
         member = build_model(network, weights, logits=True, portable=True)
         member.name = f"member_{number}"
-        parts.append(keras.layers.Rescaling(float(share), dtype="float32")(member(rows)))
+        outputs = member(rows)
+        if ceilings and (ceiling := ceilings[number - 1]):
+            outputs = keras.layers.Activation("exponential", dtype="float32")(outputs)
+            outputs = keras.layers.ReLU(ceiling, dtype="float32")(outputs)
+        parts.append(keras.layers.Rescaling(float(share), dtype="float32")(outputs))
     logits = keras.layers.Add(dtype="float32")(parts) if len(parts) > 1 else parts[0]
     if isinstance(form, Amounts):
-        head = _head(logits, first.units, _KERAS_FUNCTIONS[form.function], offsets)
+        head = _head(logits, first.units, "linear", offsets)
         return keras.Model(inputs, _in_own_unit(head, form))
     return keras.Model(inputs, _head(logits, max(first.units, 2), "softmax", offsets))
 

@@ -1,4 +1,4 @@
-"""Members with two hidden layers, which differ in how they see the inputs and in what holds them back."""
+"""Members with hidden layers, which differ in how they see the inputs and in what holds them back."""
 
 import math
 from dataclasses import dataclass, replace
@@ -12,19 +12,18 @@ from ...network.encoding import Encoding
 from ...network.layers import Dense, Dropout, Layer
 from ...network.optimizers import Adam
 from ...network.regularizers import L1L2
-from ..input_layer import View
+from ..input_layer import InputProfile, View
 from ..recipe import Problem, Recipe, chosen
 
 # Sizes are for two classes and this many rows. The growths are exponents on the ratio to those.
 _USUAL_ROWS = 1700
 _UNIT_GROWTH, _MOST_ROW_RATIO, _MOST_CLASS_RATIO = 0.22, 30, 25
-_USUAL_BATCH, _BATCH_GROWTH, _LARGEST_BATCH = 64, 0.4, 256
+_BATCH_GROWTH, _LARGEST_BATCH = 0.4, 256
 _BIN_GROWTH, _MOST_BIN_FACTOR = 0.45, 4
 _EPOCH_DECLINE, _MOST_EPOCH_FACTOR = 0.37, 2
 # Large tables keep this share of the epochs, then fewer, and the largest see a bounded number of rows.
 _LARGE_EPOCH_FACTOR, _LARGE_ROWS, _LARGEST_ROWS = 0.6, 15_000, 100_000
 
-_LEARNING_RATE = 0.014  # For a kernel with `_USUAL_FAN_IN` inputs.
 _USUAL_FAN_IN = 64
 _BIAS_RATE = 0.8
 _MOMENTUM = 0.9
@@ -52,27 +51,39 @@ class Perceptron:
     kernel_l2: float = 0
     activation: str = "relu"
     beta_2: float = 0.95
+    depth: int = 2
+    batch_size: int = 64
+    rate: float = 0.014  # For a kernel with `_USUAL_FAN_IN` inputs.
+    is_multiplicative: bool = (
+        False  # Whether it takes the last head, which for skewed amounts is a logarithm.
+    )
 
     def recipe(self, problem: Problem, rng: np.random.Generator) -> Recipe | None:
         profile = problem.profile
-        if not (profile.numbers or profile.counts) or (
-            self.view.rare_levels and not profile.has_rare_levels()
-        ):
+        if not self._suits(profile):
             return None
+        head = problem.heads[-1 if self.is_multiplicative else 0]
         options = problem.options
         size = problem.n_rows / _USUAL_ROWS
-        batch = chosen(options.batch_size, min(_LARGEST_BATCH, _in_lanes(_USUAL_BATCH * size**_BATCH_GROWTH)))
+        batch = chosen(
+            options.batch_size, min(_LARGEST_BATCH, _in_lanes(self.batch_size * size**_BATCH_GROWTH))
+        )
         epochs = chosen(options.epochs, math.ceil(self.epochs * _epoch_factor(problem.n_rows)))
         terms, term_weights = profile.encoding(self._view_for(size), rng)
         network = self._network(terms, problem)
 
         steps = _TRAINING_SHARE * problem.n_rows * epochs / batch
         decay = chosen(options.weight_decay, self.decay / max(_FEWEST_DECAY_STEPS, steps))
-        rate = chosen(options.learning_rate, _LEARNING_RATE)
+        rate = chosen(options.learning_rate, self.rate)
         optimizer = Adam(rate, _MOMENTUM, self.beta_2, weight_decay=decay)
-        objective = Objective(problem.head.loss, optimizer, self._rate_factors(network))
-        draw = partial(_initial_weights, network, term_weights, problem.head.bias.astype(np.float32))
-        return Recipe(self.name, network, objective, draw, epochs, batch)
+        objective = Objective(head.loss, optimizer, self._rate_factors(network))
+        draw = partial(_initial_weights, network, term_weights, head.bias.astype(np.float32))
+        return Recipe(self.name, network, objective, draw, epochs, batch, head.ceiling)
+
+    def _suits(self, profile: InputProfile) -> bool:
+        if self.view.optional_codes:
+            return profile.has_optional_codes()
+        return profile.has_rare_levels() if self.view.rare_levels else bool(profile.numbers or profile.counts)
 
     def _view_for(self, size: float) -> View:
         """Finer bins are cheap for a single curve, and more rows can fill them."""
@@ -86,7 +97,7 @@ class Perceptron:
         units = _in_lanes(self.units * for_rows * for_classes)
         layers: list[Layer] = [Encoding(terms, _penalty(self.term_l1, self.term_l2, problem.n_rows))]
         penalty = _penalty(self.kernel_l1, self.kernel_l2, problem.n_rows)
-        for width in chosen(problem.options.hidden, (units, units)):
+        for width in chosen(problem.options.hidden, (units,) * self.depth):
             layers.append(Dense(width, self.activation, True, "he_uniform", kernel_regularizer=penalty))
             layers.append(Dropout(chosen(problem.options.dropout, self.dropout)))
             penalty = None
@@ -123,6 +134,7 @@ RARE_LEVELS = Perceptron(
     "rare levels", View(bins=8, rare_levels=True),
     units=32, epochs=8, dropout=0.1, term_rate=4, decay=0, term_l2=4, kernel_l2=1, beta_2=0.999,
 )
+CODES = replace(RARE_LEVELS, name="codes", view=View(bins=8, rare_levels=True, optional_codes=True), epochs=14)
 # fmt: on
 
 

@@ -1,8 +1,21 @@
-# The R face of a fitted Classifier. Unlike a step-by-step network, it never changes in place.
+# The R face of a model from broodnet(). Unlike a step-by-step network, it never changes in place.
+
+as_model <- function(object, y = NULL) {
+  facts <- core("facts", model = object)
+  model <- list(
+    store = new_store(object), mode = facts$mode, target = facts$target, tensorflow = facts$tensorflow,
+    seed = facts$seed, by_row = as.character(facts$by_row),
+    columns = if (!is.null(facts$columns)) as.character(facts$columns)
+  )
+  structure(c(model, if (!is_regression(model)) class_fields(facts, y)), class = "broodnet")
+}
+
+is_regression <- function(object) {
+  identical(object[["mode"]], "regression")
+}
 
 # `classes` names the core's classes in its order; `levels` has them in the order of the labels `y`.
-as_classifier <- function(object, y = NULL) {
-  facts <- core("facts", model = object)
+class_fields <- function(facts, y) {
   classes <- unlist(facts$classes)
   if (is.double(y) && is.numeric(classes)) classes <- as.double(classes)
   if (is.factor(y) || is.character(y)) {
@@ -12,15 +25,11 @@ as_classifier <- function(object, y = NULL) {
     if (!anyNA(places)) classes <- spellings[places]
   }
   levels <- if (is.factor(y)) spellings else as.character(sort(classes, method = "radix"))
-  model <- list(
-    store = new_store(object), target = facts$target, tensorflow = facts$tensorflow, seed = facts$seed,
-    by_row = as.character(facts$by_row),
-    columns = if (!is.null(facts$columns)) as.character(facts$columns),
+  list(
     threshold = as_threshold(facts$threshold),
     classes = as.character(classes), levels = levels, ordered = is.ordered(y),
     positive = if (!is.null(facts$positive)) as.character(classes)[facts$positive]
   )
-  structure(model, class = "broodnet")
 }
 
 # Calls the core with the model's Python object as `model`.
