@@ -2,8 +2,8 @@
 
 # Reading an object from a file does not load the package that has its methods.
 packages_by_class <- c(
-  integer64 = "bit64", haven_labelled = "haven", units = "units", hms = "hms", yearmon = "zoo", yearqtr = "zoo",
-  Period = "lubridate", Duration = "lubridate", Interval = "lubridate"
+  integer64 = "bit64", haven_labelled = "haven", units = "units", hms = "hms",
+  yearmon = "zoo", yearqtr = "zoo", Period = "lubridate", Duration = "lubridate", Interval = "lubridate"
 )
 
 load_methods <- function(x, owner) {

@@ -12,7 +12,8 @@
 #' @param type `"class"` or `"prob"`. `"response"` and `"raw"` are refused, since each means
 #'   classes in some packages and probabilities in others.
 #' @param ... Must be empty.
-#' @param reading For paths, a list of [read_table()]'s options.
+#' @param reading For paths, a list of [read_table()]'s options. For any table, it may also hold
+#'   `day_first`, which says whether 01/02/2024 is in February.
 #' @return A factor with the levels of the training labels, in their order; or a data frame
 #'   with a column for each. A level that no training row had has the probability 0.
 #' @examples

@@ -76,11 +76,12 @@ as_utf8 <- function(text, owner) {
 }
 
 as_plain_numbers <- function(x, name) {
-  if (!is.object(x) || !is.null(dim(x))) {
+  if (!is.object(x)) {
     return(x)
   }
-  load_methods(x, sprintf("`%s`", name))
-  if (is.numeric(x)) own_numbers(x, sprintf("`%s`", name)) else x
+  owner <- sprintf("`%s`", name)
+  load_methods(x, owner)
+  if (is.numeric(x)) structure(own_numbers(x, owner), dim = dim(x), dimnames = dimnames(x)) else x
 }
 
 single_column <- function(x) {

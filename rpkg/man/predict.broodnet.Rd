@@ -24,7 +24,8 @@ classes in some packages and probabilities in others.}
 
 \item{...}{Must be empty.}
 
-\item{reading}{For paths, a list of \code{\link[=read_table]{read_table()}}'s options.}
+\item{reading}{For paths, a list of \code{\link[=read_table]{read_table()}}'s options. For any table, it may also hold
+\code{day_first}, which says whether 01/02/2024 is in February.}
 }
 \value{
 A factor with the levels of the training labels, in their order; or a data frame

@@ -16,7 +16,7 @@ read_table(
 )
 }
 \arguments{
-\item{path}{The file's name.}
+\item{path}{The file's name, or that of a folder of Parquet files.}
 
 \item{text}{Names of columns to keep as text, whatever they look like.}
 

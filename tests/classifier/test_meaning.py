@@ -251,4 +251,5 @@ def test_a_model_file_holds_no_extreme_of_one_row():
     scaled = np.sort(model.schema.transform(table)[:, model.schema.places()["salary"][0]])
     terms = np.concatenate([member.network.layers[0].terms for member in model.ensemble.members])
     ramps = terms[(terms["source"] == model.schema.places()["salary"][0]) & (terms["high"] < 1000)]
-    assert scaled[-5] < (ramps["origin"] + ramps["high"] / ramps["slope"]).max() < scaled[-2]
+    ends = np.r_[ramps["low"], ramps["high"]] / np.tile(ramps["slope"], 2) + np.tile(ramps["origin"], 2)
+    assert ends.min() < scaled[0] - 0.01 and ends.max() > scaled[-1] + 0.01

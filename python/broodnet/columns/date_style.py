@@ -94,7 +94,7 @@ class DateStyle(NamedTuple):
     def read_text(self, name: str, coded: Coded) -> np.ndarray:
         """The seconds of each of a column's values."""
         dates = read_dates(coded.values, self.first_year, self.zone)
-        local = self._in_order(name, coded, dates) if dates.separators.any() else dates.by_day
+        local = self._in_order(name, coded, dates) if np.count_nonzero(dates.separators) else dates.by_day
         return self._seconds(name, local, dates.offsets)
 
     def _in_order(self, name: str, coded: Coded, dates: Dates) -> np.ndarray:

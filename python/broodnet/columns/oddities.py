@@ -55,8 +55,8 @@ class OddRows:
 
     def __init__(self, inputs: Sequence[Input], columns: Mapping[str, ColumnKind], gaps: Gaps | None) -> None:
         self._columns = [columns[each.column] for each in inputs if each.scale]
-        self._lows = np.array([each.scale.low for each in inputs if each.scale])
-        self._highs = np.array([each.scale.high for each in inputs if each.scale])
+        self._lows = np.array([each.scale.low for each in inputs if each.scale])[:, None]
+        self._highs = np.array([each.scale.high for each in inputs if each.scale])[:, None]
         self._gaps = gaps
         surprises = gaps.surprises if gaps else {}
         marked = [(p, x) for p, x in enumerate(inputs) if x.empty is not None and x.column in surprises]
@@ -68,12 +68,12 @@ class OddRows:
 
     def check(self, block: np.ndarray, first_row: int, findings: Findings) -> None:
         scaled = block[: len(self._columns)]
-        is_plain = (scaled.min(axis=1) >= self._lows) & (scaled.max(axis=1) <= self._highs)  # Not with a NaN.
-        if not is_plain.all():
-            self._check_values(scaled, np.flatnonzero(~is_plain).tolist(), first_row, findings)
+        is_plain = (scaled >= self._lows) & (scaled <= self._highs)  # A NaN is not.
+        if np.count_nonzero(is_plain) < is_plain.size:
+            self._check_values(scaled, np.flatnonzero(~is_plain.all(axis=1)).tolist(), first_row, findings)
         if self._gaps and self._names:
             is_empty = block[self._places] == self._marks
-            if is_empty.any():
+            if np.count_nonzero(is_empty):
                 is_surprising = np.einsum("c,cr->r", self._surprises, is_empty) > self._gaps.most_surprise
                 is_odd = is_empty & (self._is_rare | is_surprising)
                 for place in np.flatnonzero(is_odd.any(axis=1)):

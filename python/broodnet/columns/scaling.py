@@ -44,7 +44,7 @@ def _quantile(ordered: np.ndarray, share: float) -> float:
     return below + (above - below) * weight
 
 
-def shared_extremes(ordered: np.ndarray) -> tuple[float, float]:
+def _shared_extremes(ordered: np.ndarray) -> tuple[float, float]:
     """The ends of sorted values if a few rows share them, and else points between two values further in."""
     outer = min(FEWEST_SHARING - 1, (len(ordered) - 1) // 2)
     inner = min(outer + 1, (len(ordered) - 1) // 2)
@@ -70,7 +70,7 @@ def _fence(reach: float, spread: float, n_values: int) -> float:
 class Scale(NamedTuple):
     centre: float
     spread: float
-    least: float  # As `shared_extremes` gives them.
+    least: float  # As `_shared_extremes` gives them.
     most: float
     small: float  # Nine in ten values other than 0 have a size from `small` to `large`.
     large: float
@@ -94,14 +94,14 @@ class Scale(NamedTuple):
             spread = _quantile(distances, 0.5) if len(distances) else (highest - lowest) or 1.0
             if len(distances) < FEWEST_SHARING:
                 spread = _rounded(spread)
-        scale = cls(centre, spread, *shared_extremes(ordered), 0.0, HUGE)
+        scale = cls(centre, spread, *_shared_extremes(ordered), 0.0, HUGE)
         if len(values) >= _FEWEST_FOR_FAR:
             low = centre - _fence(centre - lowest, spread, len(values))
             scale = scale._replace(low=low, high=centre + _fence(highest - centre, spread, len(values)))
         sizes = np.sort(np.abs(ordered[ordered != 0]))
         if len(sizes) < FEWEST_FOR_SHIFT:
             return scale
-        smallest, largest = shared_extremes(sizes)
+        smallest, largest = _shared_extremes(sizes)
         return scale._replace(
             small=max(_quantile(sizes, 0.05), smallest), large=min(_quantile(sizes, 0.95), largest)
         )

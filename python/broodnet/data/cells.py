@@ -178,7 +178,7 @@ def _from_arrow(cells: "pa.Array | pa.ChunkedArray") -> Column:
     kind = cells.type
     types = pa.types
     if types.is_large_string(kind) or types.is_string(kind):
-        return _arrow_objects(cells)
+        return _each_row(cells.to_pylist()) if len(cells) <= _FEW_ROWS else _arrow_objects(cells)
     if _is_of_pandas(kind):
         return as_column(cells_of(cells.to_pandas()))
     if types.is_timestamp(kind):

@@ -15,6 +15,7 @@ _LETTERS = {"f": "0", "t": "1"}
 _LETTER_OF = {digit: letter for letter, digit in _LETTERS.items()}
 _JOINT = "\t"  # Neither a key nor a spelling can hold one.
 _HASH_BYTES = 8
+_MOST_REMEMBERED = 1000
 LONGEST_CODE = 64  # Digits, of a code that a reader might take for a number.
 
 # A slip has at most a third of the usual spelling's rows, and is rare in one of these ways.
@@ -130,6 +131,7 @@ class Levels:
         self._codes = {entry: code for code, entry in enumerate(entries)}
         self._hashed_codes = {digest: code for code, digest in enumerate(self.hashed.digests, len(entries))}
         self._widths = sorted({*_padded_widths(entries), *self.hashed.widths}, reverse=True)
+        self._found: dict[str, int] = {}
         self._spellings: dict[str, list[str]] = defaultdict(list)
         for key, joint, spelling in (entry.partition(_JOINT) for entry in entries):
             if joint:
@@ -163,7 +165,16 @@ class Levels:
         """The code of each of a column's values, or -1."""
         # A reader guesses the type of a whole column: beside any text, every cell is as it was written.
         as_written = any(isinstance(cell, str) for cell in cells)
-        return [self._find(cell, as_written) for cell in cells]
+        return [self._find_text(x) if type(x) is str else self._find(x, as_written) for x in cells]
+
+    def _find_text(self, text: str) -> int:
+        """Rows that are predicted one at a time bring the same few words again and again."""
+        code = self._found.get(text)
+        if code is None:
+            code = self._find(text, as_written=True)
+            if code >= 0 and len(self._found) < _MOST_REMEMBERED:
+                self._found[text] = code
+        return code
 
     def _find(self, cell: object, as_written: bool) -> int:
         key = key_of(cell)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..columns.kind import Input
-from ..columns.scaling import shared_extremes
+from ..columns.scaling import FEWEST_SHARING
 from ..network.encoding import TERM
 from .matrix import Matrix
 
@@ -21,6 +21,7 @@ _MOST_WHITENED = 48
 _NO_BOUND = 1000.0
 _FEWEST_BINS, _FEWEST_CURVES = 4, 2
 _KNOT_GRID = 2.0**16  # Knots lie on this grid, so that rounding can't move them.
+_OUTER_STEP = _KNOT_GRID / 2
 
 # A level is common with this many rows, and one in this many.
 _COMMON_ROWS, _COMMON_ONE_IN = 5, 1000
@@ -170,9 +171,12 @@ def _ranking(column: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
     A rank counts rows and distinct values alike, so that one common value can't take all the knots.
     """
-    ordered = np.sort(np.rint(column * _KNOT_GRID))
+    values, counts = np.unique(np.rint(column * _KNOT_GRID), return_counts=True)
     # The outer knots are stored, and must not give one row's value away.
-    values, counts = np.unique(ordered.clip(*shared_extremes(ordered)), return_counts=True)
+    if counts[0] < FEWEST_SHARING:
+        values[0] = (np.ceil(values[0] / _OUTER_STEP) - 1) * _OUTER_STEP
+    if counts[-1] < FEWEST_SHARING:
+        values[-1] = (np.floor(values[-1] / _OUTER_STEP) + 1) * _OUTER_STEP
     shares = counts.cumsum() / len(column)
     ranks = shares + np.arange(1, len(values) + 1) / len(values)
     return values.astype(np.float64) / _KNOT_GRID, ranks, shares

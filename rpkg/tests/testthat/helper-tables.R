@@ -8,6 +8,7 @@ patients <- function(rows = 300, seed = 1) {
       town = sample(c("Ash", "Birch", "Cedar", NA), rows, TRUE),
       seen = as.Date("2020-01-01") + sample(c(0:999, NA), rows, TRUE)
     )
+    table$seen[seq_len(rows) %% 25 == 0] <- NA
     risk <- stats::plogis((table$age - 60) / 4 + 3 * (table$smokes %in% TRUE) - 1)
     table$ill <- factor(stats::runif(rows) < risk, c(TRUE, FALSE), c("yes", "no"))
     table

@@ -2,7 +2,7 @@ set.seed(1)
 u <- runif(120)
 label <- factor(ifelse(u > 0.5, "hi", "lo"))
 rows_of <- function(x) replace(data.frame(y = label), "x", list(x))
-learned <- function(x, ...) suppressMessages(quick(y ~ ., rows_of(x), ...))
+learned <- function(x, ...) suppressMessages(quick(y ~ ., rows_of(x), ...)) # nolint: object_usage_linter.
 inputs <- function(model, x) network_inputs(model, rows_of(x))
 role_of <- function(x) summary(learned(x))$columns$role
 
@@ -75,7 +75,8 @@ test_that("lubridate's lengths of time are seconds", {
   model <- learned(as.difftime(seconds / 60, units = "mins"))
   start <- as.POSIXct("2024-01-01", tz = "UTC")
   period <- lubridate::seconds_to_period(seconds)
-  spans <- list(period, format(period), lubridate::dseconds(seconds), lubridate::interval(start, start + seconds))
+  interval <- lubridate::interval(start, start + seconds)
+  spans <- list(period, format(period), lubridate::dseconds(seconds), interval)
   for (x in spans) expect_equal(inputs(model, x), inputs(model, seconds / 60), tolerance = 1e-6)
 })
 
@@ -90,6 +91,6 @@ test_that("a column with units is converted to those of training, or refused", {
 
 test_that("an odd row is named", {
   model <- learned(round(20 + 60 * u))
-  expect_warning(predict(model, data.frame(x = c(30, 999))), "'x' \\(999\\) in row 2", class = "broodnet_warning")
+  expect_warning(predict(model, data.frame(x = c(30, 999))), "'x' \\(999\\) in row 2")
   expect_warning(predict(model, data.frame(x = NA)), "empty.*'x' in row 1", class = "broodnet_warning")
 })

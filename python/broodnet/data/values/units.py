@@ -13,6 +13,7 @@ _CURRENCIES = """
     KWD KZT LKR MAD MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TRY TWD TZS UAH
     UGX USD VND XAF XOF ZAR RM Rp Rs Rs. kr kr. Fr. Ksh zł
 """
+_SIGNS = ("CR", "DR")  # Credit and debit.
 _AMOUNT = r"[-+(]? ?[\d.,' ]{0,30}\d\)?"
 _BEFORE = re.compile(rf"[-+(]?({'|'.join(map(re.escape, _CURRENCIES.split()))}|[A-Z]{{1,3}}\$) ?{_AMOUNT}-?")
 _AFTER = re.compile(rf"{_AMOUNT} ?((?:[^\W\d_]|°)(?:[^\W\d_]|/){{0,11}})\)?")
@@ -27,7 +28,8 @@ def shared_unit(cells: Iterable[object]) -> str:
         _AFTER.fullmatch(text) or _BEFORE.fullmatch(text) for text in texts if not _BARE.fullmatch(text)
     )
     units = Counter(match[1] if match else "" for match in matches)
-    return next(iter(units)) if len(units) == 1 and units.total() >= _LEAST_SHARE * len(texts) else ""
+    is_shared = len(units) == 1 and units.total() >= _LEAST_SHARE * len(texts)
+    return next(iter(units)) if is_shared and units.keys().isdisjoint(_SIGNS) else ""
 
 
 def without_unit(cells: list[object], unit: str) -> list[object]:
