@@ -11,7 +11,7 @@ as_classifier <- function(object, y = NULL) {
     places <- match(classes, as_utf8(spellings, "`y`"))
     if (!anyNA(places)) classes <- spellings[places]
   }
-  levels <- if (is.factor(y)) spellings else as.character(sort(classes, method = "radix"))
+  levels <- if (is.factor(y)) spellings else as.character(classes)
   model <- list(
     store = new_store(object), target = facts$target, tensorflow = facts$tensorflow, seed = facts$seed,
     columns = if (!is.null(facts$columns)) as.character(facts$columns),

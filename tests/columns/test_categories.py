@@ -65,6 +65,14 @@ def test_a_factor_that_could_only_be_an_identifier_may_be_a_date(learned):
     assert learned({"c": pd.Categorical(days.repeat(3))}).describe()[0][1] == "category"
 
 
+def test_a_factor_that_a_reader_may_have_made_draws_a_note(learned, capsys):
+    sites = [*map(str, range(30))] * 3
+    learned({"c": pd.Categorical(sites)})
+    assert not capsys.readouterr().err
+    assert learned({"c": pd.Categorical([*sites, "?"])}).describe()[0][1] == "category"
+    assert "A factor is a category" in capsys.readouterr().err
+
+
 def test_lists_of_ticked_boxes_are_no_decimals(learned):
     with pytest.warns(BroodnetWarning, match="comma could.*'c'"):
         assert len(set(codes(learned({"c": ["1", "1,2", "1,10", "2"] * 9}), ["1", "1,2", "1,10"]))) == 3

@@ -18,15 +18,20 @@ setwd(commandArgs(TRUE)[1])
 keep <- function(x, name) writeBin(as.vector(t(as.matrix(x))), paste0(name, ".bin"))
 score <- function(model, rows, name) keep(predict(model, rows, type = "prob")[model$classes], name)
 targets <- c(titanic = "Survived", kidney = "classification", codes = "y")
+# A factor is a category unless it has another role.
+measures <- list(
+  kidney = c(pcv = "number", wc = "number", rc = "number"), codes = c(member = "number", since = "date")
+)
 for (name in names(targets)) {
   path <- paste0(name, ".csv")
   readings <- list(text = read.csv(path), factors = read.csv(path, stringsAsFactors = TRUE))
   readings$ours <- read_table(path)
   for (reading in names(readings)) {
-    model <- broodnet(readings[[reading]], targets[[name]], epochs = 5, seed = 1)
+    roles <- if (reading == "factors") measures[[name]]
+    model <- broodnet(readings[[reading]], targets[[name]], roles = roles, epochs = 5, seed = 1)
     score(model, readings[[reading]], paste0(name, "_", reading))
   }
-  save_brood(broodnet(readings$factors, targets[[name]], epochs = 5, seed = 1), paste0(name, "_r.brood"))
+  save_brood(broodnet(readings$text, targets[[name]], epochs = 5, seed = 1), paste0(name, "_r.brood"))
   score(load_brood(paste0(name, "_python.brood")), readings$text, paste0(name, "_loaded"))
 }
 

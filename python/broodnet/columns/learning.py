@@ -11,6 +11,7 @@ from ..data.inference import Evidence, table_lead
 from ..data.names import loose_name
 from ..data.table import Table
 from ..data.values.dates import is_date
+from ..data.values.keys import is_blank
 from ..data.values.numbers import parse_number
 from ..errors import InputError, InputTypeError
 from ..messages import listed, note
@@ -77,17 +78,21 @@ def _possible_kinds(candidate: Candidate) -> list[type[ColumnKind]]:
     column = candidate.column
     if not (isinstance(column, Coded) and column.is_declared):
         return list(KINDS.values())
-    if _look_measured(candidate.probe):
+    if _look_measured(candidate):
         if is_text_identifier(candidate.name, column):
             return list(KINDS.values())
         candidate.findings.add("declared", candidate.name)
     return [kind for kind in KINDS.values() if not kind.is_ordered]
 
 
-def _look_measured(probe: list[object]) -> bool:
-    """As a reader's strings-as-factors leaves them. Whole numbers are likelier to be codes."""
-    n_measured = sum(parse_number(cell) % 1 > 0 or is_date(cell) for cell in probe)
-    return n_measured > _MANY_MEASURED
+def _look_measured(candidate: Candidate) -> bool:
+    """As a reader's strings-as-factors leaves them. Whole numbers are codes, unless a ? made them text."""
+    probe = candidate.probe
+    if sum(parse_number(cell) % 1 > 0 or is_date(cell) for cell in probe) > _MANY_MEASURED:
+        return True
+    n_numbers = sum(parse_number(cell) % 1 == 0 for cell in probe)
+    words = (cell for cell in candidate.coded.values if isinstance(cell, str))
+    return n_numbers > _MANY_MEASURED and any(map(is_blank, words))
 
 
 def _table_lead(table: Table) -> int:

@@ -68,7 +68,7 @@ test_that("matrices are matched by name if they have names, else by position", {
 test_that("each of Matrix's classes gives the model of the plain matrix", {
   needs("Matrix")
   x <- pmax(as.matrix(iris[1:4]) - 2, 0)
-  x[1, 1] <- NA
+  x[1:10, 1] <- NA
   sparse <- Matrix::Matrix(x, sparse = TRUE)
   model <- quick(x, iris$Species)
   kinds <- list(sparse, as(sparse, "TsparseMatrix"), as(sparse, "RsparseMatrix"), as(sparse, "denseMatrix"))
@@ -122,8 +122,9 @@ test_that("NA is missing in every type of column, and in the labels", {
   expect_match(summary(model)$columns$treatment[2:4], "[Mm]issing")
   typed <- rows[NA_integer_, ]
   as_read <- as.data.frame(lapply(typed, function(column) NA))
-  expect_identical(chances(model, as_read), chances(model, typed))
-  expect_false(anyNA(chances(model, typed)))
+  expect_warning(found <- chances(model, typed), "empty")
+  expect_identical(suppressWarnings(chances(model, as_read)), found)
+  expect_false(anyNA(found))
 })
 
 test_that("a row's answer depends on no other row", {

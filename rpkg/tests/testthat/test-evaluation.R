@@ -27,7 +27,7 @@ test_that("labels that the model does not know are an error", {
 
 test_that("a threshold is applied and kept, and the first model stays as it was", {
   model <- broodnet(ill ~ ., patients(1000), epochs = 10, seed = 1)
-  new <- patients(1000, 2)
+  new <- stats::na.omit(patients(1500, 2))
   before <- predict(model, new)
   careful <- choose_threshold(model, sensitivity = 0.97)
   expect_identical(predict(careful, new) == "yes", chances(model, new)$yes >= careful$threshold$value)
