@@ -82,7 +82,7 @@ test_that("each of Matrix's classes gives the model of the plain matrix", {
   expect_warning(quick(cbind(sparse, codes = codes), codes), "'codes' holds the labels")
   expect_same_model(quick(sparse > 1, iris$Species), quick((x > 1) + 0, iris$Species))
   net <- trained()
-  expect_identical(predict(net, sparse[-1, ]), predict(net, x[-1, ]))
+  expect_identical(predict(net, sparse[-(1:10), ]), predict(net, x[-(1:10), ]))
 })
 
 test_that("labels of any type come back as factor() would have them", {
