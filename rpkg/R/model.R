@@ -24,7 +24,7 @@ class_fields <- function(facts, y) {
     places <- match(classes, as_utf8(spellings, "`y`"))
     if (!anyNA(places)) classes <- spellings[places]
   }
-  levels <- if (is.factor(y)) spellings else as.character(sort(classes, method = "radix"))
+  levels <- if (is.factor(y)) spellings else as.character(classes)
   list(
     threshold = as_threshold(facts$threshold),
     classes = as.character(classes), levels = levels, ordered = is.ordered(y),

@@ -134,7 +134,9 @@ RARE_LEVELS = Perceptron(
     "rare levels", View(bins=8, rare_levels=True),
     units=32, epochs=8, dropout=0.1, term_rate=4, decay=0, term_l2=4, kernel_l2=1, beta_2=0.999,
 )
-CODES = replace(RARE_LEVELS, name="codes", view=View(bins=8, rare_levels=True, optional_codes=True), epochs=14)
+CODES = replace(
+    RARE_LEVELS, name="codes", view=View(bins=8, rare_levels=True, optional_codes=True), epochs=14,
+)
 # fmt: on
 
 
