@@ -15,11 +15,13 @@ import broodnet as bn
 from broodnet import seeds
 from broodnet.tables import read
 
-# The metrics and the losses' functions are public only in their modules.
+# The metrics, initialisers, schedules and the losses' functions are public only in their modules.
 NAMES = [
     *bn.__all__,
     *(f"losses.{name}" for name in bn.losses.__all__ if name not in bn.__all__),
     *(f"metrics.{name}" for name in bn.metrics.__all__),
+    *(f"initializers.{name}" for name in bn.initializers.__all__),
+    *(f"optimizers.schedules.{name}" for name in bn.optimizers.schedules.__all__),
 ]
 
 

@@ -13,6 +13,7 @@ import broodnet as bn
 MODULES = [
     "backend",
     "callbacks",
+    "initializers",
     "layers",
     "losses",
     "metrics",
@@ -35,7 +36,9 @@ def test_scripts_import_from_keras_modules(name):
     assert module.__all__
     for member in module.__all__:
         # Metrics have the names of losses, and functions those of scikit-learn's.
-        if name != "metrics" and (name != "losses" or inspect.isclass(getattr(module, member))):
+        if name not in ("initializers", "metrics") and (
+            name != "losses" or inspect.isclass(getattr(module, member))
+        ):
             assert getattr(module, member) is getattr(bn, member)
         assert hasattr(keras_module, member)
 
@@ -43,8 +46,10 @@ def test_scripts_import_from_keras_modules(name):
 def counterparts():
     keras = import_module("keras")
     for name in MODULES:
-        for member in set(getattr(bn, name).__all__) - {"History", "load_model", "Sequential"}:
+        for member in set(getattr(bn, name).__all__) - {"History", "load_model", "Model", "Sequential"}:
             yield getattr(getattr(bn, name), member), getattr(getattr(keras, name), member)
+    for member in bn.optimizers.schedules.__all__:
+        yield getattr(bn.optimizers.schedules, member), getattr(keras.optimizers.schedules, member)
     # `compile` has Keras 2's order, with `metrics` third.
     for method in ("__init__", "add", "build", "fit", "evaluate", "predict", "set_weights"):
         yield getattr(bn.Sequential, method), getattr(keras.Sequential, method)
@@ -59,7 +64,9 @@ def test_arguments_have_keras_places_and_defaults():
         )
         assert places == expected[: len(places)], pair
         for name in ours.keys() & theirs.keys():
-            if ours[name].default is not inspect.Parameter.empty:
+            # Keras makes up a name where its default is None.
+            is_made_up = name == "name" and theirs[name].default is None
+            if ours[name].default is not inspect.Parameter.empty and not is_made_up:
                 assert (ours[name].default or None) == (theirs[name].default or None), (pair, name)
 
 
@@ -69,11 +76,13 @@ def test_arguments_have_keras_places_and_defaults():
         ("broodnet", "Conv2D", r"Classifier\(network"),
         ("broodnet", "plot_confusion", "Did you mean 'plot_confusion_matrix'"),
         ("broodnet.layers", "Conv2D", r"It has Activation.*Classifier\(network"),
-        ("broodnet.models", "Model", r"Classifier\(network"),
+        ("broodnet.layers", "Concatenate", r"Classifier\(network"),
         ("broodnet.callbacks", "CSVLogger", "subclass of `Callback`"),
         ("broodnet.losses", "LogCosh", "to_keras"),
-        ("broodnet.metrics", "AUC", "accuracy.*to_keras"),
-        ("broodnet.optimizers", "Nadam", "It has SGD.*to_keras"),
+        ("broodnet.metrics", "accuracy_score", "accuracy.*sklearn.metrics"),
+        ("broodnet.optimizers", "Lion", "It has SGD.*to_keras"),
+        ("broodnet.optimizers.schedules", "PolynomialDecay", "a callback"),
+        ("broodnet.initializers", "Orthogonal", "set_weights"),
         ("broodnet.regularizers", "OrthogonalRegularizer", "to_keras"),
         ("broodnet.utils", "plot_model", "from Keras"),
         ("broodnet.backend", "epsilon", "from Keras"),

@@ -3,6 +3,7 @@
 from . import (
     backend as backend,
     callbacks as callbacks,
+    initializers as initializers,
     layers as layers,
     losses as losses,
     metrics as metrics,
@@ -37,6 +38,8 @@ from .keras_api.callbacks import (
     ModelCheckpoint as ModelCheckpoint,
     ReduceLROnPlateau as ReduceLROnPlateau,
 )
+from .keras_api.functional import Model as Model
+from .keras_api.norms import normalize as normalize
 from .keras_api.one_hot import to_categorical as to_categorical
 from .keras_api.scaler import RangeScaler as RangeScaler
 from .keras_api.sequential import (
@@ -62,7 +65,15 @@ from .network.losses import (
     SparseCategoricalCrossentropy as SparseCategoricalCrossentropy,
 )
 from .network.normalization import Normalization as Normalization
-from .network.optimizers import SGD as SGD, Adam as Adam, AdamW as AdamW, RMSprop as RMSprop
+from .network.optimizers import (
+    SGD as SGD,
+    Adagrad as Adagrad,
+    Adam as Adam,
+    AdamW as AdamW,
+    Nadam as Nadam,
+    RMSprop as RMSprop,
+)
+from .network.rectifiers import LeakyReLU as LeakyReLU, ReLU as ReLU
 from .network.regularizers import L1 as L1, L1L2 as L1L2, L2 as L2, l1 as l1, l1_l2 as l1_l2, l2 as l2
 from .opening import load as load, load_model as load_model
 from .plots import (

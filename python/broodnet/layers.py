@@ -10,6 +10,17 @@ Examples
 from .names import OTHER_NETWORKS, only
 from .network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input
 from .network.normalization import Normalization
+from .network.rectifiers import LeakyReLU, ReLU
 
-__all__ = ["Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Input", "Normalization"]
+__all__ = [
+    "Activation",
+    "BatchNormalization",
+    "Dense",
+    "Dropout",
+    "Flatten",
+    "Input",
+    "LeakyReLU",
+    "Normalization",
+    "ReLU",
+]
 __getattr__ = only(__name__, __all__, OTHER_NETWORKS)

@@ -1,4 +1,4 @@
-"""What broodnet has of `keras.models`: the step-by-step model, and the way to open a saved one.
+"""What broodnet has of `keras.models`: the step-by-step models, and the way to open a saved one.
 
 Examples
 --------
@@ -7,9 +7,10 @@ Examples
 <Sequential 'sequential': Dense, Dense>
 """
 
+from .keras_api.functional import Model
 from .keras_api.sequential import Sequential
 from .names import OTHER_NETWORKS, only
 from .opening import load_model
 
-__all__ = ["Sequential", "load_model"]
+__all__ = ["Model", "Sequential", "load_model"]
 __getattr__ = only(__name__, __all__, OTHER_NETWORKS)

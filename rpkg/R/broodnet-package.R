@@ -45,6 +45,10 @@ generics::evaluate
 #' @export
 magrittr::`%>%`
 
+#' @importFrom magrittr %<>%
+#' @export
+magrittr::`%<>%`
+
 #' @importFrom reticulate array_reshape
 #' @export
 reticulate::array_reshape

@@ -25,6 +25,7 @@ r_spelling <- c(
   Huber = "loss_huber",
   Adam = "optimizer_adam",
   AdamW = "optimizer_adam_w",
+  ExponentialDecay = "learning_rate_schedule_exponential_decay",
   SGD = "optimizer_sgd",
   RMSprop = "optimizer_rmsprop",
   EarlyStopping = "callback_early_stopping",

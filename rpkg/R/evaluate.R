@@ -6,14 +6,15 @@
 #' @param x A compiled model from [keras_model_sequential()].
 #' @param ... The rows and their labels or amounts, as for [fit()][fit.broodnet_sequential()], and
 #'   then by name `sample_weight`, `batch_size`, `verbose` or `engine`.
-#' @return The loss and the metrics, as a named vector.
+#' @return The loss and the metrics, as a named vector that also answers to `$`, as in `$loss`.
 #' @examples
 #' y <- to_categorical(iris$Species)
 #' net <- keras_model_sequential() %>%
 #'   layer_dense(units = 3, activation = "softmax", input_shape = 4) %>%
 #'   compile(optimizer_adam(0.05), "categorical_crossentropy", metrics = "accuracy")
 #' fit(net, iris[1:4], y, epochs = 30, verbose = 0)
-#' evaluate(net, iris[1:4], y)
+#' scores <- evaluate(net, iris[1:4], y)
+#' scores$accuracy
 #' @rawNamespace S3method(tensorflow::evaluate, broodnet_sequential, evaluate_network)
 #' @rawNamespace S3method(evaluate, array, evaluate_named_rows)
 #' @rawNamespace S3method(evaluate, data.frame, evaluate_named_rows)
@@ -32,10 +33,11 @@ evaluate_named_rows <- function(x, ...) {
 
 evaluate_network <- function(object, x, y, ..., sample_weight = NULL, engine = "auto") {
   prepare_engine(engine)
-  unlist(using(object, core(
+  scores <- using(object, core(
     "Sequential.evaluate",
     x = as_numbers(x, "x"), y = as_numbers(y, "y"),
     sample_weight = as_numbers(sample_weight, "sample_weight"),
     engine = engine, return_dict = TRUE, ..., self = live(object)
-  )))
+  ))
+  as_measures(unlist(scores))
 }

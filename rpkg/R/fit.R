@@ -9,7 +9,8 @@
 #' @param loss For classes, `"categorical_crossentropy"` for labels from [to_categorical()],
 #'   `"sparse_categorical_crossentropy"` for codes from 0, or `"binary_crossentropy"`.
 #'   For amounts, `"mse"`, `"mae"`, `"huber"` or one of the [losses].
-#' @param metrics For classes, `"accuracy"`. For amounts, any of `"mae"`, `"mse"` and `"rmse"`,
+#' @param metrics For classes, any of `"accuracy"`, `"auc"`, `"precision"` and `"recall"`, or a
+#'   list with [metric_auc()] and the like. For amounts, any of `"mae"`, `"mse"` and `"rmse"`,
 #'   or a list of [metrics][losses]. Keras' long names do too. A history has each under
 #'   the name that is given here.
 #' @param x A numeric matrix, array or data frame whose first dimension is the rows.
@@ -78,6 +79,7 @@ fit.broodnet_sequential <- function(object, x, y, batch_size = NULL, epochs = 10
     class_weight = as_code_weights(class_weight), sample_weight = as_numbers(sample_weight, "sample_weight"),
     initial_epoch = initial_epoch, engine = engine, seed = seed, !!!others
   ))
+  history$metrics <- as_measures(history$metrics)
   invisible(structure(history, class = "broodnet_history"))
 }
 

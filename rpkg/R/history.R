@@ -2,11 +2,12 @@
 #'
 #' What [fit()][fit.broodnet_sequential()] returns: a list with `metrics`, which has a
 #' value for each epoch that ran under each metric's name, `epoch`, their numbers
-#' from 1, and `params`.
+#' from 1, and `params`. In `metrics`, the short and long names of `mae` and `mse` find each other.
 #'
 #' @param x A history.
 #' @param metrics The metrics to show, such as `"loss"`; all if `NULL`.
-#' @param smooth Only `FALSE`, which keras scripts pass, is supported.
+#' @param smooth Whether to draw the values as points, with a loess curve through them. A fit of
+#'   fewer than 10 epochs is drawn as it is.
 #' @param ... Must be empty for `plot()`.
 #' @return `as.data.frame()` gives the columns `epoch`, `value`, `metric` and `data`
 #'   (training or validation). `plot()` gives a ggplot.
@@ -18,6 +19,7 @@
 #' history$metrics$val_loss
 #' head(as.data.frame(history))
 #' plot(history)
+#' plot(history, smooth = TRUE)
 #' @name broodnet_history
 NULL
 
@@ -47,8 +49,8 @@ as.data.frame.broodnet_history <- function(x, ...) {
 #' @export
 plot.broodnet_history <- function(x, metrics = NULL, ..., smooth = FALSE) {
   refuse_dots(...)
-  if (!isFALSE(smooth)) {
-    fail("`smooth` can only be FALSE. Add ggplot2::geom_smooth() to the plot instead.")
+  if (!rlang::is_bool(smooth)) {
+    fail("`smooth` must be TRUE or FALSE.")
   }
   values <- as.data.frame(x)
   if (!all(metrics %in% values$metric)) {
@@ -56,7 +58,7 @@ plot.broodnet_history <- function(x, metrics = NULL, ..., smooth = FALSE) {
   }
   values <- values[is.null(metrics) | values$metric %in% metrics, ]
   ggplot2::ggplot(values, ggplot2::aes(.data$epoch, .data$value, colour = .data$data)) +
-    (if (length(x$epoch) > 1) ggplot2::geom_line() else ggplot2::geom_point()) +
+    history_marks(length(x$epoch), smooth) +
     ggplot2::facet_grid(metric ~ ., scales = "free_y", switch = "y") +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::scale_colour_manual(values = c(training = blue, validation = orange)) +
@@ -67,4 +69,15 @@ plot.broodnet_history <- function(x, metrics = NULL, ..., smooth = FALSE) {
       panel.border = ggplot2::element_rect(fill = NA, colour = "grey70"),
       panel.spacing = ggplot2::unit(1, "lines")
     )
+}
+
+# loess needs about this many points.
+least_smoothed_epochs <- 10
+
+history_marks <- function(epochs, smooth) {
+  if (smooth && epochs >= least_smoothed_epochs) {
+    curve <- ggplot2::geom_smooth(method = "loess", formula = y ~ x, se = FALSE, linewidth = 0.5)
+    return(list(ggplot2::geom_point(size = 0.8), curve))
+  }
+  if (epochs > 1) ggplot2::geom_line() else ggplot2::geom_point()
 }

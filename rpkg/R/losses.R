@@ -67,7 +67,8 @@ as_measure <- function(value, name) {
   }
   makers <- c(
     loss_mean_squared_error, loss_mean_absolute_error, loss_huber,
-    metric_mean_squared_error, metric_mean_absolute_error, metric_root_mean_squared_error
+    metric_mean_squared_error, metric_mean_absolute_error, metric_root_mean_squared_error,
+    metric_auc, metric_precision, metric_recall
   )
   if (!any(vapply(makers, identical, NA, value))) {
     fail(sprintf('`%s` can\'t be a function of your own. Give a name, such as "mse".', name))

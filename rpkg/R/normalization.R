@@ -2,7 +2,8 @@
 #'
 #' A layer that gives `(x - mean) / sqrt(variance)`, and comes before any layer that learns.
 #' Give it `mean` and `variance`, or make it without a model and `adapt()` it to the training
-#' rows, once. It is then a function that adds itself to a model.
+#' rows, once. It is then a function that adds itself to a model or a chain of layers, or
+#' gives the rows that it is called on standardised.
 #'
 #' @param object For `layer_normalization()`, a model from [keras_model_sequential()], or
 #'   nothing. For `adapt()`, the layer.
@@ -16,6 +17,7 @@
 #' normalizer <- layer_normalization()
 #' adapt(normalizer, mtcars[c("wt", "hp")])
 #' normalizer$mean
+#' normalizer(mtcars[1:3, c("wt", "hp")])
 #' keras_model_sequential() %>%
 #'   normalizer() %>%
 #'   layer_dense(units = 1)
@@ -23,8 +25,8 @@
 layer_normalization <- function(object, axis = -1, mean = NULL, variance = NULL, ...) {
   options <- supplied(except = "object")
   layer <- function(object) {
-    if (!missing(object) && !inherits(object, "broodnet_sequential")) {
-      fail("This layer takes a model, not rows. The model standardises its rows when it fits or predicts.")
+    if (!missing(object) && (is.atomic(object) || is.data.frame(object))) {
+      return(core("standardized", layer = layer(), rows = as_numbers(object, "object")))
     }
     add_layer(object, "Normalization", options)
   }

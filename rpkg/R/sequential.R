@@ -12,7 +12,7 @@
 #' @param layers A list of [layers]. They can also be piped in afterwards.
 #' @param name The model's name in its summary.
 #' @param input_shape The shape of one row of input, unless the first layer gives it.
-#' @param object,x A model.
+#' @param object,x A model. `get_weights()` also takes one of its `$layers`.
 #' @param weights A list of arrays like the one from `get_weights()`.
 #' @param ... Must be empty.
 #' @return `keras_model_sequential()` gives a model, `count_params()` a number and
@@ -27,6 +27,7 @@
 #'   layer_dense(units = 3, activation = "softmax")
 #' summary(net)
 #' count_params(net)
+#' get_weights(net$layers[[2]])
 #' set_weights(net, lapply(get_weights(net), function(weights) weights / 2))
 #' @export
 keras_model_sequential <- function(layers = NULL, name = NULL, input_shape = NULL) {
@@ -52,8 +53,32 @@ as_network <- function(object) {
     metrics_names = as.character(core("network_facts", model = live(x))$metrics_names),
     stop_training = isTRUE(x[["stop_training"]]),
     get_weights = function() get_weights(x),
-    fail(sprintf("A model has `$metrics_names`, `$stop_training` and `$get_weights()`, but no `$%s`.", name))
+    layers = layers_of(x),
+    fail(sprintf(
+      "A model has `$layers`, `$metrics_names`, `$stop_training` and `$get_weights()`, but no `$%s`.", name
+    ))
   )
+}
+
+layers_of <- function(model) {
+  kinds <- as.character(core("network_facts", model = live(model))$layer_kinds)
+  lapply(seq_along(kinds), function(position) {
+    structure(list(model = model, position = position, kind = kinds[position]), class = "broodnet_model_layer")
+  })
+}
+
+#' @export
+`$.broodnet_model_layer` <- function(x, name) {
+  if (name != "get_weights") {
+    fail(sprintf("A model's layer has `$get_weights()`, but no `$%s`. summary() describes the layers.", name))
+  }
+  function() get_weights(x)
+}
+
+#' @export
+print.broodnet_model_layer <- function(x, ...) {
+  cat(sprintf("<%s> layer %d of a model\n", x[["kind"]], x[["position"]]))
+  invisible(x)
 }
 
 #' @export
@@ -92,6 +117,11 @@ count_params <- function(object) {
 #' @rdname keras_model_sequential
 #' @export
 get_weights <- function(object, ...) {
+  if (inherits(object, "broodnet_model_layer")) {
+    refuse_dots(...)
+    model <- object[["model"]]
+    return(using(model, core("layer_weights", model = live(model), position = object[["position"]])))
+  }
   remedy <- if (!inherits(object, "broodnet")) "For yardstick's function, write yardstick::get_weights()."
   check_model(object, "broodnet_sequential", remedy)
   refuse_dots(...)

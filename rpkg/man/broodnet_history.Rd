@@ -17,7 +17,8 @@
 
 \item{metrics}{The metrics to show, such as \code{"loss"}; all if \code{NULL}.}
 
-\item{smooth}{Only \code{FALSE}, which keras scripts pass, is supported.}
+\item{smooth}{Whether to draw the values as points, with a loess curve through them. A fit of
+fewer than 10 epochs is drawn as it is.}
 }
 \value{
 \code{as.data.frame()} gives the columns \code{epoch}, \code{value}, \code{metric} and \code{data}
@@ -26,7 +27,7 @@
 \description{
 What \link[=fit.broodnet_sequential]{fit()} returns: a list with \code{metrics}, which has a
 value for each epoch that ran under each metric's name, \code{epoch}, their numbers
-from 1, and \code{params}.
+from 1, and \code{params}. In \code{metrics}, the short and long names of \code{mae} and \code{mse} find each other.
 }
 \examples{
 net <- keras_model_sequential() \%>\%
@@ -36,4 +37,5 @@ history <- fit(net, iris[1:4], to_categorical(iris$Species), validation_split = 
 history$metrics$val_loss
 head(as.data.frame(history))
 plot(history)
+plot(history, smooth = TRUE)
 }

@@ -51,8 +51,8 @@ gives the scores as one row, so that \code{rbind()} compares models.
 \description{
 \code{evaluate(model, test)} scores labelled rows. \code{evaluate(model)} scores the training
 rows out of fold. Rates and the ROC AUC have 95\% intervals, which allow for weights and
-groups. A warning says so if \code{newdata} holds rows that the model learned from. Of two classes the model's own
-positive one counts, which need not be caret's first level.
+groups. A warning says so if \code{newdata} holds rows that the model learned from. Of two classes
+the model's own positive one counts, which need not be caret's first level.
 }
 \examples{
 chicks <- simulate_chicks()

@@ -13,7 +13,7 @@
 then by name \code{sample_weight}, \code{batch_size}, \code{verbose} or \code{engine}.}
 }
 \value{
-The loss and the metrics, as a named vector.
+The loss and the metrics, as a named vector that also answers to \code{$}, as in \verb{$loss}.
 }
 \description{
 Call it as in the keras package: \code{evaluate(model, x, y)}. It also works when the
@@ -25,5 +25,6 @@ net <- keras_model_sequential() \%>\%
   layer_dense(units = 3, activation = "softmax", input_shape = 4) \%>\%
   compile(optimizer_adam(0.05), "categorical_crossentropy", metrics = "accuracy")
 fit(net, iris[1:4], y, epochs = 30, verbose = 0)
-evaluate(net, iris[1:4], y)
+scores <- evaluate(net, iris[1:4], y)
+scores$accuracy
 }

@@ -75,7 +75,8 @@ if none were drawn yet. By default, \code{\link[=set.seed]{set.seed()}} or \code
 \code{"sparse_categorical_crossentropy"} for codes from 0, or \code{"binary_crossentropy"}.
 For amounts, \code{"mse"}, \code{"mae"}, \code{"huber"} or one of the \link{losses}.}
 
-\item{metrics}{For classes, \code{"accuracy"}. For amounts, any of \code{"mae"}, \code{"mse"} and \code{"rmse"},
+\item{metrics}{For classes, any of \code{"accuracy"}, \code{"auc"}, \code{"precision"} and \code{"recall"}, or a
+list with \code{\link[=metric_auc]{metric_auc()}} and the like. For amounts, any of \code{"mae"}, \code{"mse"} and \code{"rmse"},
 or a list of \link[=losses]{metrics}. Keras' long names do too. A history has each under
 the name that is given here.}
 }

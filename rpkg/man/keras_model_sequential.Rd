@@ -31,7 +31,7 @@ k_clear_session()
 
 \item{input_shape}{The shape of one row of input, unless the first layer gives it.}
 
-\item{object, x}{A model.}
+\item{object, x}{A model. \code{get_weights()} also takes one of its \verb{$layers}.}
 
 \item{...}{Must be empty.}
 
@@ -61,6 +61,7 @@ net \%>\%
   layer_dense(units = 3, activation = "softmax")
 summary(net)
 count_params(net)
+get_weights(net$layers[[2]])
 set_weights(net, lapply(get_weights(net), function(weights) weights / 2))
 }
 \seealso{

@@ -28,12 +28,14 @@ and \verb{$variance}. \code{adapt()} changes the layer in place, and gives it in
 \description{
 A layer that gives \code{(x - mean) / sqrt(variance)}, and comes before any layer that learns.
 Give it \code{mean} and \code{variance}, or make it without a model and \code{adapt()} it to the training
-rows, once. It is then a function that adds itself to a model.
+rows, once. It is then a function that adds itself to a model or a chain of layers, or
+gives the rows that it is called on standardised.
 }
 \examples{
 normalizer <- layer_normalization()
 adapt(normalizer, mtcars[c("wt", "hp")])
 normalizer$mean
+normalizer(mtcars[1:3, c("wt", "hp")])
 keras_model_sequential() \%>\%
   normalizer() \%>\%
   layer_dense(units = 1)

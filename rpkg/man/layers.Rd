@@ -6,6 +6,8 @@
 \alias{layer_dropout}
 \alias{layer_flatten}
 \alias{layer_activation}
+\alias{layer_activation_relu}
+\alias{layer_activation_leaky_relu}
 \alias{layer_batch_normalization}
 \alias{layer_input}
 \title{Layers}
@@ -25,20 +27,24 @@ layer_flatten(object, ..., input_shape = NULL)
 
 layer_activation(object, activation, ...)
 
+layer_activation_relu(object, ..., negative_slope = 0)
+
+layer_activation_leaky_relu(object, negative_slope = 0.3, ...)
+
 layer_batch_normalization(object, ..., momentum = 0.99, epsilon = 0.001)
 
 layer_input(object, shape, ...)
 }
 \arguments{
-\item{object}{A model from \code{\link[=keras_model_sequential]{keras_model_sequential()}}.}
+\item{object}{A model from \code{\link[=keras_model_sequential]{keras_model_sequential()}}, or a chain of layers.}
 
 \item{units}{The number of outputs.}
 
 \item{activation}{One of \code{"relu"}, \code{"softmax"}, \code{"sigmoid"}, \code{"tanh"}, \code{"elu"},
-\code{"selu"}, \code{"gelu"} and \code{"linear"}. \code{NULL} means linear.}
+\code{"selu"}, \code{"gelu"}, \code{"swish"}, \code{"leaky_relu"} and \code{"linear"}. \code{NULL} means linear.}
 
-\item{...}{Further arguments under Keras' names, such as \code{name} or \code{use_bias}.
-One that broodnet does not support is an error.}
+\item{...}{Further arguments under Keras' names, such as \code{name}, \code{use_bias} or
+\code{kernel_initializer} (see \link{initializers}). One that broodnet does not support is an error.}
 
 \item{kernel_regularizer}{A penalty on the weights; see \code{\link[=regularizer_l2]{regularizer_l2()}}.}
 
@@ -47,17 +53,21 @@ Only the first layer takes it.}
 
 \item{rate}{The share of inputs that is dropped in training.}
 
+\item{negative_slope}{The factor on what is below zero. The leaky layer also takes it
+as \code{alpha}.}
+
 \item{momentum}{How slowly the moving mean and variance change.}
 
 \item{epsilon}{Added to the variance before dividing by its root.}
 }
 \value{
-The model, invisibly; or the layer.
+The model, invisibly; or the longer chain; or the layer.
 }
 \description{
 Each adds a layer to a model in place, as in the keras package, so the result of
 a pipe need not be assigned. Without \code{object}, it returns the layer, for
-\code{keras_model_sequential(layers = )}.
+\code{keras_model_sequential(layers = )}. Piped after \code{layer_input()}, layers make a chain for
+\code{\link[=keras_model]{keras_model()}}.
 }
 \examples{
 net <- keras_model_sequential()
@@ -68,6 +78,10 @@ net \%>\%
   layer_batch_normalization() \%>\%
   layer_activation("relu") \%>\%
   layer_dropout(rate = 0.2) \%>\%
+  layer_dense(units = 8) \%>\%
+  layer_activation_leaky_relu(0.1) \%>\%
+  layer_dense(units = 8) \%>\%
+  layer_activation_relu() \%>\%
   layer_dense(units = 3, activation = "softmax")
 net
 }

@@ -6,6 +6,8 @@
 \alias{optimizer_adam_w}
 \alias{optimizer_sgd}
 \alias{optimizer_rmsprop}
+\alias{optimizer_nadam}
+\alias{optimizer_adagrad}
 \title{Optimizers}
 \usage{
 optimizer_adam(learning_rate = 0.001, beta_1 = 0.9, beta_2 = 0.999, ...)
@@ -21,9 +23,13 @@ optimizer_adam_w(
 optimizer_sgd(learning_rate = 0.01, momentum = 0, ...)
 
 optimizer_rmsprop(learning_rate = 0.001, rho = 0.9, momentum = 0, ...)
+
+optimizer_nadam(learning_rate = 0.001, beta_1 = 0.9, beta_2 = 0.999, ...)
+
+optimizer_adagrad(learning_rate = 0.001, initial_accumulator_value = 0.1, ...)
 }
 \arguments{
-\item{learning_rate}{The size of a step. Its old name \code{lr} works too.}
+\item{learning_rate}{The size of a step, or one of the \link{schedules}. Its old name \code{lr} works too.}
 
 \item{beta_1, beta_2, rho}{How slowly the running means of the gradient and of its
 square change.}
@@ -34,6 +40,8 @@ broodnet does not support is an error.}
 \item{weight_decay}{How much weights shrink in a step, times the learning rate.}
 
 \item{momentum}{The share of the last step that carries over.}
+
+\item{initial_accumulator_value}{Where Adagrad's sum of squared gradients starts.}
 }
 \value{
 An optimizer, for \link[=compile.broodnet_sequential]{compile()}.
@@ -46,4 +54,6 @@ optimizer_adam(learning_rate = 0.01)
 optimizer_adam_w(weight_decay = 0.01)
 optimizer_sgd(momentum = 0.9)
 optimizer_rmsprop()
+optimizer_nadam()
+optimizer_adagrad(learning_rate = 0.1)
 }

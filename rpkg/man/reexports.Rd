@@ -7,6 +7,7 @@
 \alias{fit}
 \alias{evaluate}
 \alias{\%>\%}
+\alias{\%<>\%}
 \alias{array_reshape}
 \title{Objects exported from other packages}
 \keyword{internal}
@@ -17,7 +18,7 @@ below to see their documentation.
 \describe{
   \item{generics}{\code{\link[generics:compile]{compile()}}, \code{\link[generics:evaluate]{evaluate()}}, \code{\link[generics:fit]{fit()}}}
 
-  \item{magrittr}{\code{\link[magrittr:\%>\%]{\%>\%}}}
+  \item{magrittr}{\code{\link[magrittr:\%<>\%]{\%<>\%}}, \code{\link[magrittr:\%>\%]{\%>\%}}}
 
   \item{reticulate}{\code{\link[reticulate:array_reshape]{array_reshape()}}}
 }}

@@ -74,6 +74,7 @@ def test_keras_both_ways_and_a_forked_tensorflow_says_so(rscript, tmp_path):
         same(reticulate::import("keras")$models$load_model("{tmp_path}/best.keras")$predict(x, verbose = 0L))
         same(to_keras(net)$predict(x, verbose = 0L))
         same(predict(from_keras(to_keras(net)), x))
+        same(predict(load_model_hdf5(save_model_hdf5(net, "{tmp_path}/net.h5")), x))
         seeded <- function() {{ tensorflow::set_random_seed(1); get_weights(network()) }}
         stopifnot(identical(seeded(), seeded()))
         fit(net, x, y, epochs = 1, verbose = 0, engine = "tensorflow")

@@ -49,6 +49,13 @@ def test_it_comes_from_keras_and_goes_back(axis, suffix, tmp_path):
         assert_allclose(model.predict(X, verbose=0), theirs(X), atol=1e-5)
 
 
+@pytest.mark.parametrize("axis", [-1, None])
+def test_it_standardises_rows_as_keras_does(axis):
+    ours, theirs = (adapted(library, axis=axis) for library in (bn, keras))
+    assert_allclose(ours(X).numpy(), theirs(X).numpy(), atol=1e-5)
+    assert_array_equal(ours(X[0]), ours(X)[0])
+
+
 def test_it_follows_a_flatten_and_takes_a_single_column():
     ones = bn.Dense(1, kernel_initializer="ones")
     flat = bn.Sequential([bn.Flatten(), bn.Normalization(mean=1, variance=4), ones])
@@ -60,6 +67,8 @@ def test_it_follows_a_flatten_and_takes_a_single_column():
     ("attempt", "named"),
     [
         (lambda: stack(bn, bn.Normalization()), "Call `adapt`"),
+        (lambda: bn.Normalization()(X), "Call `adapt`"),
+        (lambda: adapted()(X[:, :2]), "3 columns, but its rows have 2"),
         (lambda: adapted().adapt(X), "new `Normalization`"),
         (lambda: adapted(data=[[1.0], [np.nan]]), "`data` has a missing value"),
         (lambda: stack(bn, adapted(data=X[:, :2])), "2 columns, but its rows have 3"),

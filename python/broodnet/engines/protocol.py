@@ -34,6 +34,8 @@ class Objective:
     optimizer: Optimizer
     # Multiplies the learning rate, for each array of weights.
     rate_factors: tuple[float, ...] | None = None
+    # Whether the trainer has `logits`, for the metrics that no total gives.
+    keeps_logits: bool = False
 
 
 class Moments(NamedTuple):
@@ -51,6 +53,13 @@ class Predictor(Protocol):
 
 class Trainer(Protocol):
     loss: Loss
+    output_activation: str
+    # With `keeps_logits`: what the loss saw for each row of the block that was last trained on or scored.
+    logits: np.ndarray
+
+    @property
+    def steps(self) -> int:
+        """The optimiser's step count."""
 
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         """Take one step for each batch of the block, in order, with that step's learning rate."""

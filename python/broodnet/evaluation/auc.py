@@ -25,7 +25,7 @@ def area_with_interval(
     area = 0.0
     influences = np.zeros(len(truth))
     for code in codes:
-        own_area, own_influences = _area(truth == code, probabilities[:, code], weights)
+        own_area, own_influences = roc_area(truth == code, probabilities[:, code], weights)
         area += own_area / len(codes)
         influences += own_influences / len(codes)
     variance = sampling.variance(influences)
@@ -41,7 +41,7 @@ def area_with_interval(
     return Rate(area, float(expit(logit(area) - margin)), float(expit(logit(area) + upward)))
 
 
-def _area(is_positive: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
+def roc_area(is_positive: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
     """The area, and each row's influence on it."""
     _, rank = np.unique(scores, return_inverse=True)
     shares = weights / np.bincount(is_positive, weights)[is_positive.astype(np.intp)]

@@ -12,7 +12,7 @@ from ..arguments import flag, number, one_of, suggestion, whole_number
 from ..engines import tensorflow_engine
 from ..errors import InputError
 from ..messages import note
-from ..network.metrics import ACCURACIES, ErrorMetric
+from ..network.metrics import ACCURACIES, ErrorMetric, name_of
 from ..network.settings import strict
 from ..public import public
 from ..training.history import Logs, spellings
@@ -112,10 +112,9 @@ class _Monitor(Callback):
         measure = self.monitor.removeprefix("val_")
         if measure == "loss":
             return False
-        if any(
-            isinstance(each, ErrorMetric) and each.name in spellings(measure) for each in self.model.metrics
-        ):
-            return False
+        for metric in self.model.metrics:
+            if name_of(metric) in spellings(measure):
+                return not isinstance(metric, ErrorMetric)
         if measure in ACCURACIES:
             return True
         raise InputError(

@@ -9,12 +9,14 @@ from ..engines.protocol import Moments
 from ..errors import InputError
 from ..network.dense import DenseNetwork, layer_from_dict
 from ..network.encoding import Encoding
+from ..network.layer import settled
 from ..network.layers import Input
 from ..network.metrics import stored_form
 from ..public import public
 from ..seeds import MAX_SEED
 from ..storage import container
 from ..writing import writable_path
+from .stack import Stack
 from .trainable import TrainableStack, learned_by
 
 if TYPE_CHECKING:
@@ -39,7 +41,7 @@ class Sequential(TrainableStack):
     Attributes
     ----------
     layers : list of Layer
-        The layers, without `Input`.
+        The layers, without `Input`. Each has `get_weights`.
     optimizer, loss, metrics
         What `compile` chose.
     metrics_names : list of str
@@ -153,7 +155,7 @@ class Sequential(TrainableStack):
 
     def __setstate__(self, content: bytes) -> None:
         _, state = container.unpack(content, "The pickled model")
-        vars(self).update(vars(self.from_dict(state)))
+        self._restore(state)
 
     def to_dict(self) -> State:
         """The form that a model file holds.
@@ -195,24 +197,30 @@ class Sequential(TrainableStack):
         Sequential
             A model in that state.
         """
-        model = cls(name=state["name"])
-        model._layers = [layer_from_dict(layer) for layer in state["layers"]]
-        if any(isinstance(layer, Encoding | Input) for layer in model.layers):
+        model = cls.__new__(cls)
+        model._restore(state)
+        return model
+
+    def _restore(self, state: State) -> None:
+        Stack.__init__(self, name=state["name"])
+        self._layers = [settled(layer_from_dict(layer), self) for layer in state["layers"]]
+        if any(isinstance(layer, Encoding | Input) for layer in self.layers):
             raise InputError("`layers` holds a layer that a Sequential can't have.")
         if state["split_seed"] is not None:
-            model._split_seed = whole_number(state["split_seed"], "split_seed", 0, MAX_SEED)
+            self._split_seed = whole_number(state["split_seed"], "split_seed", 0, MAX_SEED)
         if state["compiled"]:
-            model.compile(**state["compiled"])
+            self.compile(**state["compiled"])
         if state["input_shape"]:
-            network = DenseNetwork(state["input_shape"], model.layers)
-            model.network = network
-            model._weights = network.checked_weights(state["weights"], partial=True)
+            network = DenseNetwork(state["input_shape"], self.layers)
+            self.network = network
+            self._weights = network.checked_weights(state["weights"], partial=True)
             if state["moments"]:
                 steps, *means = state["moments"]
-                model._moments = Moments(
+                self._moments = Moments(
                     whole_number(steps, "steps", 0, _MOST_STEPS), *map(network.checked_weights, means)
                 )
-        return model
+        if self.optimizer and self._moments:
+            self.optimizer.follow_schedule(self._moments.steps)
 
 
 def from_keras(model: "keras.Model | PathLike") -> Sequential:

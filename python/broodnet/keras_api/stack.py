@@ -12,7 +12,8 @@ from ..engines import ENGINES, make_predictor
 from ..engines.protocol import Moments, Predictor, Trainer
 from ..errors import InputError
 from ..network.dense import DenseNetwork
-from ..network.layers import Input, Layer, as_shape
+from ..network.layer import Layer, as_shape, settled
+from ..network.layers import Input
 from ..network.losses import Loss, RegressionLoss
 from ..network.summary import summary_lines
 from ..seeds import resolve_seed
@@ -86,9 +87,9 @@ class Stack:
             shape = self.network.input_shape
         elif not self._layers:
             shape = layer.input_shape
-        layers = self._layers if isinstance(layer, Input) else [*self._layers, layer]
-        self.network = DenseNetwork(shape, layers) if shape else None
-        self._layers = layers
+        self.network = DenseNetwork(shape, [*self._layers, layer]) if shape else None
+        if not isinstance(layer, Input):
+            self._layers.append(settled(layer, self))
         self._moments = None
         self._predictors = {}
 
@@ -257,7 +258,14 @@ class Stack:
             (print_fn or print)(line)
 
     def __repr__(self) -> str:
-        return f"<Sequential {self.name!r}: {', '.join(type(layer).__name__ for layer in self.layers)}>"
+        return (
+            f"<{type(self).__name__} {self.name!r}: {', '.join(type(each).__name__ for each in self.layers)}>"
+        )
+
+    def _weights_of(self, layer: Layer) -> list[np.ndarray]:
+        position = [each is layer for each in self._layers].index(True)
+        *before, own = map(len, self._built().layer_weights[: position + 1])
+        return [array.copy() for array in self._drawn()[sum(before) :][:own]]
 
     def _refuse_during_fit(self, method: str) -> None:
         if self._trainer:

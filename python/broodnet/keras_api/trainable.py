@@ -1,5 +1,6 @@
 """Compiling, fitting and evaluating a stack of layers."""
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeAlias
@@ -12,6 +13,7 @@ from ..engines import make_trainer
 from ..engines.protocol import Block, Moments, Objective, Trainer
 from ..errors import DivergenceError, InputError, InputTypeError
 from ..messages import note
+from ..names import option_remedy
 from ..network.dense import DenseNetwork
 from ..network.losses import Loss, RegressionLoss, as_loss
 from ..network.metrics import Metric, as_metrics, check_metrics, name_of
@@ -25,7 +27,7 @@ from ..training.examples import as_examples, class_codes, with_class_weight
 from ..training.history import History, Logs
 from ..training.hooks import Callback, checked_callbacks
 from ..training.loop import Run, score
-from ..training.measures import Measures
+from ..training.measures import Measures, needs_logits
 from ..training.progress import EpochProgress, log_line
 from ..validation.folds import holdout_rows
 from .stack import Stack
@@ -57,14 +59,15 @@ class TrainableStack(Stack):
         Parameters
         ----------
         optimizer : str or optimiser, default="rmsprop"
-            "adam", "adamw", "sgd" or "rmsprop", or an object such as `Adam(0.01)`.
+            "adam", "adamw", "nadam", "adagrad", "sgd" or "rmsprop", or an object such as `Adam(0.01)`.
         loss : str or loss, default=None
             Required. For classes, "categorical_crossentropy", "sparse_categorical_crossentropy" or
             "binary_crossentropy". For amounts, "mse", "mae" or "huber". Keras' other spellings do too, and
             objects such as `Huber(delta=2)`.
         metrics : str, metric or list of them, default=None
-            For classes, "accuracy". For amounts, "mae", "mse" and "rmse", or objects from `broodnet.metrics`.
-            Keras' other spellings do too. A history has each under the name that is given here.
+            For classes, "accuracy", "auc", "precision" and "recall". For amounts, "mae", "mse" and "rmse".
+            Keras' other spellings do too, and objects from `broodnet.metrics`. A history has each under the
+            name that is given here.
         **others : dict
             Any other option of Keras' is refused with an error.
 
@@ -76,7 +79,7 @@ class TrainableStack(Stack):
         >>> model.metrics_names
         ['loss', 'accuracy']
         """
-        _refuse_others("compile", others)
+        _refuse_others(self.compile, others)
         self._refuse_during_fit("compile")
         # All three are checked before any is kept.
         optimizer = as_optimizer(optimizer)
@@ -165,7 +168,7 @@ class TrainableStack(Stack):
         >>> history.history["accuracy"][-1]
         1.0
         """
-        _refuse_others("fit", others)
+        _refuse_others(self.fit, others)
         self._refuse_during_fit("fit")
         epochs = whole_number(epochs, "epochs", 0)
         initial_epoch = whole_number(initial_epoch, "initial_epoch", 0)
@@ -247,9 +250,11 @@ class TrainableStack(Stack):
         """
         examples, network, objective = self._examples(x, y, sample_weight)
         trainer = make_trainer(engine, network, self._drawn(), objective, 1, thread_count())
-        means = score(trainer, examples, network.size)
-        values = Logs(loss=means.loss)
-        Measures(self.metrics).write(values, means, 1)
+        measures = Measures(self.metrics)
+        means = score(trainer, examples, network.size, measures)
+        # The names go in first, since they set the order.
+        values = Logs(dict.fromkeys(self.metrics_names, 0.0))
+        measures.write(values, means, 1)
         if not np.isfinite(list(values.values())).all():
             raise InputError("`x` overflows the network. Scale it as the training rows were scaled.")
         if is_verbose(verbose):
@@ -317,14 +322,19 @@ class TrainableStack(Stack):
         x = self._numbers(x, name or "x")
         network = self._ready(x)
         self.loss.check_output(network.units, network.output_activation)
-        check_metrics(self.metrics, self.loss, network.units)
+        check_metrics(self.metrics, self.loss, network.units, network.output_activation)
         examples = as_examples(x, y, weights, network, self.loss, (name or "x", name or "y"))
-        return examples, network, Objective(self.loss, self.optimizer)
+        return (
+            examples,
+            network,
+            Objective(self.loss, self.optimizer, keeps_logits=needs_logits(self.metrics)),
+        )
 
 
-def _refuse_others(method: str, options: Mapping[str, object]) -> None:
+def _refuse_others(method: Callable[..., object], options: Mapping[str, object]) -> None:
     for name in options:
-        raise InputTypeError(f"{method} does not support `{name}`. Leave it out.")
+        remedy = option_remedy(name, inspect.signature(method).parameters) or "Leave it out."
+        raise InputTypeError(f"{method.__name__} does not support `{name}`. {remedy}")
 
 
 def learned_by(trainer: Trainer) -> tuple[list[np.ndarray], Moments]:

@@ -9,19 +9,29 @@ import numpy as np
 from ..aliases import State
 from ..errors import InputError
 from .encoding import Encoding
-from .initializers import INITIALIZERS, Shape
-from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input, Layer, Weight, as_shape
+from .initializers import Shape
+from .layer import Layer, Weight, as_shape
+from .layers import Activation, BatchNormalization, Dense, Dropout, Flatten, Input
 from .normalization import Normalization
+from .rectifiers import LeakyReLU, ReLU
 from .settings import rebuild
 from .weighted import Weighted
 
 MAX_LAYERS = 1000
+KERAS_LAYERS: tuple[type[Layer], ...] = (
+    Activation,
+    BatchNormalization,
+    Dense,
+    Dropout,
+    Flatten,
+    LeakyReLU,
+    Normalization,
+    ReLU,
+)
 
 
 def layer_from_dict(state: State) -> Layer:
-    return rebuild(
-        state, Activation, BatchNormalization, Dense, Dropout, Encoding, Flatten, Input, Normalization
-    )
+    return rebuild(state, Encoding, Input, *KERAS_LAYERS)
 
 
 class DenseNetwork(Weighted):
@@ -62,10 +72,12 @@ class DenseNetwork(Weighted):
         """What `layer` applies on the way to the logits."""
         if layer is self.layers[-1] and self.output_activation != "linear":
             return "linear"
+        if isinstance(layer, ReLU | LeakyReLU):
+            return "leaky_relu" if layer.negative_slope else "relu"
         return getattr(layer, "activation", "linear")
 
     def initial_weights(self, rng: np.random.Generator) -> list[np.ndarray]:
-        return [INITIALIZERS[weight.initializer](weight.shape, rng) for weight in self.weights]
+        return [weight.draw(rng) for weight in self.weights]
 
     def to_dict(self) -> State:
         return {"input_shape": self.input_shape, "layers": [layer.to_dict() for layer in self.layers]}

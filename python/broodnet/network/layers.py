@@ -1,123 +1,32 @@
 """The layers of a dense network, with Keras' names, options and defaults."""
 
 import math
-from collections.abc import Callable, Collection
-from dataclasses import KW_ONLY, InitVar, dataclass
-from typing import NamedTuple, cast
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 
 from ..arguments import flag, number, one_of, whole_number
-from ..errors import InputError
 from ..public import public
-from .initializers import INITIALIZERS, Shape
+from .initializers import Initializer, Shape, as_initializer
+from .layer import Layer, Weight, as_shape
 from .regularizers import L1L2, as_regularizer
-from .settings import Setting, strict
+from .settings import strict
 
-ACTIVATIONS = ("linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu", "softmax")
-_MOST_AXES = 8
-
-
-class Weight(NamedTuple):
-    """One array of a layer, in Keras' shape."""
-
-    name: str
-    shape: Shape
-    initializer: str
-    regularizer: L1L2 | None = None
-    trainable: bool = True
-
-
-def as_shape(value: object, name: str) -> Shape:
-    is_sequence = hasattr(value, "__len__") and not isinstance(value, str)
-    sizes = cast(Collection[object], value) if is_sequence else [value]
-    if not 1 <= len(sizes) <= _MOST_AXES:
-        raise InputError(f"`{name}` must hold the sizes of one row, such as (3,), not {value!r}.")
-    return tuple(whole_number(size, name) for size in sizes)
+ACTIVATIONS = ("linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu", "silu", "leaky_relu", "softmax")
 
 
 def _as_activation(value: object) -> str:
     # Scripts also pass functions, such as tf.nn.relu.
     if getattr(value, "__module__", "").startswith(("keras.", "tensorflow.")):
         value = getattr(value, "__name__", value)
-    return one_of("linear" if value is None else value, "activation", ACTIVATIONS)
-
-
-@dataclass
-class Layer(Setting):
-    """The first layer may give `input_shape` or `input_dim`; else the first data decides."""
-
-    _: KW_ONLY
-    input_shape: Shape | None = None
-    input_dim: InitVar[int | None] = None
-    name: str | None = None
-
-    def __post_init__(self, input_dim: int | None) -> None:
-        if input_dim is not None and self.input_shape is not None:
-            raise InputError("Give `input_shape` or `input_dim`, not both.")
-        if input_dim is not None:
-            self.input_shape = (whole_number(input_dim, "input_dim"),)
-        elif self.input_shape is not None:
-            self.input_shape = as_shape(self.input_shape, "input_shape")
-        if not isinstance(self.name, str | None):
-            raise InputError(f"`name` must be text, not {self.name!r}.")
-        self.check()
-        vars(self)["_finished"] = True
-
-    def __setattr__(self, name: str, value: object) -> None:
-        # A network is laid out from its layers once, and would not notice.
-        if "_finished" in vars(self):
-            raise InputError(
-                f"`{name}` can't be set on a finished layer. Build a new model, and give it the weights "
-                "with `set_weights`. To freeze layers, train the model that `to_keras` gives."
-            )
-        super().__setattr__(name, value)
-
-    def check(self) -> None:
-        """Check this kind of layer's own options, and bring them to their standard form."""
-
-    def output_shape(self, shape: Shape) -> Shape:
-        """The shape of one row after this layer.
-
-        Parameters
-        ----------
-        shape : tuple of int
-            The shape of one row that comes in.
-
-        Returns
-        -------
-        tuple of int
-            The shape of one row that goes out.
-        """
-        return shape
-
-    def weights(self, shape: Shape) -> list[Weight]:
-        """Describe the layer's arrays. Their values are the model's: see `Sequential.get_weights`.
-
-        Parameters
-        ----------
-        shape : tuple of int
-            The shape of one row that comes in.
-
-        Returns
-        -------
-        list of Weight
-            Each array's name, shape, initializer and penalty, in Keras' order.
-        """
-        return []
-
-    def _width(self, shape: Shape) -> int:
-        if len(shape) != 1:
-            raise InputError(
-                f"{type(self).__name__} takes flat rows, but gets rows of shape {shape}. "
-                "Put a Flatten layer before it."
-            )
-        return shape[0]
+    name = one_of("linear" if value is None else value, "activation", (*ACTIVATIONS, "swish"))
+    return "silu" if name == "swish" else name
 
 
 @public
 @strict
 @dataclass
 class Input(Layer):
-    """Declares the shape of one row.
+    """Declares the shape of one row. It starts a `Sequential`, or the chain of layers for a `Model`.
 
     Parameters
     ----------
@@ -137,6 +46,7 @@ class Input(Layer):
     8
     """
 
+    is_input = True
     shape: Shape | None = None
 
     def check(self) -> None:
@@ -155,14 +65,15 @@ class Dense(Layer):
     units : int
         The number of outputs.
     activation : str or callable, default=None
-        "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu" or, on the last layer only, "softmax".
-        Keras' function of that name does too. None is "linear".
+        "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu", "swish" (or "silu"), "leaky_relu" or,
+        on the last layer only, "softmax". Keras' function of that name does too. None is "linear".
     use_bias : bool, default=True
         Whether to add a bias.
-    kernel_initializer : str, default="glorot_uniform"
+    kernel_initializer : str or initialiser, default="glorot_uniform"
         How the first weights are drawn: "glorot_", "he_", "lecun_" or "random_" followed by "uniform" or
-        "normal"; or "uniform", "normal", "truncated_normal", "zeros" or "ones".
-    bias_initializer : str, default="zeros"
+        "normal"; or "uniform", "normal", "truncated_normal", "zeros" or "ones"; or an object from
+        `broodnet.initializers`.
+    bias_initializer : str or initialiser, default="zeros"
         The same for the bias.
     kernel_regularizer : L1L2, "l1" or "l2", default=None
         A penalty on the kernel.
@@ -186,8 +97,8 @@ class Dense(Layer):
     units: int
     activation: str | Callable[..., object] | None = None
     use_bias: bool = True
-    kernel_initializer: str = "glorot_uniform"
-    bias_initializer: str = "zeros"
+    kernel_initializer: Initializer | str = "glorot_uniform"
+    bias_initializer: Initializer | str = "zeros"
     kernel_regularizer: L1L2 | str | None = None
     bias_regularizer: L1L2 | str | None = None
 
@@ -195,8 +106,8 @@ class Dense(Layer):
         self.units = whole_number(self.units, "units")
         self.activation = _as_activation(self.activation)
         self.use_bias = flag(self.use_bias, "use_bias")
-        one_of(self.kernel_initializer, "kernel_initializer", INITIALIZERS)
-        one_of(self.bias_initializer, "bias_initializer", INITIALIZERS)
+        self.kernel_initializer = as_initializer(self.kernel_initializer, "kernel_initializer")
+        self.bias_initializer = as_initializer(self.bias_initializer, "bias_initializer")
         self.kernel_regularizer = as_regularizer(self.kernel_regularizer, "kernel_regularizer")
         self.bias_regularizer = as_regularizer(self.bias_regularizer, "bias_regularizer")
 
@@ -221,8 +132,8 @@ class Activation(Layer):
     Parameters
     ----------
     activation : str, callable or None
-        "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu" or, on the last layer only, "softmax".
-        Keras' function of that name does too. None is "linear".
+        "linear", "relu", "sigmoid", "tanh", "elu", "selu", "gelu", "swish" (or "silu"), "leaky_relu" or,
+        on the last layer only, "softmax". Keras' function of that name does too. None is "linear".
     input_shape : tuple of int, default=None
         The shape of one row, for a first layer. Without it, the first data decides.
     input_dim : int, default=None

@@ -1,7 +1,7 @@
 """The layer that standardises a network's inputs."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, overload
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from ..aliases import TableLike
 from ..data.arrays import Remedies, numbers
 from ..errors import InputError
 from ..public import public
+from .chain import Chain
 from .initializers import Shape
-from .layers import Layer
+from .layer import Layer
 from .settings import strict
 
 # As in Keras, nothing is divided by less.
@@ -22,6 +23,13 @@ _REMEDIES_FOR_ROWS = Remedies("Leave out the columns of text.", "Fill it, or dro
 _REMEDIES = Remedies("Give one number, or one for each column.", "Give finite numbers.")
 
 
+class Standardized(np.ndarray):
+    """Rows as an array, which also answers the call that scripts make on Keras' tensor."""
+
+    def numpy(self) -> np.ndarray:
+        return np.asarray(self)
+
+
 @public
 @strict
 @dataclass
@@ -29,7 +37,7 @@ class Normalization(Layer):
     """Standardises the inputs: `(x - mean) / sqrt(variance)`. It comes before any layer that learns.
 
     Give `mean` and `variance`, or call `adapt` before the layer goes into a model. They are options, so
-    `get_weights` does not list them.
+    `get_weights` does not list them. Calling the layer on rows gives them standardised, as an array.
 
     Parameters
     ----------
@@ -53,6 +61,8 @@ class Normalization(Layer):
     >>> normalizer.adapt([[1, 100], [3, 300]])
     >>> normalizer.mean, normalizer.variance
     ([2.0, 200.0], [1.0, 10000.0])
+    >>> normalizer([[4, 100]]).tolist()
+    [[2.0, -1.0]]
     >>> bn.Sequential([normalizer, bn.Dense(1)]).count_params()
     3
     """
@@ -92,6 +102,24 @@ class Normalization(Layer):
         across = None if self.axis is None else 0
         variance = _statistic(rows.var(across, float), "variance")
         self._keep(_statistic(rows.mean(across, float), "mean"), variance)
+
+    @overload
+    def __call__(self, inputs: Layer | Chain) -> Chain: ...
+
+    @overload
+    def __call__(self, inputs: TableLike) -> Standardized: ...
+
+    def __call__(self, inputs: object) -> Chain | Standardized:
+        if isinstance(inputs, Layer | Chain):
+            return super().__call__(inputs)
+        if self.mean is None or self.variance is None:
+            raise InputError("`Normalization` has no `mean` yet. Call `adapt` on the training rows first.")
+        rows = numbers(inputs, "inputs", _REMEDIES_FOR_ROWS)
+        # A vector is one row, unless the layer knows a single column.
+        is_column = rows.ndim == 1 and np.size(self.mean) == 1
+        self.output_shape((1,) if is_column else rows.shape[-1:])
+        deviation = np.maximum(np.sqrt(self.variance), LEAST_DEVIATION)
+        return ((rows - np.asarray(self.mean)) / deviation).astype(np.float32).view(Standardized)
 
     def output_shape(self, shape: Shape) -> Shape:
         if self.mean is None:

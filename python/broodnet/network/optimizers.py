@@ -1,46 +1,25 @@
 """Optimisers, with Keras' names, options and defaults."""
 
-from dataclasses import KW_ONLY, InitVar, dataclass
+from dataclasses import dataclass, replace
 
-from ..arguments import flag, number, one_of
-from ..errors import InputError
+import numpy as np
+
+from ..arguments import one_of
 from ..public import public
-from .settings import Setting, rebuild, strict
+from .optimizer import LearningRate, Optimizer
+from .settings import rebuild, strict
 
-_LEAST_EPSILON = 1e-30  # It guards a division, so it must stay above zero in float32.
-
-
-@dataclass
-class Optimizer(Setting):
-    """`lr` is the older spelling of `learning_rate`. `weight_decay` is decoupled, as in AdamW."""
-
-    learning_rate: float = 0.001
-    _: KW_ONLY
-    lr: InitVar[float | None] = None
-    weight_decay: float = 0.0
-
-    def __post_init__(self, lr: float | None) -> None:
-        if lr is not None:
-            if self.learning_rate != type(self).learning_rate:
-                raise InputError("Give `learning_rate` or `lr`, not both.")
-            self.learning_rate = lr
-        if self.weight_decay is None:
-            self.weight_decay = 0.0
-        for name, value in self.options().items():
-            if name == "nesterov":
-                setattr(self, name, flag(value, name))
-            elif name in ("beta_1", "beta_2", "momentum", "rho"):
-                setattr(self, name, number(value, name, below=1))
-            elif name == "epsilon":
-                setattr(self, name, number(value, name, least=_LEAST_EPSILON))
-            else:
-                setattr(self, name, number(value, name))
+# Nadam's momentum starts at half of `beta_1`, and each step leaves this share of the gap.
+_NADAM_GAP = 0.96
+# After so many steps, a double no longer shows the gap.
+_NADAM_RAMP_STEPS = 1000
 
 
-# Callbacks read and set `optimizer.lr`. As a class member it would be taken for the option's default.
-Optimizer.lr = property(  # type: ignore[attr-defined]
-    lambda self: self.learning_rate, lambda self, rate: setattr(self, "learning_rate", rate)
-)
+def _nadam_ramp(steps: np.ndarray) -> np.ndarray:
+    return 1 - _NADAM_GAP**steps / 2
+
+
+_NADAM_RAMP_PRODUCTS = np.cumprod([1, *_nadam_ramp(np.arange(1, _NADAM_RAMP_STEPS + 1))])
 
 
 @public
@@ -51,7 +30,7 @@ class Adam(Optimizer):
 
     Parameters
     ----------
-    learning_rate : float, default=0.001
+    learning_rate : float or schedule, default=0.001
         The size of a step.
     beta_1 : float, default=0.9
         The share of the gradient's running mean that a step keeps.
@@ -87,7 +66,7 @@ class AdamW(Adam):
 
     Parameters
     ----------
-    learning_rate : float, default=0.001
+    learning_rate : float or schedule, default=0.001
         The size of a step.
     weight_decay : float, default=0.004
         Each step shrinks the weights by this times the learning rate, apart from the gradient.
@@ -121,7 +100,7 @@ class SGD(Optimizer):
 
     Parameters
     ----------
-    learning_rate : float, default=0.01
+    learning_rate : float or schedule, default=0.01
         The size of a step.
     momentum : float, default=0.0
         The share of the last step that carries over into the next.
@@ -142,7 +121,7 @@ class SGD(Optimizer):
     1.0
     """
 
-    learning_rate: float = 0.01
+    learning_rate: LearningRate = LearningRate(0.01)  # noqa: RUF009
     momentum: float = 0.0
     nesterov: bool = False
 
@@ -155,7 +134,7 @@ class RMSprop(Optimizer):
 
     Parameters
     ----------
-    learning_rate : float, default=0.001
+    learning_rate : float or schedule, default=0.001
         The size of a step.
     rho : float, default=0.9
         The share of the squared gradient's running mean that a step keeps.
@@ -183,7 +162,85 @@ class RMSprop(Optimizer):
     epsilon: float = 1e-7
 
 
-_BY_NAME: dict[str, type[Optimizer]] = {cls.__name__.lower(): cls for cls in (Adam, AdamW, SGD, RMSprop)}
+@public
+@strict
+@dataclass
+class Nadam(Adam):
+    """Adam with Nesterov's form of momentum.
+
+    Parameters
+    ----------
+    learning_rate : float or schedule, default=0.001
+        The size of a step.
+    beta_1 : float, default=0.9
+        The share of the gradient's running mean that a step keeps.
+    beta_2 : float, default=0.999
+        The same for the running mean of its square.
+    epsilon : float, default=1e-7
+        Keeps the division by the gradient's size finite.
+    lr : float, default=None
+        The older spelling of `learning_rate`.
+    weight_decay : float, default=0.0
+        Each step shrinks the weights by this times the learning rate, apart from the gradient.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Nadam(0.1), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> model.fit(x, y, epochs=50, verbose=0, seed=0).history["accuracy"][-1]
+    1.0
+    """
+
+
+def nadam_momenta(optimizer: Nadam, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The momentum of each of `steps`, counting from 1, and the product of all momenta up to there."""
+    ramp_products = _NADAM_RAMP_PRODUCTS[np.minimum(steps, _NADAM_RAMP_STEPS)]
+    return optimizer.beta_1 * _nadam_ramp(steps), optimizer.beta_1**steps * ramp_products
+
+
+@public
+@strict
+@dataclass
+class Adagrad(Optimizer):
+    """Steps along the gradient, divided by the root of the sum of all its squares so far.
+
+    Parameters
+    ----------
+    learning_rate : float or schedule, default=0.001
+        The size of a step.
+    initial_accumulator_value : float, default=0.1
+        Where that sum starts.
+    epsilon : float, default=1e-7
+        Keeps the division finite.
+    lr : float, default=None
+        The older spelling of `learning_rate`.
+    weight_decay : float, default=0.0
+        Each step shrinks the weights by this times the learning rate, apart from the gradient.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> x, y = [[0.0], [0.2], [0.8], [1.0]], [0, 0, 1, 1]
+    >>> model = bn.Sequential([bn.Dense(2, activation="softmax", input_dim=1)])
+    >>> model.compile(bn.Adagrad(0.5), "sparse_categorical_crossentropy", metrics=["accuracy"])
+    >>> model.fit(x, y, epochs=50, verbose=0, seed=0).history["accuracy"][-1]
+    1.0
+    """
+
+    initial_accumulator_value: float = 0.1
+    epsilon: float = 1e-7
+
+
+def from_zero(optimizer: Adagrad) -> Adagrad:
+    """The same steps from a sum that starts at zero, as the engines' moments do."""
+    epsilon = optimizer.epsilon + optimizer.initial_accumulator_value
+    return replace(optimizer, initial_accumulator_value=0.0, epsilon=epsilon, lr=None)
+
+
+OPTIMIZERS: tuple[type[Optimizer], ...] = (Adagrad, Adam, AdamW, Nadam, RMSprop, SGD)
+_BY_NAME = {cls.__name__.lower(): cls for cls in OPTIMIZERS}
 
 
 def as_optimizer(value: object) -> Optimizer:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from ..aliases import State
 from ..arguments import one_of
 from ..errors import InputTypeError
+from ..names import option_remedy
 
 Class = TypeVar("Class", bound=type)
 Kind = TypeVar("Kind", bound="Setting")
@@ -24,7 +25,8 @@ def strict(cls: Class) -> Class:
         for name in options:
             if name not in known:
                 has = ", ".join(f"`{each}`" for each in known)
-                raise InputTypeError(f"{cls.__name__} does not support `{name}`. Its options are {has}.")
+                remedy = option_remedy(name, known) or (f"Its options are {has}." if has else "It has none.")
+                raise InputTypeError(f"{cls.__name__} does not support `{name}`. {remedy}")
         build(self, *values, **options)
 
     cls.__init__ = checked  # type: ignore[misc]

@@ -12,7 +12,7 @@ def summary_lines(network: DenseNetwork, name: str) -> list[str]:
     seen = Counter[str]()
     for layer, weights, shape in zip(network.layers, network.layer_weights, network.shapes[1:], strict=True):
         kind = type(layer).__name__
-        stem = re.sub(r"(?<!^)(?=[A-Z])", "_", kind).lower()
+        stem = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", kind).lower()
         title = layer.name or (f"{stem}_{seen[kind]}" if seen[kind] else stem)
         seen[kind] += 1
         count = sum(math.prod(weight.shape) for weight in weights)

@@ -8,15 +8,20 @@ from pkgutil import resolve_name
 
 # Public names, which R's functions pass their arguments on to.
 _PUBLIC = """
-    Activation BatchNormalization Dense Dropout Flatten Input Normalization l1 l1_l2 l2
+    Activation BatchNormalization Dense Dropout Flatten Input LeakyReLU Normalization ReLU l1 l1_l2 l2
     Huber MeanAbsoluteError MeanSquaredError
     metrics.MeanAbsoluteError metrics.MeanSquaredError metrics.RootMeanSquaredError
-    Adam AdamW RMSprop SGD
+    metrics.AUC metrics.Precision metrics.Recall
+    initializers.GlorotNormal initializers.GlorotUniform initializers.HeNormal initializers.HeUniform
+    initializers.LecunNormal initializers.LecunUniform initializers.RandomNormal initializers.RandomUniform
+    initializers.TruncatedNormal initializers.Constant initializers.Ones initializers.Zeros
+    Adagrad Adam AdamW Nadam RMSprop SGD
+    optimizers.schedules.CosineDecay optimizers.schedules.ExponentialDecay
     EarlyStopping LambdaCallback ModelCheckpoint ReduceLROnPlateau
     Sequential Sequential.add Sequential.compile Sequential.count_params Sequential.evaluate
     Sequential.get_weights Sequential.predict Sequential.predict_classes Sequential.save
     Sequential.set_weights Sequential.summary Sequential.to_keras
-    clear_session from_keras set_random_seed write_report
+    clear_session from_keras normalize set_random_seed write_report
 """
 # In this package, by module: the functions that answer with data that R can hold.
 _ADAPTERS = {
@@ -27,7 +32,7 @@ _ADAPTERS = {
     "frames": "find_columns open_files read_table",
     "preprocessing": "fit_scaler scale simulate_chicks split_rows to_categorical",
     "evaluation": "confusion_of_labels confusion_of_table confusion_text report_of_labels",
-    "sequential": "adapted fit_network network_facts stop_training",
+    "sequential": "adapted fit_network layer_weights network_facts other_name standardized stop_training",
     "models": "load revive save_model to_bytes",
     "table_model": """
         description details evaluate facts fit model_to_keras network_inputs partial_dependence

@@ -8,6 +8,7 @@ import numpy as np
 from ..aliases import State
 from ..keras_api.sequential import Sequential
 from ..network.normalization import Normalization
+from ..training.history import spellings
 
 
 def fit_network(
@@ -30,8 +31,24 @@ def adapted(layer: Normalization, data: np.ndarray) -> State:
     return {"mean": layer.mean, "variance": layer.variance}
 
 
+def standardized(layer: Normalization, rows: np.ndarray) -> np.ndarray:
+    return layer(rows).numpy()
+
+
 def network_facts(model: Sequential) -> State:
-    return {"metrics_names": model.metrics_names, "is_built": model.network is not None}
+    return {
+        "metrics_names": model.metrics_names,
+        "is_built": model.network is not None,
+        "layer_kinds": [type(layer).__name__ for layer in model.layers],
+    }
+
+
+def layer_weights(model: Sequential, position: int) -> list[np.ndarray]:
+    return model.layers[position - 1].get_weights()
+
+
+def other_name(metric: str) -> str:
+    return spellings(metric)[1]
 
 
 def stop_training(model: Sequential) -> None:

@@ -16,6 +16,10 @@ _SYNONYMS = {
     "mean_absolute_error": "mae",
     "mse": "mean_squared_error",
     "mean_squared_error": "mse",
+    # Keras 2 kept these in lower case, however `compile` got them.
+    "auc": "AUC",
+    "precision": "Precision",
+    "recall": "Recall",
 }
 _OTHER_NAMES = {prefix + name: prefix + other for prefix in ("", "val_") for name, other in _SYNONYMS.items()}
 
@@ -56,7 +60,8 @@ class History:
     ----------
     history : dict of str to list of float, default=empty
         Each measure's value after each of the epochs in `epoch`. In a fit's record, "acc" also finds
-        "accuracy", and the short and long names of "mae" and "mse" find each other.
+        "accuracy", and the short and long names of "mae" and "mse" find each other. "auc", "precision"
+        and "recall" find "AUC", "Precision" and "Recall".
     epoch : list of int, default=empty
         The finished epochs, counting from 0.
     params : dict of str to int, default=empty

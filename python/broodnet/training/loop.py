@@ -59,19 +59,22 @@ def blocks(examples: Block, rows: np.ndarray, length: int) -> Iterator[Block]:
             )
 
 
-def score(trainer: Trainer, examples: Block, size: int) -> Totals:
-    """The means over the rows."""
-    return Totals(*(total / len(examples.rows) for total in _totals(trainer, _scored(examples, size))))
+def score(trainer: Trainer, examples: Block, size: int, measures: Measures | None = None) -> Totals:
+    """The means over the rows, which `measures` counts on the way."""
+    totals = _totals(trainer, _scored(examples, size), measures)
+    return Totals(*(total / len(examples.rows) for total in totals))
 
 
 def _scored(examples: Block, size: int) -> Iterator[Block]:
     return blocks(examples, examples.rows, block_rows(size, examples.x.shape[1], SCORING_BATCH))
 
 
-def _totals(trainer: Trainer, parts: Iterable[Block]) -> Sequence[float]:
+def _totals(trainer: Trainer, parts: Iterable[Block], measures: Measures | None) -> Sequence[float]:
     totals: Sequence[float] = ()
     for block in parts:
         totals = _added(totals, trainer.score(block))
+        if measures and measures.counts:
+            measures.count(block, trainer)
     return totals
 
 
@@ -136,8 +139,7 @@ class Run:
             for epoch, order in enumerate(orders, initial_epoch):
                 for callback in callbacks:
                     callback.on_epoch_begin(epoch, Logs())
-                rate = model.optimizer.learning_rate if model and model.optimizer else self.learning_rate
-                logs = training.run_epoch(epoch, order, rate)
+                logs = training.run_epoch(epoch, order, model.optimizer if model else None)
                 if validating and not math.isfinite(validating.add_scores(logs)):
                     training.check_last_step(epoch)
                     raise InputError("The validation rows overflow the network. Scale them like the rest.")
@@ -169,6 +171,7 @@ class _Training:
         self.trainer = run.trainer
         self.size = run.size
         self.batch_size = run.batch_size
+        self.fixed_rate = run.learning_rate
         self.examples = examples
         self.seed = seed
         self.schedule = schedule
@@ -184,8 +187,13 @@ class _Training:
         self.sample = examples._replace(rows=examples.rows[:: self.count // _SAMPLE_ROWS + 1])
         self.loss_ceiling = loss_ceiling(self.trainer.loss, examples, self._sample_loss())
 
-    def run_epoch(self, epoch: int, order: np.ndarray, rate: float) -> Logs[float]:
-        """Train on the rows in this order, and return their mean loss and metrics."""
+    def run_epoch(self, epoch: int, order: np.ndarray, optimizer: Optimizer | None) -> Logs[float]:
+        """Train on the rows in this order, and return their mean loss and metrics.
+
+        `optimizer` is that of a model which callbacks can steer.
+        """
+        rate = optimizer.learning_rate if optimizer else self.fixed_rate
+        by_step = optimizer.schedule if optimizer else None
         if rate is not self.rate:
             self.rate = rate
             self.block_rates.fill(number(rate, "learning_rate"))
@@ -194,6 +202,8 @@ class _Training:
         for block in blocks(self.examples, order, self.block_length):
             block_steps = -(-len(block.rows) // self.batch_size)  # rounded up
             rates = self.block_rates[:block_steps]
+            if by_step:
+                rates = by_step(self.trainer.steps + np.arange(block_steps)).astype(np.float32)
             if self.schedule:
                 done = (step + np.arange(1, block_steps + 1)) / self.all_steps
                 rates = (rates * self.schedule(done)).astype(np.float32)
@@ -202,8 +212,12 @@ class _Training:
             loss = totals[0] / self.count
             if not loss < self.loss_ceiling:
                 raise diverged(self.trainer.loss, epoch, loss, rate)
+            if self.measures.counts:
+                self.measures.count(block, self.trainer)
             for callback in self.callbacks:
                 callback.on_block_end()
+        if optimizer and by_step:
+            optimizer.follow_schedule(self.trainer.steps)
         logs: Logs[float] = Logs()
         self.measures.write(logs, totals, self.count)
         return logs
@@ -231,7 +245,7 @@ class _Validation:
 
     def add_scores(self, logs: Logs[float]) -> float:
         """Put the loss and the metrics into `logs`, and return the loss."""
-        totals = _totals(self.trainer, self.blocks or _scored(self.examples, self.size))
+        totals = _totals(self.trainer, self.blocks or _scored(self.examples, self.size), self.measures)
         self.measures.write(logs, totals, self.count)
         return totals[0] / self.count
 

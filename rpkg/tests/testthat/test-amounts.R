@@ -28,10 +28,14 @@ test_that("losses and metrics come by name, as objects and as bare functions", {
   expect_named(history$metrics, c("loss", "mae", "mse", "val_loss", "val_mae", "val_mse"))
   expect_lt(length(history$epoch), 100)
   expect_equal(nlevels(ggplot2::layer_data(plot(history, smooth = FALSE))$PANEL), 3)
-  expect_refusal(plot(history, smooth = TRUE), "`smooth`")
+  expect_refusal(plot(history, smooth = "yes"), "`smooth`")
+  expect_identical(history$metrics$val_mean_absolute_error, unclass(history$metrics)$val_mae)
+  expect_identical(history$metrics[["mean_squared_error"]], unclass(history$metrics)$mse)
+  expect_null(history$metrics$val_accuracy)
+  expect_equal(dim(as.data.frame(history$metrics)), c(length(history$epoch), 6))
 
   miss <- abs(predict(net, cars_x)[, 1] - mtcars$mpg)
-  score <- function(...) evaluate(compile(net, "adam", ...), cars_x, mtcars$mpg, verbose = 0)
+  score <- function(...) c(evaluate(compile(net, "adam", ...), cars_x, mtcars$mpg, verbose = 0))
   errors <- list(metric_root_mean_squared_error(name = "rmse"), metric_mean_absolute_error)
   expect_equal(
     score(loss_huber(delta = 2), errors),
@@ -59,6 +63,8 @@ test_that("a normalization takes one column, all columns together, or given numb
   together <- adapt(layer_normalization(axis = NULL, input_shape = 2), cars_x)
   expect_equal(standardised(together, cars_x), unname(rowSums(z(cars_x))), tolerance = 1e-5)
   expect_equal(standardised(layer_normalization(mean = c(1, 2), variance = c(4, 1)), cbind(5, 3)), 3)
+  expect_equal(c(one(mtcars["hp"])), z(mtcars$hp), tolerance = 1e-5)
+  expect_equal(together(cars_x), unname(z(cars_x)), tolerance = 1e-5)
   expect_output(print(one), "variance")
 })
 
@@ -71,6 +77,6 @@ test_that("what is only for classes is refused in R's words", {
   expect_refusal(cars_net(loss_mean_squared_error(reduction = "sum")), "`reduction`")
   empty <- keras_model_sequential(input_shape = 2)
   expect_refusal(layer_normalization(empty), "`layer_normalization` has no `mean`")
-  expect_refusal(layer_normalization()(cars_x), "not rows")
+  expect_refusal(layer_normalization()(cars_x), "`adapt`")
   expect_refusal(adapt(cars_net(), cars_x), "must be a layer")
 })

@@ -63,7 +63,7 @@ test_that("a CSV file that was split at spaces, as by readr's read_table(), is r
 test_that("`$` on a network refuses what only the keras package has", {
   net <- iris_net()
   expect_false(net$stop_training)
-  expect_refusal(net$layers, "no `\\$layers`")
+  expect_refusal(net$optimizer, "no `\\$optimizer`")
   expect_refusal(net$optimizer$learning_rate <- 0.1, "no `\\$optimizer`")
   expect_refusal(net$trainable <- FALSE, "not `\\$trainable`")
   expect_length(fit_iris(net, view_metrics = "auto")$epoch, 5)

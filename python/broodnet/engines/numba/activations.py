@@ -32,10 +32,12 @@ def sigmoid(z: Any) -> Any:
 
 
 @inline_kernel
-def _curve(function: int, z: Any, sloped: bool) -> tuple[Any, Any]:
-    """The value of a smooth activation, and its slope, which means nothing unless `sloped`."""
-    if function == Function.sigmoid:
+def _curve(function: int, z: Any, sloped: bool, leak: float) -> tuple[Any, Any]:
+    """An activation's value, and its slope, which means nothing unless `sloped`."""
+    if function == Function.sigmoid or function == Function.silu:
         value = sigmoid(z)
+        if function == Function.silu:
+            return z * value, fma(z * value, 1 - value, value)
         return value, value * (1 - value)
     if function == Function.tanh:
         value = sigmoid(z * 2) * 2 - 1
@@ -49,6 +51,9 @@ def _curve(function: int, z: Any, sloped: bool) -> tuple[Any, Any]:
         # The slope at -t. The one at t is 1 less this.
         slope = tail - tail * near * normal_hazard(near)
         return value, slope + if_above(z, 0, 1 - 2 * slope)
+    if function == Function.leaky_relu:
+        slope = if_above(z, 0, 1 - leak) + leak
+        return fma(at_most(z, 0), leak, at_least(z, 0)), slope
     alpha, scale = (_SELU_ALPHA, _SELU_SCALE) if function == Function.selu else (1.0, 1.0)
     grown = exp(at_most(z, 0))
     return fma(grown - 1, alpha, at_least(z, 0)) * scale, fma(grown, alpha, if_above(z, 0, 1 - alpha)) * scale
@@ -60,6 +65,7 @@ def activate(op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray
     function, rate, values, slopes, bias = op.variant, op.rate, op.target, op.extra, op.bias
     floor, boost = 0.0 if function == Function.relu else -math.inf, 1 / (1 - rate)
     biases, learns = bias + op.start, slopes != NOWHERE
+    leak = op.leak
     # Three short loops over a panel run faster than one long one.
     for panel in panels(first, last):
         begin = panel * panel_stride(op.rows)
@@ -73,7 +79,7 @@ def activate(op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray
                 store(work, slopes + at, if_above(value, floor, 1))
         if function > Function.relu:
             for at in places:
-                value, slope = _curve(function, load(work, values + at), learns)
+                value, slope = _curve(function, load(work, values + at), learns, leak)
                 store(work, values + at, value)
                 if learns:
                     store(work, slopes + at, slope)

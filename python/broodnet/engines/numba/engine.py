@@ -9,12 +9,14 @@ import numpy as np
 
 from ...network.dense import DenseNetwork
 from ...network.losses import RegressionLoss
+from ...network.optimizers import Nadam
 from ..protocol import Block, Moments, Objective, Totals
 from .instructions import SUMS, padded
 from .layout import Layout, aligned_zeros
 from .machine import machine
 from .planner import Plan
 from .teamwork import new_board
+from .updates import with_nadam_paces
 
 # Rows that pass through the layers together when nothing is learned; they stay in the cache.
 _FORWARD_BATCH = 256
@@ -73,10 +75,15 @@ class Trainer:
         threads: int,
     ) -> None:
         self.loss = objective.loss
+        self.output_activation = network.output_activation
+        self.logits = _NO_MATRIX
+        self._keeps_logits = objective.keeps_logits
+        self._units = network.units
+        self._nadam = objective.optimizer if isinstance(objective.optimizer, Nadam) else None
         self._layout = layout = Layout(network)
         self._state = layout.new_state(3)
         self._tables = layout.terms, layout.term_starts, self._state
-        self._steps, self._threads, self._size, self._batch_size = 0, threads, network.size, batch_size
+        self.steps, self._threads, self._size, self._batch_size = 0, threads, network.size, batch_size
         self._team = min(threads, network.size * padded(batch_size) // _LEAST_SHARE_OF_BATCH)
         activate = isinstance(self.loss, RegressionLoss)
         plan = Plan(network, layout, batch_size, objective, activate)
@@ -92,13 +99,16 @@ class Trainer:
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         assert len(rates) == -(-len(block.rows) // self._batch_size)
         totals = np.zeros(SUMS)
+        if self._keeps_logits:
+            self._make_room(block)
         if self._team < 2 or self._size * len(block.rows) < self._team * _LEAST_SHARE_OF_BLOCK:
-            self._take_steps(block, rates, seed, totals, 1)
+            self._take_steps(block, rates, seed, totals, 1, self.logits)
             return Totals._make(totals.tolist())
 
         def seconds(first: int, stop: int, team: int) -> float:
             rows, start = block.rows[first * self._batch_size : stop * self._batch_size], time.perf_counter()
-            self._take_steps(block._replace(rows=rows), rates[first:stop], seed, totals, team)
+            logits = self.logits[first * self._batch_size :]
+            self._take_steps(block._replace(rows=rows), rates[first:stop], seed, totals, team, logits)
             return time.perf_counter() - start
 
         # Whether a team pays depends on how near the cores are, and how busy. The result is the same.
@@ -107,19 +117,24 @@ class Trainer:
         seconds(2 * trial, len(rates), self._team if pays else 1)
         return Totals._make(totals.tolist())
 
-    def _take_steps(self, block: Block, rates: np.ndarray, seed: int, totals: np.ndarray, team: int) -> None:
-        job = *self._tables, self._work, *block, rates, self._steps, seed, _NO_MATRIX, totals
+    def _take_steps(
+        self, block: Block, rates: np.ndarray, seed: int, totals: np.ndarray, team: int, logits: np.ndarray
+    ) -> None:
+        paces = with_nadam_paces(self._nadam, rates, self.steps) if self._nadam else rates
+        job = *self._tables, self._work, *block, paces, self.steps, seed, logits, totals
         if team == 1:
             machine()(self._alone, *job, _NO_BOARD, 1, 0)
         else:
             _side_by_side(partial(machine(), self._together, *job, new_board(team), team), team)
-        self._steps += len(rates)
+        self.steps += len(rates)
 
     def score(self, block: Block) -> Totals:
         """Threads take fixed pieces of the rows, so that the sums don't depend on their number."""
         length = self._piece_length
+        if self._keeps_logits:
+            self._make_room(block)
         if len(block.rows) <= length:
-            return Totals._make(self._score(block, 0).tolist())
+            return Totals._make(self._score(block, 0, self.logits).tolist())
         pieces = np.split(block.rows, range(length, len(block.rows), length))
         threads, sums, work = (
             min(self._threads, len(pieces)),
@@ -130,14 +145,18 @@ class Trainer:
 
         def score_share(me: int) -> None:
             for piece in range(me, len(pieces), threads):
-                sums[piece] = self._score(block._replace(rows=pieces[piece]), me)
+                logits = self.logits[piece * length :]
+                sums[piece] = self._score(block._replace(rows=pieces[piece]), me, logits)
 
         _side_by_side(score_share, threads)
         return Totals._make(sums.sum(axis=0).tolist())
 
-    def _score(self, block: Block, me: int) -> np.ndarray:
+    def _make_room(self, block: Block) -> None:
+        self.logits = np.empty((len(block.rows), self._units), np.float32)
+
+    def _score(self, block: Block, me: int, logits: np.ndarray) -> np.ndarray:
         totals = np.zeros(SUMS)
-        rest = _NO_VECTOR, 0, 0, _NO_MATRIX, totals, _NO_BOARD, 1, 0
+        rest = _NO_VECTOR, 0, 0, logits, totals, _NO_BOARD, 1, 0
         machine()(self._scoring, *self._tables, self._scoring_work[me], *block, *rest)
         return totals
 
@@ -149,10 +168,10 @@ class Trainer:
 
     def get_moments(self) -> Moments:
         _, first, second = self._state.reshape(3, -1)
-        return Moments(self._steps, self._layout.read(first), self._layout.read(second))
+        return Moments(self.steps, self._layout.read(first), self._layout.read(second))
 
     def set_moments(self, moments: Moments) -> None:
         _, first, second = self._state.reshape(3, -1)
-        self._steps = moments.steps
+        self.steps = moments.steps
         self._layout.write(first, moments.first)
         self._layout.write(second, moments.second)

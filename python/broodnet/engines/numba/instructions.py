@@ -45,6 +45,8 @@ class Function(IntEnum):
     selu = 5
     gelu = 6
     softmax = 7
+    silu = 8
+    leaky_relu = 9
 
 
 class Labels(IntEnum):
@@ -71,9 +73,11 @@ class Sum(IntEnum):
 
 class Rule(IntEnum):
     ADAM = 0
-    SGD = 1
-    NESTEROV = 2
-    RMSPROP = 3
+    NADAM = 1
+    SGD = 2
+    NESTEROV = 3
+    RMSPROP = 4
+    ADAGRAD = 5
 
 
 INTEGER_FIELDS = (
@@ -96,7 +100,7 @@ INTEGER_FIELDS = (
     "last",
     "begins_phase",
 )
-FLOAT_FIELDS = ("rate", "momentum", "rho", "epsilon", "decay", "l1", "l2")
+FLOAT_FIELDS = ("rate", "momentum", "rho", "epsilon", "decay", "l1", "l2", "leak")
 INSTRUCTION = np.dtype(
     [(name, np.int64) for name in INTEGER_FIELDS] + [(name, np.float32) for name in FLOAT_FIELDS], align=True
 )

@@ -42,11 +42,19 @@ def _run(
     batch, phase, rule = program[0].batch, 0, program[length - 1]
     for step in range((len(rows) + batch - 1) // batch):
         examples = rows[step * batch : (step + 1) * batch]
-        count, pace = len(examples), (0.0, 1.0)
-        if len(rates):
-            # A training program ends with an update.
+        count, pace = len(examples), (0.0, 1.0, 0.0, 0.0)
+        # A training program ends with an update.
+        if len(rates) and rule.variant == Rule.NADAM:
+            at = len(pace) * step
+            pace = (
+                np.float64(rates[at]),
+                np.float64(rates[at + 1]),
+                np.float64(rates[at + 2]),
+                np.float64(rates[at + 3]),
+            )
+        elif len(rates):
             correction = adam_correction(rule, steps_before + step + 1) if rule.variant == Rule.ADAM else 1.0
-            pace = (np.float64(rates[step]), correction)
+            pace = (np.float64(rates[step]), correction, 0.0, 0.0)
         key = (seed + steps_before + step) * 0x2545F4914F6CDD1D >> 32
         begin = 0
         while begin < length:

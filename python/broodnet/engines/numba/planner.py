@@ -10,7 +10,8 @@ from ...network.encoding import Encoding
 from ...network.layers import BatchNormalization, Dense, Dropout
 from ...network.losses import Crossentropy, Huber, LogLinkDeviance, Loss
 from ...network.normalization import Normalization
-from ...network.optimizers import SGD, Adam, Optimizer, RMSprop
+from ...network.optimizers import SGD, Adagrad, Adam, Nadam, Optimizer, RMSprop, from_zero
+from ...network.rectifiers import negative_slope
 from ..protocol import Objective
 from .instructions import (
     INSTRUCTION,
@@ -35,7 +36,10 @@ _BLANK = dict.fromkeys(INSTRUCTION.names or (), 0) | {"extra": NOWHERE, "bias": 
 def _rule(optimizer: Optimizer) -> Instruction:
     if isinstance(optimizer, Adam):
         means = {"momentum": optimizer.beta_1, "rho": optimizer.beta_2}
-        return {"variant": Rule.ADAM, "epsilon": optimizer.epsilon, **means}
+        rule = Rule.NADAM if isinstance(optimizer, Nadam) else Rule.ADAM
+        return {"variant": rule, "epsilon": optimizer.epsilon, **means}
+    if isinstance(optimizer, Adagrad):
+        return {"variant": Rule.ADAGRAD, "epsilon": from_zero(optimizer).epsilon, "rho": 1.0}
     if isinstance(optimizer, RMSprop):
         means = {"momentum": optimizer.momentum, "rho": optimizer.rho}
         return {"variant": Rule.RMSPROP, "epsilon": optimizer.epsilon, **means}
@@ -92,7 +96,7 @@ class Plan:
                 self.transposed = None
             first_weight += len(network.layer_weights[position])
             rate = layer.rate if isinstance(layer, Dropout) and learn else 0.0
-            self._activation(Function[network.activation_of(layer)], rate)
+            self._activation(Function[network.activation_of(layer)], rate, negative_slope(layer))
         if activate:
             self._activation(Function[network.output_activation], 0.0)
 
@@ -110,8 +114,10 @@ class Plan:
         ]
         sums = self._reserve(SUMS * padded(self.batch) // LANES)
         score = self._op(**_criterion(objective.loss), extra=sums)
+        emits = [self._op(Code.EMIT, variant=Function.linear)] if objective.keeps_logits else []
         ops = [
             *self.forward,
+            *emits,
             score,
             *self.backward,
             *penalties,
@@ -215,7 +221,7 @@ class Plan:
                 for i in (0, 1)
             ]
 
-    def _activation(self, function: Function, rate: float) -> None:
+    def _activation(self, function: Function, rate: float, leak: float = 0.0) -> None:
         if function == Function.linear and not rate:
             return
         self.transposed, op = None, self.forward[-1]
@@ -223,6 +229,8 @@ class Plan:
         if op["code"] != Code.ACTIVATE or op["rate"] or Function.linear not in (function, op["variant"]):
             self.forward.append(op := self._op(Code.ACTIVATE, variant=Function.linear))
         op.update(variant=max(function, op["variant"]), rate=rate)
+        if function == Function.leaky_relu:
+            op["leak"] = leak
         if self.learn and op["extra"] == NOWHERE:
             op["extra"] = self._matrix(self.rows, self.batch)
             if self.updates:

@@ -1,11 +1,12 @@
 """Kernels that apply penalties and optimiser steps, by Keras' formulas."""
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ...compiling import kernel
+from ...network.optimizers import Nadam, nadam_momenta
 from .instructions import Rule
 from .products import (
     STRIP_ROWS,
@@ -22,6 +23,9 @@ from .vectors import LANES, flush, fma, if_above, load, magnitude, splat, sqrt, 
 # Far below anything that moves a weight, and with a square above the denormal range.
 _TINY = 1e-18
 
+# A step's learning rate, its correction, and Nadam's factors on the running mean and on the gradient.
+Pace: TypeAlias = tuple[float, float, float, float]
+
 
 @kernel
 def adam_correction(op: Any, step: int) -> float:
@@ -29,11 +33,23 @@ def adam_correction(op: Any, step: int) -> float:
     return math.sqrt(1 - np.float64(op.rho) ** step) / (1 - np.float64(op.momentum) ** step)
 
 
+def with_nadam_paces(optimizer: Nadam, rates: np.ndarray, steps_before: int) -> np.ndarray:
+    """Each step's whole `Pace`, one after the other, which the machine takes in place of `rates`."""
+    steps = steps_before + np.arange(1, len(rates) + 2)
+    momenta, products = nadam_momenta(optimizer, steps)
+    paces = np.empty((len(rates), 4), np.float32)
+    paces[:, 0] = rates
+    paces[:, 1] = np.sqrt(1 - optimizer.beta_2 ** steps[:-1])
+    paces[:, 2] = momenta[1:] / (1 - products[1:])
+    paces[:, 3] = (1 - momenta[:-1]) / (1 - products[:-1])
+    return paces.ravel()
+
+
 @kernel
 def update(
-    op: Any, size: int, work: np.ndarray, gradient: int, state: np.ndarray, at: int, pace: tuple[float, float]
+    op: Any, size: int, work: np.ndarray, gradient: int, state: np.ndarray, at: int, pace: Pace
 ) -> None:
-    """Step the `size` weights from `at`. `pace` is the learning rate and Adam's correction."""
+    """Step the `size` weights from `at`."""
     rate = np.float32(pace[0] * op.rate)
     first, second = at + op.moments, at + 2 * op.moments
     momentum, rho, epsilon, shrink = op.momentum, op.rho, op.epsilon, -rate * op.decay
@@ -42,8 +58,12 @@ def update(
             w = load(state, at + i)
             slope = if_above(w, 0, op.l1) - if_above(0, w, op.l1) + w * (2 * op.l2)
             store(work, gradient + i, load(work, gradient + i) + slope)
-    if op.variant == Rule.ADAM:
+    if op.variant <= Rule.NADAM:
         step = -rate * pace[1]
+        looks_ahead = op.variant == Rule.NADAM
+        if looks_ahead:
+            # Unlike Adam, it adds epsilon after the correction.
+            epsilon = np.float32(epsilon * pace[1])
         for i in range(0, size, LANES):
             g, w = load(work, gradient + i), load(state, at + i)
             m, v = load(state, first + i), load(state, second + i)
@@ -51,12 +71,15 @@ def update(
             v = flush(fma(g * g - v, 1 - rho, v), _TINY**2)
             store(state, first + i, m)
             store(state, second + i, v)
+            if looks_ahead:
+                m = fma(m, pace[2], g * pace[3])
             store(state, at + i, flush(fma(m / (sqrt(v) + epsilon), step, fma(w, shrink, w)), _TINY))
         return
+    gain = 1.0 if op.variant == Rule.ADAGRAD else 1 - rho
     for i in range(0, size, LANES):
         g, w = load(work, gradient + i), load(state, at + i)
-        if op.variant == Rule.RMSPROP:
-            v = flush(load(state, second + i) * rho + g * g * (1 - rho), _TINY**2)
+        if op.variant >= Rule.RMSPROP:
+            v = flush(load(state, second + i) * rho + g * g * gain, _TINY**2)
             store(state, second + i, v)
             m = flush(fma(load(state, first + i), momentum, g * rate / sqrt(v + epsilon)), _TINY)
             change = m * -1
@@ -68,9 +91,7 @@ def update(
 
 
 @kernel
-def update_kernel(
-    op: Any, count: int, work: np.ndarray, state: np.ndarray, pace: tuple[float, float]
-) -> None:
+def update_kernel(op: Any, count: int, work: np.ndarray, state: np.ndarray, pace: Pace) -> None:
     """Step by the gradient `source.T @ extra`, a strip at a time, so that it never leaves the cache."""
     weights, strip = matrix(op.weights, op.rows), strip_in(op.scratch)
     for top in range(op.start, op.stop, STRIP_ROWS):

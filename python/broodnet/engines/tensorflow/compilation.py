@@ -8,7 +8,8 @@ import numpy as np
 from ...aliases import State
 from ...errors import InputError
 from ...network import losses, optimizers
-from ...network.metrics import ACCURACIES, ERROR_SPELLINGS, Metric
+from ...network.metrics import ACCURACIES, CONFUSION_SPELLINGS, ERROR_SPELLINGS, Metric
+from ...network.schedules import SCHEDULES, LearningRateSchedule
 from ...network.settings import spelling
 from .settings import keras_loss, keras_optimizer, lost_option, own_options
 
@@ -53,20 +54,37 @@ def _optimizer(theirs: Any) -> optimizers.Optimizer | None:
     if theirs is None:
         return None
     name = type(theirs).__name__
-    if name not in ("Adam", "AdamW", "RMSprop", "SGD") or type(theirs) is not getattr(keras.optimizers, name):
+    if not any(type(theirs) is getattr(keras.optimizers, kind.__name__) for kind in optimizers.OPTIMIZERS):
         raise _refusal(f"the optimiser {name}")
     options = own_options(getattr(optimizers, name), theirs)
-    if not isinstance(options["learning_rate"], float):
-        raise _refusal(f"a schedule as the `learning_rate` of {name}")
-    # Keras keeps the rate as float32, which turns 0.001 into 0.0010000000474974513.
-    ours = getattr(optimizers, name)(
-        **options | {"learning_rate": float(str(np.float32(options["learning_rate"])))}
-    )
+    ours = getattr(optimizers, name)(**options | {"learning_rate": _rate(options["learning_rate"], name)})
     rebuilt = keras_optimizer(ours)
     rebuilt.weight_decay = theirs.weight_decay
     if option := lost_option(theirs, rebuilt):
         raise _refusal(f"`{option}` of the optimiser {name}")
     return ours
+
+
+def _rate(theirs: object, optimizer: str) -> float | LearningRateSchedule:
+    if isinstance(theirs, float):
+        # Keras keeps the rate as float32, which turns 0.001 into 0.0010000000474974513.
+        return float(str(np.float32(theirs)))
+    if isinstance(theirs, dict) and _is_keras_own(theirs):
+        for kind in SCHEDULES:
+            if theirs["class_name"] == kind.__name__:
+                return kind(**theirs["config"])
+    raise _refusal(f"this schedule as the `learning_rate` of {optimizer}")
+
+
+def _confusion_metric(kind: str, options: State) -> Metric:
+    own = CONFUSION_SPELLINGS[kind]
+    known = own().options()
+    usual = getattr(keras.metrics, own.__name__)().get_config()
+    for option, value in options.items():
+        if option not in known and value != usual.get(option):
+            raise _refusal(f"`{option}` of the metric {kind}")
+    shared: State = {"name": kind} | {option: options[option] for option in known if option in options}
+    return own(**shared)
 
 
 def _metric(theirs: State | str, units: int) -> Metric:
@@ -77,6 +95,8 @@ def _metric(theirs: State | str, units: int) -> Metric:
             kind, options = options, {}
     if isinstance(kind, str) and kind in ERROR_SPELLINGS and _is_keras_own(theirs):
         return ERROR_SPELLINGS[kind](options.get("name", kind))
+    if isinstance(kind, str) and kind in CONFUSION_SPELLINGS and _is_keras_own(theirs):
+        return _confusion_metric(kind, options)
     if options.get("threshold", 0.5) != 0.5:
         raise _refusal(f"`threshold` of the metric {kind}")
     name = {each.replace("_", ""): each for each in ACCURACIES}.get(str(kind).replace("_", "").lower())

@@ -62,17 +62,25 @@ class Trainer:
         self._optimizers = Optimizers(self._model.weights, objective)
         self._generators = [each for each in self._model.variables if each.name == "seed_generator_state"]
         self.loss = objective.loss
+        self.output_activation = network.output_activation
+        self.logits = np.zeros((0, network.units), np.float32)
+        self._keeps_logits = objective.keeps_logits
         self._measure_logits = measure_for(self.loss, network)
         label_width = 1 if isinstance(self.loss, SparseCategoricalCrossentropy) else network.units
         self._row_shapes = (math.prod(network.input_shape),), (label_width,), ()
         # XLA compiles anew for each shape, so a shorter block is padded to the longest so far, by batch size.
         self._most_steps: dict[int, int] = {}
 
+    @property
+    def steps(self) -> int:
+        return self._optimizers.steps
+
     def train(self, block: Block, rates: np.ndarray, seed: int) -> Totals:
         whole, short = divmod(len(block.rows), self._batch_size)
         assert len(rates) == whole + bool(short)
-        rng = np.random.default_rng([seed, self._optimizers.steps if self._generators else 0])
+        rng = np.random.default_rng([seed, self.steps if self._generators else 0])
         split, totals = whole * self._batch_size, np.zeros(_SUMS)
+        logits = []
         for rows, paces in ((block.rows[:split], rates[:whole]), (block.rows[split:], rates[whole:])):
             if steps := len(paces):
                 batches = rows.reshape(steps, -1)
@@ -82,41 +90,62 @@ class Trainer:
                 order = np.arange(room) % steps
                 seeds = rng.integers(2**30, size=(len(self._generators), 2))
                 pace = tf.constant(paces[order], tf.float32), tf.constant(steps), tf.constant(seeds)
-                totals += self._train(*_gather(block, batches[order]), *pace).numpy()
+                sums, kept = self._train(*_gather(block, batches[order]), *pace)
+                totals += sums.numpy()
+                logits.append(kept)
+        if self._keeps_logits:
+            # The steps that pad a block have no rows of their own.
+            parts = zip(logits, filter(None, (split, short)), strict=True)
+            self.logits = np.concatenate(
+                [np.reshape(kept, (-1, self._network.units))[:count] for kept, count in parts]
+            )
         return Totals(*totals.tolist())
 
     def score(self, block: Block) -> Totals:
         totals, batch = np.zeros(_SUMS), _forward_batch(self._network)
+        logits = []
         for start in range(0, len(block.rows), batch):
-            totals += self._score(*_gather(block, block.rows[start : start + batch])).numpy()
+            sums, kept = self._score(*_gather(block, block.rows[start : start + batch]))
+            totals += sums.numpy()
+            logits.append(kept)
+        if self._keeps_logits:
+            self.logits = np.concatenate(logits)
         return Totals(*totals.tolist())
 
-    def _measure(self, x: Any, labels: Any, weights: Any, training: bool) -> tuple[Any, Any]:
-        """One batch's mean loss, and its totals."""
-        loss, sums = self._measure_logits(labels, _logits(self._model, self._network, x, training), weights)
+    def _measure(
+        self, x: Any, labels: Any, weights: Any, training: bool
+    ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        """One batch's mean loss, its totals and its logits."""
+        logits = _logits(self._model, self._network, x, training)
+        loss, sums = self._measure_logits(labels, logits, weights)
         loss += sum(tf.reduce_sum(each) for each in self._model.losses)
         summed = tf.cast(loss, tf.float64) * tf.cast(tf.shape(x)[0], tf.float64)
-        return loss, tf.stack([summed, *sums])
+        return loss, tf.stack([summed, *sums]), logits
 
     @functools.cached_property
     def _score(self) -> Any:
         specs = [tf.TensorSpec((None, *shape)) for shape in self._row_shapes]
-        return _graph(lambda x, labels, weights: self._measure(x, labels, weights, False)[1], *specs)
+        return _graph(lambda x, labels, weights: self._measure(x, labels, weights, False)[1:], *specs)
 
     @functools.cached_property
     def _train(self) -> Any:
         def run(x: Any, labels: Any, weights: Any, rates: Any, steps: Any, seeds: Any) -> Any:
-            def step(at: Any, totals: Any) -> Any:
+            def step(at: Any, totals: Any, kept: tf.Tensor) -> Any:
                 batch = [tf.gather(each, at) for each in (x, labels, weights)]
                 with tf.GradientTape() as tape:
-                    loss, more = self._measure(batch[0], batch[1], batch[2], training=True)
+                    loss, more, logits = self._measure(batch[0], batch[1], batch[2], training=True)
                 self._optimizers.step(tape, loss, tf.gather(rates, at))
-                return at + 1, totals + more
+                if self._keeps_logits:
+                    kept = tf.tensor_scatter_nd_update(kept, [[at]], logits[None])
+                return at + 1, totals + more, kept
 
             for place, generator in enumerate(self._generators):
                 generator.assign(tf.cast(seeds[place], generator.dtype))
-            start = 0, tf.zeros(_SUMS, tf.float64)
-            return tf.while_loop(lambda at, _: at < steps, step, start, parallel_iterations=1)[1]
+            kept = tf.zeros(0)
+            if self._keeps_logits:
+                kept = tf.zeros((tf.shape(x)[0], tf.shape(x)[1], self._network.units))
+            start = 0, tf.zeros(_SUMS, tf.float64), kept
+            return tf.while_loop(lambda at, *_: at < steps, step, start, parallel_iterations=1)[1:]
 
         specs = [tf.TensorSpec((None, None, *shape)) for shape in self._row_shapes]
         specs += [tf.TensorSpec((None,)), tf.TensorSpec((), tf.int32), tf.TensorSpec((None, 2), tf.int64)]

@@ -3,6 +3,7 @@
 import json
 import os
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ import numpy as np
 
 from ...errors import InputError, InputTypeError, ModelFileError
 from ...network import layers, losses, optimizers
-from ...network.dense import DenseNetwork
-from ...network.initializers import INITIALIZERS
+from ...network.dense import KERAS_LAYERS, DenseNetwork
+from ...network.initializers import INITIALIZERS, KINDS, Initializer
 from ...network.metrics import Metric
 from ...network.normalization import Normalization
 from ...network.regularizers import L1L2
@@ -21,8 +22,8 @@ from .compilation import metrics_of, objective_of
 from .models import drawing_from, read_weights
 from .settings import keras_layer, lost_option, own_options
 
-_LAYERS = "Activation", "BatchNormalization", "Dense", "Dropout", "Flatten", "Normalization"
-_ACTIVATION_LAYERS = "ELU", "ReLU", "Softmax"
+_LAYERS = {kind.__name__: kind for kind in KERAS_LAYERS}
+_ACTIVATION_LAYERS = "ELU", "Softmax"
 _MAX_CONFIGURATION_BYTES = 20_000_000
 _REMEDY = "Change that in Keras, or give the Keras model to `Classifier` as its `network`."
 
@@ -109,18 +110,18 @@ def _layer(theirs: Any) -> layers.Layer:
         return layers.Activation(kind.lower(), name=theirs.name)
     if kind == "Normalization":
         return _normalization(theirs, which)
-    options = own_options(getattr(layers, kind), theirs)
+    options = own_options(_LAYERS[kind], theirs)
     for option in list(options):
         if option.endswith("_initializer"):
             # The weights are drawn already, so any other may give way to the default.
-            options[option] = _initializer_name(getattr(theirs, option)) or getattr(layers.Dense, option)
+            options[option] = _initializer(getattr(theirs, option)) or getattr(layers.Dense, option)
         elif option.endswith("_regularizer"):
             options[option] = _penalty(getattr(theirs, option), f"`{option}` of {which}")
         elif option == "activation":
             name = getattr(theirs.activation, "__name__", type(theirs.activation).__name__)
             if name not in layers.ACTIVATIONS or theirs.activation is not keras.activations.get(name):
                 raise _refusal(f"`activation` {name!r} of {which}")
-    ours = getattr(layers, kind)(**options)
+    ours = _LAYERS[kind](**options)
     # On flat rows, axis 1 is the last.
     same_axis = {"axis": 1} if getattr(theirs, "axis", None) == 1 else {}
     _check_same(theirs, keras_layer(ours, **same_axis), which)
@@ -137,11 +138,16 @@ def _normalization(theirs: "keras.layers.Normalization", which: str) -> Normaliz
     return Normalization(-1 if theirs.axis else None, mean.tolist(), variance.tolist(), name=theirs.name)
 
 
-def _initializer_name(theirs: Any) -> str | None:
-    for name in INITIALIZERS:
+def _initializer(theirs: Any) -> Initializer | str | None:
+    is_seeded = hasattr(theirs, "seed") and theirs.get_config().get("seed") is not None
+    for name in () if is_seeded else INITIALIZERS:
         named = keras.initializers.get(name)
         if type(theirs) is type(named) and not lost_option(theirs, named):
             return name
+    kind = KINDS.get(type(theirs).__name__)
+    if kind and type(theirs) is getattr(keras.initializers, kind.__name__):
+        with suppress(InputError):
+            return kind(**own_options(kind, theirs))
     return None
 
 

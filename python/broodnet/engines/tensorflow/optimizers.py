@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from ...network.optimizers import Adagrad, Nadam, from_zero, nadam_momenta
 from ..protocol import Moments, Objective
 from .settings import keras_optimizer
 
@@ -13,11 +14,15 @@ class Optimizers:
     def __init__(self, weights: list[Any], objective: Objective) -> None:
         self._weights = weights
         factors = objective.rate_factors or (1.0,) * len(weights)
+        rule = objective.optimizer
+        self._rule = from_zero(rule) if isinstance(rule, Adagrad) else rule
+        self._second = "accumulator" if isinstance(rule, Adagrad) else "velocity"
         self._groups = []
         for factor in dict.fromkeys(factors):
             places = [i for i, weight in enumerate(weights) if weight.trainable and factors[i] == factor]
             if places:
-                optimizer = keras_optimizer(objective.optimizer)
+                # The loop sets each step's rate, which Keras would refuse beside a schedule.
+                optimizer = keras_optimizer(self._rule, learning_rate=float(rule.learning_rate))
                 optimizer.build([weights[place] for place in places])
                 self._groups.append((factor, optimizer, places))
 
@@ -47,13 +52,16 @@ class Optimizers:
                 np.array(slots[place].numpy() if place in slots else np.zeros(weight.shape), "f4", ndmin=1)
                 for place, weight in enumerate(self._weights)
             ]
-            for slots in (self._slots("momentum"), self._slots("velocity"))
+            for slots in (self._slots("momentum"), self._slots(self._second))
         )
         return Moments(self.steps, first, second)
 
     def set_moments(self, moments: Moments) -> None:
         for _, optimizer, _ in self._groups:
             optimizer.iterations.assign(moments.steps)
-        for kind, arrays in (("momentum", moments.first), ("velocity", moments.second)):
+            if isinstance(self._rule, Nadam):
+                _, product = nadam_momenta(self._rule, np.array(moments.steps))
+                optimizer._u_product.assign(np.float32(product))
+        for kind, arrays in (("momentum", moments.first), (self._second, moments.second)):
             for place, slot in self._slots(kind).items():
                 slot.assign(arrays[place].reshape(slot.shape))

@@ -5,7 +5,8 @@ from typing import Any
 
 import keras
 
-from ...network.layers import Layer
+from ...network.initializers import Initializer
+from ...network.layer import Layer
 from ...network.losses import Loss
 from ...network.metrics import Metric
 from ...network.optimizers import Optimizer
@@ -18,6 +19,8 @@ def keras_layer(layer: Layer, **changes: Any) -> Any:
     for name, value in options.items():
         if isinstance(value, L1L2):
             options[name] = keras.regularizers.L1L2(**value.options())
+        elif isinstance(value, Initializer):
+            options[name] = getattr(keras.initializers, type(value).__name__)(**value.options())
         elif name.endswith("_initializer") and value in ("uniform", "normal"):
             options[name] = f"random_{value}"
     return getattr(keras.layers, type(layer).__name__)(**options, dtype="float32")
@@ -28,14 +31,21 @@ def keras_loss(loss: Loss) -> Any:
 
 
 def keras_metric(metric: Metric) -> "keras.Metric | str":
-    return metric if isinstance(metric, str) else getattr(keras.metrics, type(metric).__name__)(metric.name)
+    if isinstance(metric, str):
+        return metric
+    return getattr(keras.metrics, type(metric).__name__)(**metric.options())
 
 
-def keras_optimizer(optimizer: Optimizer) -> Any:
+def keras_optimizer(optimizer: Optimizer, **changes: float) -> Any:
     kind, options = type(optimizer).__name__, optimizer.options()
     if kind != "AdamW":
         options["weight_decay"] = optimizer.weight_decay or None
-    return getattr(keras.optimizers, kind)(**options | {"learning_rate": float(optimizer.learning_rate)})
+    options["learning_rate"] = float(optimizer.learning_rate)
+    if schedule := optimizer.schedule:
+        options["learning_rate"] = getattr(keras.optimizers.schedules, type(schedule).__name__)(
+            **schedule.options()
+        )
+    return getattr(keras.optimizers, kind)(**options | changes)
 
 
 def own_options(kind: type, theirs: Any) -> dict[str, Any]:

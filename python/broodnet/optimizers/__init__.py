@@ -7,8 +7,9 @@ Examples
 0.01
 """
 
-from .names import only
-from .network.optimizers import SGD, Adam, AdamW, RMSprop
+from ..names import only
+from ..network.optimizers import SGD, Adagrad, Adam, AdamW, Nadam, RMSprop
+from . import schedules as schedules
 
-__all__ = ["SGD", "Adam", "AdamW", "RMSprop"]
+__all__ = ["SGD", "Adagrad", "Adam", "AdamW", "Nadam", "RMSprop"]
 __getattr__ = only(__name__, __all__)
