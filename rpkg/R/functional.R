@@ -65,6 +65,15 @@ print.broodnet_chain <- function(x, ...) {
   invisible(x)
 }
 
+# Scripts write `inputs = c(input)`, which would take these lists apart.
+#' @export
+c.broodnet_chain <- function(...) {
+  list(...)
+}
+
+#' @export
+c.broodnet_layer <- c.broodnet_chain
+
 #' @export
 Ops.broodnet_chain <- function(e1, e2) {
   refuse_branches("this computes with a layer's output")

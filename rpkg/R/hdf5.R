@@ -1,8 +1,8 @@
 #' Save and load a network in Keras' HDF5 format
 #'
-#' The keras package's names for [save_brood()] and [load_brood()] with a file that ends in `.h5`
-#' or `.hdf5`. They need TensorFlow. The optimizer's settings are saved, and its running means
-#' start afresh.
+#' The keras package's functions for a file that ends in `.h5` or `.hdf5`, which Keras reads and
+#' writes too. They need TensorFlow. The optimizer's settings are saved, and its running means
+#' start afresh. [save_brood()] keeps those too.
 #'
 #' @param object A model from [keras_model_sequential()] or [keras_model()].
 #' @param filepath The file's name.
@@ -25,7 +25,7 @@ save_model_hdf5 <- function(object, filepath, overwrite = TRUE, include_optimize
     fail("`include_optimizer` can only be TRUE. To change the optimizer, compile() the model after loading.")
   }
   if (!isTRUE(overwrite) && file.exists(filepath)) {
-    fail(sprintf("%s is there already. Choose another `filepath`, or set `overwrite` TRUE.", filepath), "file")
+    fail(paste(filepath, "is there already. Choose another `filepath`, or set `overwrite` TRUE."), "file")
   }
   save_brood(object, filepath)
 }
@@ -40,11 +40,11 @@ load_model_hdf5 <- function(filepath, custom_objects = NULL, compile = TRUE) {
   if (!isTRUE(compile)) {
     fail("`compile` can only be TRUE. To change the loss or the optimizer, compile() the model again.")
   }
-  load_brood(filepath)
+  as_network(core("from_keras", model = as_path(filepath, "filepath")))
 }
 
 check_hdf5_name <- function(filepath) {
   if (!rlang::is_string(filepath) || !grepl("[.](h5|hdf5)$", filepath, useBytes = TRUE)) {
-    fail("`filepath` must end in .h5 or .hdf5. For other formats, use save_brood() and load_brood().")
+    fail("`filepath` must end in .h5 or .hdf5. For broodnet's format, use save_brood() or load_brood().")
   }
 }

@@ -63,7 +63,8 @@ as_network <- function(object) {
 layers_of <- function(model) {
   kinds <- as.character(core("network_facts", model = live(model))$layer_kinds)
   lapply(seq_along(kinds), function(position) {
-    structure(list(model = model, position = position, kind = kinds[position]), class = "broodnet_model_layer")
+    layer <- list(model = model, position = position, kind = kinds[position])
+    structure(layer, class = "broodnet_model_layer")
   })
 }
 

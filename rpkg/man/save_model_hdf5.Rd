@@ -24,9 +24,9 @@ load_model_hdf5(filepath, custom_objects = NULL, compile = TRUE)
 \code{save_model_hdf5()} gives \code{filepath}, invisibly, and \code{load_model_hdf5()} the model.
 }
 \description{
-The keras package's names for \code{\link[=save_brood]{save_brood()}} and \code{\link[=load_brood]{load_brood()}} with a file that ends in \code{.h5}
-or \code{.hdf5}. They need TensorFlow. The optimizer's settings are saved, and its running means
-start afresh.
+The keras package's functions for a file that ends in \code{.h5} or \code{.hdf5}, which Keras reads and
+writes too. They need TensorFlow. The optimizer's settings are saved, and its running means
+start afresh. \code{\link[=save_brood]{save_brood()}} keeps those too.
 }
 \examples{
 \dontshow{if (interactive()) withAutoprint(\{ # examplesIf}

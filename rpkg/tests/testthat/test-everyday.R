@@ -30,13 +30,14 @@ test_that("what is no plain chain is refused, with the way through `network`", {
   expect_refusal(keras_model(inputs, list(code, code)), "`outputs` has 2 branches")
   expect_refusal(keras_model(layer_input(shape = 5), code), "`inputs` must be")
   expect_refusal(keras_model(inputs), "`outputs` must be")
-  expect_equal(count_params(keras_model(list(inputs), layer_dense(code, units = 4))), 22)
+  expect_equal(count_params(keras_model(c(inputs), c(layer_dense(code, units = 4)))), 22)
   expect_refusal(keras_model(inputs, code), "can't share weights")
 })
 
 test_that("the metrics for classes are scored, monitored and read with `$`", {
   x <- scale(mtcars[c("mpg", "hp")])
-  metrics <- list(metric_auc(num_thresholds = 1e5), "accuracy", metric_precision, metric_recall(thresholds = 0.6))
+  area <- metric_auc(num_thresholds = 1e5)
+  metrics <- list(area, "accuracy", metric_precision, metric_recall(thresholds = 0.6))
   net <- keras_model_sequential() %>%
     layer_dense(units = 1, activation = "sigmoid") %>%
     compile(optimizer_adagrad(0.3), "binary_crossentropy", metrics)
@@ -75,7 +76,8 @@ test_that("a schedule sets the rate of each step", {
 test_that("each initializer draws what its name does, or what its options say", {
   kernel <- function(initializer) {
     set.seed(1)
-    net <- keras_model_sequential(input_shape = 3) %>% layer_dense(units = 2, kernel_initializer = initializer)
+    net <- keras_model_sequential(input_shape = 3)
+    layer_dense(net, units = 2, kernel_initializer = initializer)
     get_weights(net)[[1]]
   }
   for (maker in grep("^initializer_", getNamespaceExports("broodnet"), value = TRUE)) {
