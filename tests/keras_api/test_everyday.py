@@ -98,9 +98,8 @@ def test_nadam_goes_on_long_after_its_momentum_has_risen():
     models = []
     for k in bn, keras:
         model = k.Sequential([k.Input((3,)), k.layers.Dense(1, kernel_initializer="ones")])
-        model.compile(k.optimizers.Nadam(1e-4, beta_1=0.999), "mse")
         options = {"steps_per_execution": 1200} if k is keras else {}
-        model.compile(model.optimizer, "mse", **options)
+        model.compile(k.optimizers.Nadam(1e-4, beta_1=0.999), "mse", **options)
         model.fit(np.tile(X, (24, 1)), np.zeros(1200), 1, verbose=0, shuffle=False)
         models.append(model)
     assert_allclose(*(model.get_weights()[0] for model in models), rtol=1e-4)
@@ -180,8 +179,8 @@ def scored(metric, loss="binary_crossentropy", activation="sigmoid", y=ONE_HOT):
     model.evaluate(X, y)
 
 
-def with_a_schedule_as_network():
-    network, y = binary(keras)
+def with_a_schedule_as_network(k):
+    network, y = binary(k)
     bn.Classifier(network=network).fit(X, y[:, 0])
 
 
@@ -210,7 +209,8 @@ schedules = bn.optimizers.schedules
         (lambda: schedules.ExponentialDecay(0.1, 0, 0.5), "`decay_steps`"),
         (lambda: schedules.CosineDecay(0.1, 9, warmup_steps=3), "`warmup_target`"),
         (lambda: fit(*binary(bn), callbacks=[bn.ReduceLROnPlateau(patience=0, min_delta=9)]), "a schedule"),
-        (with_a_schedule_as_network, "compiled with a schedule"),
+        (lambda: with_a_schedule_as_network(bn), "compiled with a schedule"),
+        (lambda: with_a_schedule_as_network(keras), "compiled with a schedule"),
         (lambda: bn.normalize(X, axis=2), "`axis`"),
         (lambda: fit(*binary(bn), nb_epoch=3), "`nb_epoch`. Write `epochs` instead"),
         (lambda: fit(*binary(bn), epoch=3), "Did you mean `epochs`"),

@@ -95,6 +95,8 @@ def own_recipe(given: object, n_inputs: int, task: Task, options: TrainingOption
     check_same_task(loss, usual_loss)
     loss.check_output(network.units, network.output_activation)
     optimizer = compiled.optimizer or Adam()
+    if optimizer.schedule:
+        raise InputError("`network` is compiled with a schedule. Here its `learning_rate` must be a number.")
     optimizer = replace(
         optimizer,
         lr=None,

@@ -9,10 +9,11 @@ _USUAL_THRESHOLD = 0.5
 
 
 def activated(logits: np.ndarray, activation: str) -> np.ndarray:
+    from scipy.special import expit, softmax
+
     if activation == "softmax":
-        grown = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return grown / grown.sum(axis=1, keepdims=True)
-    return np.exp(-np.logaddexp(0, -logits)) if activation == "sigmoid" else logits
+        return softmax(logits, axis=1)
+    return expit(logits) if activation == "sigmoid" else logits
 
 
 class Counts:

@@ -38,13 +38,9 @@ def describe_keras(source: object, input_width: int, n_outputs: int) -> KerasNet
             "Leave out the last `activation`."
         )
     shapes = [array.shape for array in weights]
-    loss, optimizer = objective_of(model)
-    if optimizer and optimizer.schedule:
-        raise InputError(
-            "The Keras `network` is compiled with a schedule, but this fit sets its own. "
-            "Give its optimiser a number as `learning_rate`."
-        )
-    network = KerasNetwork(configuration, input_shape, units, activation, shapes, preset, loss, optimizer)
+    network = KerasNetwork(
+        configuration, input_shape, units, activation, shapes, preset, *objective_of(model)
+    )
     _check_restored(model, network, weights)
     return network
 
