@@ -99,6 +99,8 @@ def own_recipe(given: object, n_inputs: int, task: Task, options: TrainingOption
     if isinstance(task, Regression) and network.output_activation != "linear":
         raise InputError("`network` learns the target centred and scaled, so it must end in one linear unit.")
     optimizer = compiled.optimizer or Adam()
+    if optimizer.schedule:
+        raise InputError("`network` is compiled with a schedule. Here its `learning_rate` must be a number.")
     optimizer = replace(
         optimizer,
         lr=None,
