@@ -162,7 +162,7 @@ broodnet.default <- function(x, y, ..., mode = NULL, weights = NULL, groups = NU
   }
   object <- core(
     "fit",
-    mode = mode, options = options, X = as_table(without_ignored(rows$x, options$roles), "x"),
+    mode = mode, options = options, X = as_table(without_ignored(rows$x, options$roles, time), "x"),
     y = if (rlang::is_string(rows$y)) rows$y else as_outcome(rows$y, rows$target),
     sample_weight = as_by_row(rows$weights, "`weights`", rows$named$weights),
     groups = as_by_row(rows$groups, "`groups`", rows$named$groups), time = as_by_row(time, "`time`"),

@@ -39,5 +39,5 @@ evaluate_network <- function(object, x, y, ..., sample_weight = NULL, engine = "
     sample_weight = as_numbers(sample_weight, "sample_weight"),
     engine = engine, return_dict = TRUE, ..., self = live(object)
   ))
-  as_measures(unlist(scores))
+  as_history_metrics(unlist(scores))
 }

@@ -42,8 +42,7 @@ evaluate.broodnet <- function(x, newdata, y = NULL, ..., weights = NULL, groups 
   evaluate_model(x, newdata, y, ..., weights = weights, groups = groups, reading = reading)
 }
 
-evaluate_model <- function(object, newdata, y = NULL, ..., weights = NULL, groups = NULL,
-                                reading = NULL) {
+evaluate_model <- function(object, newdata, y = NULL, ..., weights = NULL, groups = NULL, reading = NULL) {
   refuse_dots(...)
   if (missing(newdata) && length(c(y, weights, groups, reading))) {
     fail("`newdata` is missing. Give the rows that go with `y`, `weights`, `groups` or `reading`.")

@@ -79,7 +79,7 @@ fit.broodnet_sequential <- function(object, x, y, batch_size = NULL, epochs = 10
     class_weight = as_code_weights(class_weight), sample_weight = as_numbers(sample_weight, "sample_weight"),
     initial_epoch = initial_epoch, engine = engine, seed = seed, !!!others
   ))
-  history$metrics <- as_measures(history$metrics)
+  history$metrics <- as_history_metrics(history$metrics)
   invisible(structure(history, class = "broodnet_history"))
 }
 

@@ -1,6 +1,6 @@
 # A fit's or an evaluation's values by name. Older scripts ask for "mae" and read "mean_absolute_error".
 
-as_measures <- function(values) {
+as_history_metrics <- function(values) {
   structure(values, class = c("broodnet_measures", class(values)))
 }
 

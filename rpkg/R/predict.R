@@ -42,7 +42,10 @@ predict.broodnet <- function(object, newdata, type = NULL, ..., level = 0.9, rea
     X = if (!missing(newdata)) new_rows(object, newdata),
     reading = as_reading(reading), progress = shows_progress("auto")
   )
-  if (is_regression(object)) predict_amounts(object, rows, type, level) else predict_labels(object, rows, type)
+  if (is_regression(object)) {
+    return(predict_amounts(object, rows, type, level))
+  }
+  predict_labels(object, rows, type)
 }
 
 predict_amounts <- function(object, rows, type, level) {

@@ -29,13 +29,15 @@ without_case_weights <- function(x) {
   new_frame(as.list(x)[!marked], nrow(x))
 }
 
-# The core never looks at a column with the role "ignore", so it need not be one that can cross.
-without_ignored <- function(x, roles) {
+# The core never looks at a column with the role "ignore", unless for the `time`.
+# So it need not be one that can cross.
+without_ignored <- function(x, roles, time) {
   if (!is.data.frame(x)) {
     return(x)
   }
   columns <- as.list(x)
-  columns[names(x) %in% names(roles)[roles %in% "ignore"]] <- list(numeric(nrow(x)))
+  ignored <- setdiff(names(roles)[roles %in% "ignore"], if (rlang::is_string(time)) time)
+  columns[names(x) %in% ignored] <- list(numeric(nrow(x)))
   new_frame(columns, nrow(x))
 }
 

@@ -160,6 +160,7 @@ def test_a_gap_in_parquet_labels_changes_no_type(tmp_path, values, dtype):
     assert repr(quick().fit(tmp_path / "t.parquet", "y").classes_.tolist()) == repr(values)
 
 
+@pytest.mark.filterwarnings("ignore:.*are training rows")
 def test_the_class_na_is_kept_wherever_it_is_text(tmp_path, capsys):
     table = pd.DataFrame({"x": np.random.default_rng(0).random(60), "y": ["APAC", "EU", "NA"] * 20})
     table.to_csv(path := tmp_path / "t.csv", index=False)

@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn import metrics
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -214,7 +215,9 @@ def test_explanations_and_the_report(model, table, new, tmp_path):
     assert bn.permutation_importance(model, new)["column"].tolist() == ["a", "kind", "b"]
     dependence = bn.partial_dependence(model, new, "a", [-0.5, 0.5])
     np.testing.assert_allclose(dependence["prediction"], 121.6 * np.exp([-0.75, 0.75]) - 300, atol=10)
-    assert bn.plot_partial_dependence(dependence).axes[0].get_ylabel() == "Mean prediction"
+    assert (
+        bn.plot_partial_dependence(dependence, Figure().subplots()).axes[0].get_ylabel() == "Mean prediction"
+    )
     page = bn.write_report(model, tmp_path / "report.html", table, new).read_text()
     assert f"off by {model.evaluate(new).mae:.4g}" in page
     assert "clearly better than the linear regression" in page

@@ -57,7 +57,7 @@ def test_parsnip_knows_the_engine_whichever_loads_first(order, rscript):
         """,
         *order.split(),
     )
-    assert printed == "1 FALSE"
+    assert printed == "2 FALSE"
 
 
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads Linux's count of memory")

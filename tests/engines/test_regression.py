@@ -78,7 +78,7 @@ def test_a_member_learns_the_means_of_costs_that_are_mostly_zero(engine):
     )
     held = np.arange(4000) < 400
     examples = Block(np.float32(groups[:, None]), costs[:, None], NO_WEIGHTS, np.arange(4000))
-    (member,) = train_members([Job(recipe, Split(~held, held, 0, 0), (1,))], examples, Workers(engine))
+    (member,) = train_members([Job(recipe, Split(~held, held, 0, 0), (1,), examples)], Workers(engine))
     means = np.array([costs[~held & (groups == group)].mean() for group in range(3)])
     assert_allclose(np.exp(member.outputs[:, 0]), means[groups[held]], rtol=0.03)
 
@@ -87,8 +87,7 @@ def test_a_member_learns_the_means_of_costs_that_are_mostly_zero(engine):
     ("form", "finish"),
     [
         (Amounts(), lambda z: z),
-        (Amounts("identity", 1e6, 2e5, 0.0), lambda z: np.maximum(z * 1e6 + 2e5, 0)),
-        (Amounts("exp", 3.0, -1.0, 2.5), lambda z: np.maximum(np.exp(z) * 3 - 1, 2.5)),
+        (Amounts(1e6, 2e5, 0.0), lambda z: np.maximum(z * 1e6 + 2e5, 0)),
     ],
 )
 def test_a_blend_ends_in_the_form_that_it_is_given(form, finish, tmp_path):

@@ -55,7 +55,7 @@ def fit():
             recipes = [own_recipe(network, len(inputs), task, options)]
         elif inputs:
             recipes = default_recipes(
-                Problem(len(x), InputProfile(x, inputs), task.head(outcomes), options), rng
+                task.kind, Problem(len(x), InputProfile(x, inputs), task.heads(outcomes), options), rng
             )
         splits = random_splits(codes, groups, options.folds, options.repeats, rng)
         workers = Workers("auto", threads, progress)

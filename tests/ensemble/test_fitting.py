@@ -50,8 +50,9 @@ def test_no_row_is_scored_by_a_blend_that_saw_its_label(simulated, fit):
     parts = np.arange(200) % 2
     outcomes = Outcomes(codes, np.ones(200))
     flipped = Outcomes(np.where(parts == 0, 1 - codes, codes), np.ones(200))
-    whole, without, _ = fitted.task.fit_blends(outputs, outcomes, outcomes, parts, 2)
-    other_whole, other_without, _ = fitted.task.fit_blends(outputs, flipped, outcomes, parts, 2)
+    weightings = [np.ones(200), parts * 1.0]
+    whole, without = fitted.task.fit_blends(outputs, outcomes, outcomes, weightings)
+    other_whole, other_without = fitted.task.fit_blends(outputs, flipped, outcomes, weightings)
     np.testing.assert_allclose(without.shares, other_without.shares, atol=0.01)
     assert np.abs(whole.shares - other_whole.shares).max() > 0.03
 

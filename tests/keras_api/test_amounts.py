@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 
 import broodnet as bn
@@ -48,7 +49,8 @@ def test_a_history_answers_to_the_short_and_the_long_name_and_plots_each_once():
     assert history["val_mean_absolute_error"] is history["val_mae"]
     assert history["mse"] is history["mean_squared_error"]
     assert_allclose(np.square(history["val_rmse"]), history["val_loss"], rtol=1e-6)
-    panels = [panel.get_ylabel() for panel in bn.plot_history(model.history).axes if panel.get_ylabel()]
+    figure = bn.plot_history(model.history, Figure().subplots())
+    panels = [panel.get_ylabel() for panel in figure.axes if panel.get_ylabel()]
     assert panels == model.metrics_names == ["loss", "mae", "mean_squared_error", "rmse"]
 
 

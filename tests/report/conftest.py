@@ -17,7 +17,7 @@ def patients():
             "badge": [f"no#{code}" for code in rng.integers(0, 150, n)],
         }
     )
-    score = frame["income"] - 7312 + 3 * (frame["town"] == "Zzyzx") + rng.linear(size=n)
+    score = frame["income"] - 7312 + 3 * (frame["town"] == "Zzyzx") + rng.logistic(size=n)
     frame["state"] = pd.Series(np.where(score > 3, "ill", "well")).where(frame.index % 50 != 3)
     return frame.sort_values("state", na_position="first", ignore_index=True)
 

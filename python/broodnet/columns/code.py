@@ -8,6 +8,7 @@ import numpy as np
 
 from ..aliases import State
 from ..data.cells import Column
+from ..storage.checks import optional
 from .category import Category
 from .findings import Findings
 from .kind import Candidate, ColumnKind, Input, Learned
@@ -70,7 +71,7 @@ class Code(ColumnKind):
     @classmethod
     def from_dict(cls, stored: State) -> Self:
         category = Category.from_dict(stored["category"])
-        return cls(category.name, category, stored["number"] and Number.from_dict(stored["number"]))
+        return cls(category.name, category, optional(stored["number"], Number.from_dict))
 
 
 class Subject(Code):

@@ -13,7 +13,7 @@ from ..aliases import State
 from ..data.cells import Coded, Column, as_coded
 from ..data.sampling import sample
 from ..data.values.keys import MISSING, spelling_of
-from ..storage.checks import array, typed
+from ..storage.checks import array, optional, typed
 from ..text.vocabulary import Vocabulary, normalised
 from .category import Category
 from .findings import Findings
@@ -29,7 +29,9 @@ _WORD = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\d|;,/_]{2,}"
 )
 _PERSONAL = re.compile(r"((full|first|last|customer|patient|user|contact|person) ?)?name|이름|성명")
-_PROBED_TEXTS, _FEWEST_TEXTS, _FEWEST_NAMES = 500, 10, 40
+_SURNAME_FIRST, _MOSTLY = re.compile(r"\S+( \S+)?, "), 0.8
+_PROBED_TEXTS, _PROBED_CHARACTERS = 500, 1000
+_FEWEST_TEXTS, _FEWEST_NAMES, _FEWEST_WORDS = 10, 40, 8
 _WORDS_OF_A_SENTENCE, _WORDS_OF_A_TITLE, _WORDS_OF_A_NAME = 6, 3, 1.3
 # Names are worth reading if this share of rows has a rare one, and so many share a word with two others.
 _RARE_ROWS, _RARE_SHARE, _SHARING_SHARE = 20, 0.1, 0.25
@@ -109,7 +111,7 @@ class Text(ColumnKind):
         weights = array(stored["weights"], np.float32, (len(vocabulary.buckets), stored["weights"].shape[-1]))
         if not np.isfinite(weights).all():
             raise ValueError("a text's weights are not finite")
-        category = stored["category"] and Category.from_dict(stored["category"])
+        category = optional(stored["category"], Category.from_dict)
         return cls(typed(stored["name"], str), category, vocabulary, weights)
 
 
@@ -125,7 +127,8 @@ def _is_text(candidate: Candidate) -> bool:
     if len(coded.values) < _FEWEST_TEXTS:
         return False
     places = sample(np.arange(len(coded.values)), _PROBED_TEXTS)
-    words = [_WORD.findall(str(coded.values[place])[:1000].lower()) for place in places]
+    texts = [str(coded.values[place])[:_PROBED_CHARACTERS].lower() for place in places]
+    words = list(map(_WORD.findall, texts))
     usual_length = np.mean([len(each) for each in words if each] or 0)
     if usual_length < _WORDS_OF_A_NAME or says_identifier(candidate.name):
         return False
@@ -136,9 +139,10 @@ def _is_text(candidate: Candidate) -> bool:
         return True
     if len(counts) < _FEWEST_NAMES:
         return False
-    is_personal = _PERSONAL.fullmatch(words_of(candidate.name)) and usual_length < _WORDS_OF_A_TITLE
-    if is_personal and is_text_identifier(candidate.name, coded):
+    has_surnames_first = np.mean([bool(_SURNAME_FIRST.match(text)) for text in texts]) > _MOSTLY
+    may_be_people = usual_length < _WORDS_OF_A_TITLE or has_surnames_first
+    if may_be_people and _PERSONAL.fullmatch(words_of(candidate.name)) and is_text_identifier("", coded):
         return False
     n_texts = Counter(word for each in words for word in set(each))
     n_sharing = sum(any(n_texts[word] > 2 for word in each) for each in words)
-    return n_sharing >= _SHARING_SHARE * len(words)
+    return len(n_texts) >= _FEWEST_WORDS and n_sharing >= _SHARING_SHARE * len(words)

@@ -13,7 +13,7 @@ from ..engines import make_predictor
 from ..engines.protocol import Predictor
 from ..network.dense import DenseNetwork
 from ..network.kinds import Network
-from ..storage.checks import finite, typed
+from ..storage.checks import finite, optional, positive, typed
 from ..tasks import Task
 from ..training.forward import in_pieces
 from ..validation.split import Split
@@ -159,12 +159,14 @@ class Ensemble:
             network = networks[member["network"]]
             weights = network.checked_weights(member["weights"])
             kind = typed(member["kind"], str)
-            ceiling = member["ceiling"] and abs(finite(member["ceiling"]))
+            ceiling = optional(member["ceiling"], positive)
             members.append(
                 Member(kind, network, split_at[member["split"]], weights, finite(member["share"]), ceiling)
             )
         branches = [_branch_from(each, n_rows, n_inputs) for each in typed(stored["branches"], list)]
-        spread = stored["spread"] and cls.from_dict(stored["spread"] | {"spread": None}, n_rows, n_inputs)
+        spread = optional(
+            stored["spread"], lambda each: cls.from_dict(each | {"spread": None}, n_rows, n_inputs)
+        )
         ensemble = cls(members, stored["offsets"], branches, spread)
         if ensemble.offsets.ndim != 1 or not np.isfinite(ensemble.offsets).all():
             raise ValueError("the offsets are not a list of finite numbers")

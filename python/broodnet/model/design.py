@@ -108,6 +108,8 @@ def _find_clocks(
         if not np.isfinite(clock.times).all():
             row = rows[~np.isfinite(clock.times)].min() + 1
             raise InputError(f"`time` is missing in row {row:,}. Give it a time, or leave it out.")
+        if not np.ptp(clock.times):
+            raise InputError("`time` is the same in every row, so it gives no order. Leave it out.")
         if not _both_ends_vary(clock, strata):
             raise InputError(
                 "By `time`, the earlier or the later half of the rows has one target only, so nothing can be "

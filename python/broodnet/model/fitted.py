@@ -16,7 +16,7 @@ from ..errors import InputError, InputTypeError
 from ..evaluation.thresholds import Threshold
 from ..keras_api.sequential import Sequential
 from ..storage import container
-from ..storage.checks import typed
+from ..storage.checks import optional, typed
 from ..tasks import TASKS, Classification, Regression, Task
 from ..tasks.intervals import Calibration
 from ..tasks.regression import SPREAD
@@ -182,10 +182,20 @@ class Model:
             or not all(task.accepts(held_out.outcomes(each).targets, units) for each in held_out.validations)
         ):
             raise ValueError("its parts disagree on the number of inputs, classes or rows")
+        if isinstance(task, Regression) and not _has_spreads(ensemble, held_out):
+            raise ValueError("it lacks what intervals need")
         settings = Settings.from_dict(stored["settings"], network if one_hot else None)
-        names = VectorNames(**{key: name and typed(name, str) for key, name in stored["names"].items()})
+        names = VectorNames(
+            **{key: optional(name, lambda text: typed(text, str)) for key, name in stored["names"].items()}
+        )
         seed = whole_number(stored["seed"], "seed", 0, 2**32 - 1)
         return cls(settings, schema, task, ensemble, held_out, one_hot, names, seed, settings.runtime)
+
+
+def _has_spreads(ensemble: Ensemble, held_out: HeldOut) -> bool:
+    ensembles = [ensemble, *(branch.ensemble for branch in ensemble.branches)]
+    routes = {each.route for each in held_out.validations if each.spreads is not None}
+    return all(each.spread for each in ensembles) and routes >= set(range(len(ensembles)))
 
 
 def model_of(given: object) -> Model:

@@ -1,9 +1,12 @@
 """Checks on the values that come out of a model file."""
 
 import math
+from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
+
+from ..aliases import State
 
 T = TypeVar("T")
 
@@ -34,3 +37,13 @@ def array(value: object, dtype: type, shape: tuple[int, ...]) -> np.ndarray:
     if found.dtype != dtype or found.shape != shape:
         raise ValueError("its parts disagree on the number of inputs, classes or rows")
     return found
+
+
+def positive(value: object) -> float:
+    if finite(value) <= 0:
+        raise ValueError("a number is not above zero")
+    return finite(value)
+
+
+def optional(value: State | None, read: Callable[[State], T]) -> T | None:
+    return None if value is None else read(value)

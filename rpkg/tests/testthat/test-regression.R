@@ -1,5 +1,5 @@
-quakes_train <- datasets::quakes[1:700, ]
-quakes_test <- datasets::quakes[701:1000, ]
+quakes_train <- datasets::quakes[1:1000 %% 3 > 0, ]
+quakes_test <- datasets::quakes[1:1000 %% 3 == 0, ]
 quake_model <- broodnet(mag ~ depth + stations, quakes_train, seed = 1)
 
 test_that("the target decides the mode, or the user is asked", {
@@ -17,7 +17,8 @@ test_that("the target decides the mode, or the user is asked", {
 test_that("scores are those of caret and yardstick", {
   predicted <- predict(quake_model, quakes_test)
   scores <- evaluate(quake_model, quakes_test)
-  expect_equal(c(scores$rmse, scores$rsq, scores$mae), unname(caret::postResample(predicted, quakes_test$mag)))
+  carets <- unname(caret::postResample(predicted, quakes_test$mag))
+  expect_equal(c(scores$rmse, scores$rsq, scores$mae), carets)
   expect_equal(scores$r2, yardstick::rsq_trad_vec(quakes_test$mag, predicted))
   expect_lt(scores$intervals["rmse", "lower"], scores$rmse)
   expect_equal(evaluate(quake_model)$rmse, yardstick::rmse_vec(quakes_train$mag, fitted(quake_model)))
@@ -45,7 +46,7 @@ test_that("plots, explanations and the report work", {
     expect_gt(nrow(ggplot2::layer_data(drawn)), 1)
   }
   page <- write_report(quake_model, tempfile(fileext = ".html"), quakes_train, quakes_test)
-  expect_true(any(grepl("linear regression", readLines(page))))
+  expect_true(any(grepl("linear regression", readLines(page, warn = FALSE))))
 })
 
 test_that("caret and parsnip predict numbers", {
@@ -54,7 +55,7 @@ test_that("caret and parsnip predict numbers", {
     method = caret_broodnet(), tuneLength = 1, trControl = caret::trainControl("cv", number = 2)
   )
   expect_gt(tuned$results$Rsquared, 0.6)
-  expect_identical(rownames(caret::varImp(tuned)$importance)[which.max(caret::varImp(tuned)$importance[[1]])], "mag")
+  expect_identical(caret::varImp(tuned)$importance["mag", "Overall"], 100)
   specification <- parsnip::set_engine(parsnip::mlp("regression"), "broodnet", seed = 1)
   fitted <- parsnip::fit(specification, mag ~ depth + stations, quakes_train)
   expect_identical(predict(fitted, quakes_test)$.pred, predict(quake_model, quakes_test))
