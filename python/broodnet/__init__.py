@@ -1,4 +1,4 @@
-"""Neural-network classification on tables, with the same numbers in R and Python."""
+"""Neural networks that predict a class or a number from a table, with the same numbers in R and Python."""
 
 import ast
 from importlib import import_module

@@ -59,6 +59,14 @@ def test_r_and_python_print_the_same(name, parameters, least, most, data, rscrip
     assert Path("Rplots.pdf").is_file()
 
 
+def test_r_and_python_predict_the_same_amounts(data, rscript):
+    command = [sys.executable, "examples/python/wine_alcohol.py", data / "workflows"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert rscript(Path("examples/r/wine_alcohol.R"), data / "workflows").split() == done.stdout.split()
+    assert min(map(float, re.findall(r"Squared correlation +([\d.]+)", done.stdout))) > 0.6
+
+
 def test_the_listed_checksums_are_those_of_the_real_files(data):
     rows = list(csv.DictReader((EXAMPLES / "sources.csv").read_text().splitlines()))
     tables = {row["file"]: row["md5"] for row in rows if not row["file"].endswith(".gz")}

@@ -125,7 +125,9 @@ def _draw_rows(ax: "Axes", evaluation: "RegressionEvaluation", heights: np.ndarr
         ax.plot(across, means, "o-", color=COLOURS[1], ms=3, linewidth=1.2, label="Mean of like predictions")
         ax.legend(fontsize="small", edgecolor="#D9D9D9", loc="upper left")
     ax.set(xlabel="Predicted", ylabel=title)
-    ax.locator_params(axis="x", nbins=5)
+    ax.locator_params(axis="x", nbins=4)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter("{x:,.10g}")
     tidy(ax)
 
 

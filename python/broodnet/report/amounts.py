@@ -10,8 +10,8 @@ from .figures import image_of
 from .sections import decimal
 
 _MEANINGS = {
-    "rmse": "Size of the errors, stressing large ones",
-    "mae": "Their mean size; lower is better",
+    "rmse": "Error, with large ones stressed",
+    "mae": "Mean size of the errors",
     "r2": "Share of the variance that it explains",
     "rsq": "The same, if bias is forgiven",
 }

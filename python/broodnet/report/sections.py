@@ -31,7 +31,7 @@ def percent(share: float | None) -> str:
 
 
 def decimal(score: float) -> str:
-    return percent(None) if math.isnan(score) else f"{score:.3f}"
+    return percent(None) if math.isnan(score) else f"{round(score, 3) + 0:.3f}"
 
 
 def importance(model: Model, rows: ScoredRows, are_training_rows: bool) -> State:
