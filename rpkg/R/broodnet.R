@@ -107,6 +107,9 @@ broodnet.formula <- function(formula, data, ..., weights = NULL, groups = NULL, 
     data <- files$dataset
     reading <- NULL
   } else {
+    ids <- if (is.null(by_row$groups)) subject_columns(data, names[!kept])
+    roles[ids] <- "ignore"
+    kept <- kept | names %in% ids
     data <- new_frame(as.list(data)[kept], nrow(data))
     roles <- roles[!names(roles) %in% names[!kept]]
   }

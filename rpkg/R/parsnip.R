@@ -77,7 +77,7 @@ register_mode <- function(mode, types) {
 }
 
 as_parsnip_interval <- function(ends, object) {
-  stats::setNames(ends, c(".pred_lower", ".pred_upper"))
+  tibble::tibble(.pred_lower = ends$lower, .pred_upper = ends$upper)
 }
 
 offer_to_parsnip <- function() {

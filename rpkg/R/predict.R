@@ -3,7 +3,7 @@
 #' Columns are found by name, and others are ignored. Every row gets an answer, which
 #' does not depend on the other rows. `network_inputs()` gives the numbers that the
 #' networks read, which is what the model from [to_keras()] takes. `fitted()` gives the
-#' out-of-fold predictions.
+#' out-of-fold predictions, and for a number `residuals()` the targets less those.
 #'
 #' @param object A model from [broodnet()].
 #' @param newdata A data frame or a matrix; for `predict()`, also the paths of one or more
@@ -86,4 +86,14 @@ fitted.broodnet <- function(object, type = NULL, ...) {
 #' @export
 network_inputs <- function(object, newdata) {
   ask(object, "network_inputs", X = new_rows(object, newdata))
+}
+
+#' @rdname predict.broodnet
+#' @importFrom stats residuals
+#' @export
+residuals.broodnet <- function(object, ...) {
+  refuse_dots(...)
+  if (!is_regression(object)) fail("This model predicts classes, which have no residuals. See evaluate().")
+  found <- as.vector(ask(object, "residuals"))
+  replace(found, is.nan(found), NA)
 }

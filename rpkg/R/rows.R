@@ -29,16 +29,25 @@ without_case_weights <- function(x) {
   new_frame(as.list(x)[!marked], nrow(x))
 }
 
-# The core never looks at a column with the role "ignore", unless for the `time`.
-# So it need not be one that can cross.
+# A column with the role "ignore" need not be one that can cross. It may still give the time or the subject.
 without_ignored <- function(x, roles, time) {
   if (!is.data.frame(x)) {
     return(x)
   }
   columns <- as.list(x)
   ignored <- setdiff(names(roles)[roles %in% "ignore"], if (rlang::is_string(time)) time)
+  ignored <- setdiff(ignored, subject_columns(x, ignored))
   columns[names(x) %in% ignored] <- list(numeric(nrow(x)))
   new_frame(columns, nrow(x))
+}
+
+subject_columns <- function(x, among) {
+  among <- intersect(among, names(x)[vapply(x, function(cells) is.factor(cells) || is_bare(cells), NA)])
+  if (length(among)) as.character(core("subject_columns", names = as.list(among)))
+}
+
+is_bare <- function(cells) {
+  is_plain_column(cells) && !is.object(cells)
 }
 
 # The units package converts what it can. The core names any column that is left in another unit.

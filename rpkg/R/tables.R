@@ -72,10 +72,16 @@ as_outcome <- function(y, name = NULL) {
     fail("`y` must be one label a row, such as a factor. max.col() gives that for one-hot rows.")
   }
   if (inherits(y, c("Date", "POSIXt"))) y <- as.character(y)
+  if (inherits(y, "difftime") || are_long_amounts(y)) y <- as.double(as_plain_numbers(y, "y"))
   if (inherits(y, "haven_labelled")) y <- without_value_labels(y, "`y`")
   whole <- is.numeric(y) && !is.object(y) && all(y == trunc(y) & abs(y) < 2^31, na.rm = TRUE)
   cells <- if (whole) as_coded(as.integer(y), "`y`") else as_cells(y, "`y`")
   blueprint("labels", list(cells = cells, name = name))
+}
+
+# A few different 64-bit integers are classes, whose digits must all be kept.
+are_long_amounts <- function(y) {
+  inherits(y, "integer64") && length(unique(unclass(y))) > 20
 }
 
 as_reading <- function(reading) {

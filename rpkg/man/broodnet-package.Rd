@@ -3,9 +3,9 @@
 \docType{package}
 \name{broodnet-package}
 \alias{broodnet-package}
-\title{broodnet: Fast Neural-Network Classification on Tables}
+\title{broodnet: Fast Neural Networks for Classification and Regression on Tables}
 \description{
-Trains neural-network classifiers on tables, with the same numbers as the 'Python' package of the same name, whose code it carries. One call fits a calibrated ensemble to a raw table, also through 'caret' and 'parsnip'. Networks can be built step by step with the functions that 'keras' users know. Models survive being saved and sent to parallel workers.
+Trains neural networks that predict a class or a number from a table, with the same results as the 'Python' package of the same name, whose code it carries. One call fits a calibrated ensemble to a raw table, also through 'caret' and 'parsnip'. Networks can be built step by step with the functions that 'keras' users know. Models survive being saved and sent to parallel workers.
 }
 \section{Conditions}{
 

@@ -4,6 +4,7 @@
 \alias{predict.broodnet}
 \alias{fitted.broodnet}
 \alias{network_inputs}
+\alias{residuals.broodnet}
 \title{Predict classes, probabilities, numbers or intervals}
 \usage{
 \method{predict}{broodnet}(object, newdata, type = NULL, ..., level = 0.9, reading = NULL)
@@ -11,6 +12,8 @@
 \method{fitted}{broodnet}(object, type = NULL, ...)
 
 network_inputs(object, newdata)
+
+\method{residuals}{broodnet}(object, ...)
 }
 \arguments{
 \item{object}{A model from \code{\link[=broodnet]{broodnet()}}.}
@@ -39,7 +42,7 @@ For a number, a vector of means, or a data frame of \code{lower} and \code{upper
 Columns are found by name, and others are ignored. Every row gets an answer, which
 does not depend on the other rows. \code{network_inputs()} gives the numbers that the
 networks read, which is what the model from \code{\link[=to_keras]{to_keras()}} takes. \code{fitted()} gives the
-out-of-fold predictions.
+out-of-fold predictions, and for a number \code{residuals()} the targets less those.
 }
 \examples{
 model <- broodnet(Species ~ ., iris[1:100, ], seed = 1)

@@ -91,8 +91,8 @@ def test_patterns_that_recur_by_nature_are_no_copies(encode):
 def test_a_table_of_subjects_has_two_scores(visits, visit_model):
     (known,) = visit_model.oof_.others
     assert visit_model.oof_.roc_auc < 0.6 and known.roc_auc > 0.97
-    assert "'patient_id' that the model has not seen" in str(visit_model)
-    assert "'patient_id' that the model knows" in str(visit_model)
+    assert "new 'patient_id'" in str(visit_model)
+    assert "known 'patient_id'" in str(visit_model)
     assert fit(visits, groups=False).oof_.roc_auc == known.roc_auc
 
 
@@ -259,3 +259,52 @@ def test_evaluate_notices_training_rows_but_not_patterns_that_recur():
         if share:
             with pytest.warns(bn.BroodnetWarning, match=share):
                 model.evaluate(pd.concat([rows.train[:50], rows.new[:50]]))
+
+
+def test_an_age_keeps_visits_together_but_names_nobody(visits):
+    table = visits.assign(age=np.random.default_rng(1).integers(20, 80, 200)[visits.patient_id])
+    model = fit(table.drop(columns="patient_id"))
+    assert keeps_together(model, table.patient_id) and not model.oof_.others
+    assert np.abs(model.predict_proba(table.assign(x=0.0)) - 0.5).mean() < 0.2
+
+
+def test_an_ignored_id_still_keeps_its_rows_together(visits):
+    model = fit(visits.sample(frac=1, random_state=0), {"roles": {"patient_id": "ignore"}, "epochs": 1})
+    assert keeps_together(model, visits.patient_id.sample(frac=1, random_state=0))
+    assert model.schema_.required == ("x",)
+
+
+def test_rows_without_an_id_do_not_flatter_the_score(visits):
+    rng = np.random.default_rng(0)
+    table = visits.assign(**{name: rng.normal(size=200)[visits.patient_id] for name in "abcd"})
+    table["patient_id"] = table.patient_id.where(rng.random(1200) < 0.6)
+    assert fit(table).oof_.roc_auc < 0.62
+
+
+def test_a_table_of_counts_is_not_scored_against_its_twins():
+    rng = np.random.default_rng(0)
+    cells = pd.MultiIndex.from_product(
+        [list("abcd"), list("abcd"), list("ab"), [0, 1]], names=list("uvwy")
+    ).to_frame(index=False)
+    chances = np.where(cells.u < "c", 0.8, 0.2)
+    counts = rng.poisson(100 * np.where(cells.y, chances, 1 - chances))
+    assert fit(cells, sample_weight=counts).oof_.roc_auc == pytest.approx(0.8, abs=0.08)
+
+
+def test_postcodes_are_no_subjects():
+    rng = np.random.default_rng(0)
+    place = rng.integers(0, 200, 2000)
+    table = pd.DataFrame(
+        {"postcode": place * 37 + 10_000, "y": rng.normal(0, 3, 200)[place] + rng.normal(size=2000) > 0}
+    )
+    assert fit(table).oof_.roc_auc > 0.88
+
+
+@pytest.mark.parametrize(
+    "name, spell",
+    [("year", lambda x: x.dt.year), ("timestamp", lambda x: (x - x[0]).dt.days * 86400 + 10**9)],
+)
+def test_dates_as_numbers_give_time_order(name, spell):
+    table = study("time").train
+    model = fit(table.assign(**{name: spell(table.date)}).drop(columns="date"), {"epochs": 1})
+    assert model.oof_.scope == f"new rows later than the training rows, by {name!r}"

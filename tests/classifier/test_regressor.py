@@ -103,6 +103,35 @@ def test_a_known_subject_has_a_narrower_interval_and_both_hold():
     assert model.oof_.rmse > 2.7 and model.oof_.others[0].rmse < 1.6
 
 
+def test_an_interval_holds_its_prediction_where_most_targets_are_zero():
+    rng = np.random.default_rng(0)
+    x = pd.DataFrame({"a": rng.normal(size=800), "is_hit": rng.random(800) < 0.05})
+    model = fit(x.assign(y=x.is_hit * rng.normal(1000, 50, 800) + rng.poisson(0.05, 800)))
+    (_, quiet), (low, high) = model.predict_interval(pd.DataFrame({"a": 0.0, "is_hit": [False, True]}))
+    assert quiet < 50 and 500 < low < 1000 < high
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_intervals_hold_on_a_small_table():
+    shares = []
+    for seed in range(40):
+        x, noise = np.random.default_rng(seed).normal(size=(2, 520, 1))
+        y = (x + noise).ravel()
+        low, high = bn.Regressor(random_state=1).fit(x[:20], y[:20]).predict_interval(x[20:]).T
+        shares.append(np.mean((low <= y[20:]) & (y[20:] <= high)))
+    assert 0.88 < np.mean(shares) < 0.95
+
+
+@pytest.mark.filterwarnings("ignore:Some values")
+@pytest.mark.parametrize("n_rows, slip", [(30, 1), (500, 1000)])
+def test_a_line_is_found_in_few_rows_and_past_a_mistyped_input(n_rows, slip):
+    rng = np.random.default_rng(0)
+    area = rng.uniform(50, 150, n_rows)
+    table = pd.DataFrame({"area": area, "y": 3 * area + rng.normal(0, 10, n_rows)})
+    table.loc[0, "area"] *= slip
+    assert fit(table).predict(pd.DataFrame({"area": [400]})) == pytest.approx(1200, rel=0.08)
+
+
 def test_one_mistyped_target_does_not_ruin_the_fit(table, model, new):
     mistyped = table.assign(y=table.y.where(table.index != 16, 1e6))
     with pytest.warns(bn.BroodnetWarning, match="row 17"):
@@ -207,8 +236,9 @@ def test_the_other_engine_and_an_own_network(table, new):
     np.testing.assert_allclose(
         small.set_params(engine="tensorflow").predict_interval(new[:20]), expected, atol=0.05
     )
-    with pytest.raises(bn.InputError, match="linear"):
-        fit(table, {"network": bn.Sequential([bn.Dense(1, activation="sigmoid")])})
+    for activation in ("sigmoid", "relu"):
+        with pytest.raises(bn.InputError, match="linear"):
+            fit(table, {"network": bn.Sequential([bn.Dense(1, activation=activation)])})
 
 
 def test_explanations_and_the_report(model, table, new, tmp_path):

@@ -14,6 +14,7 @@ from broodnet.text.vocabulary import Vocabulary, normalised
 SCRIPTS = {
     "latin": ("abcdefghijklmnoprstu", " ", 5),
     "korean": ("가나다라마바사아자차카타파하고노도로모보", " ", 3),
+    "korean without spaces": ("가나다라마바사아자차카타파하고노도로모보", "", 3),
     "chinese": ("的一是不了人我在有他这中大来上国个到说们", "", 2),
 }
 
@@ -53,10 +54,17 @@ def test_sentences_are_learned_from(script):
     assert model.evaluate(reviews(300, script, seed=1)).roc_auc > 0.9
 
 
-@pytest.mark.parametrize("n_copies", [1, 2])
+@pytest.mark.parametrize("n_copies", [1, 2, 5])
 def test_the_score_on_random_labels_is_chance(n_copies):
     table = reviews(500).assign(y=np.random.default_rng(5).integers(0, 2, 500))
     assert fit(pd.concat([table] * n_copies)).oof_.roc_auc < 0.6
+
+
+def test_oversampled_texts_do_not_flatter_the_score():
+    table = reviews(600).assign(y=np.random.default_rng(5).random(600) < 0.2)
+    assert (
+        fit(pd.concat([table, table[table.y].sample(350, replace=True, random_state=0)])).oof_.roc_auc < 0.6
+    )
 
 
 def test_a_writers_style_does_not_leak_across_groups():

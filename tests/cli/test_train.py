@@ -153,7 +153,7 @@ def test_time_groups_and_folds_by_their_columns(run):
     table.to_csv("dated.csv", index=False)
     start = "train dated.csv --target is_b --seed 1 --epochs 2"
     assert "later than the training rows, by 'day'" in run(f"{start} --time day").out
-    assert "a 'cage' that the model has not seen" in run(f"{start} --groups cage --no-time").out
+    assert "a new 'cage'" in run(f"{start} --groups cage --no-time").out
     assert run(f"{start} --folds cage --no-groups --out own.brood").code == 0
     assert bn.load("own.brood").fold_.tolist() == table["cage"].tolist()
 

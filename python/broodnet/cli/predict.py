@@ -24,6 +24,7 @@ from ..model.prediction import as_in_training, naming, predict_table
 from ..tables.read import frame_of
 from ..tables.write import csv_text
 from ..tasks import Classification
+from ..tasks.intervals import check_level
 from ..writing import replacing
 from .paths import check_outputs
 from .shared import load_model, reading_options
@@ -38,6 +39,8 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"Predictions are written as CSV or JSON, so --out can't end in {Path(out).suffix}.")
     for path in arguments.tables:
         existing_file(path)  # Before any row is written.
+    if arguments.level is not None:
+        check_level(arguments.level)
     model = load_model(arguments)
     if not out and sys.stdout.isatty():
         model = replace(model, runtime=model.runtime._replace(verbose=False))  # The rows would tear the bar.

@@ -1,6 +1,5 @@
 """The order of the rows in time: as the user gave it, or as a date column suggests."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,17 +12,17 @@ from ..data.sampling import some_rows
 from ..errors import InputError
 from .date import Date
 from .findings import Findings
-from .identifiers import words_of
-from .kind import Candidate
+from .headers import BIRTH, DATE, words_of
+from .kind import Candidate, ColumnKind
 from .number import Number
 from .schema import Schema
 
-_BIRTH = re.compile(
-    r"birth|\bborn\b|\b(dob|bday|bdate|brthdtc?)\b|geb(urt|oorte)|naissance|na(s?cim|scit)|생년|생일|출생|生"
-)
-_LONGEST_SPAN = 30 * 365.25 * 86400  # Dates that span more may be births under another name.
+_LONGEST_SPAN = 30  # In years. Dates that span more may be births under another name.
+_YEAR = 365.25 * 86400
+# Numbers that are dates, by their range: years, 202403, and seconds or milliseconds since 1970.
+_UNITS_OF_A_YEAR = {(1900, 2100): 1, (190_001, 210_012): 100, (3e8, 4e9): _YEAR, (3e11, 4e12): 1000 * _YEAR}
 _MOST_MISSING = 0.05
-_FEWEST_TIMES, _FEWEST_ROWS = 6, 50
+_FEWEST_TIMES, _FEWEST_ROWS = 3, 50
 _IN_STEP = 0.95  # The rank correlation from which two orders count as one.
 _CHECKED_ROWS = 5000
 
@@ -60,13 +59,26 @@ def read_times(values: Vector, n_rows: int) -> np.ndarray:
 def date_clocks(schema: Schema, x: Matrix) -> Iterator[Clock]:
     """A clock for each date column that could tell when a row came about."""
     for name, places in schema.places().items():
-        column = schema.columns[name]
-        if not (isinstance(column, Date) and column.scale) or _BIRTH.search(words_of(name)):
-            continue
-        if column.missing <= _MOST_MISSING and len(x) >= _FEWEST_ROWS:
+        years = years_spanned(schema.columns[name])
+        if years is not None and len(x) >= _FEWEST_ROWS:
             times = column_of(x, places[0])
             if len(np.unique(times)) >= _FEWEST_TIMES:
-                yield Clock(name, times, places[0], column.scale.most - column.scale.least > _LONGEST_SPAN)
+                yield Clock(name, times, places[0], years > _LONGEST_SPAN)
+
+
+def years_spanned(column: ColumnKind) -> float | None:
+    """None for a column that is no date, has many gaps, or is named as a birth."""
+    if not (isinstance(column, Date | Number) and column.scale) or column.missing > _MOST_MISSING:
+        return None
+    least, most = column.scale.least, column.scale.most
+    units = (units for (low, high), units in _UNITS_OF_A_YEAR.items() if low <= least and most <= high)
+    in_a_year = _YEAR if isinstance(column, Date) else next(units, None)
+    if in_a_year is None:
+        return None
+    words = words_of(column.name)
+    if BIRTH.search(words) or not (isinstance(column, Date) or DATE.fullmatch(words)):
+        return None
+    return (most - least) / in_a_year
 
 
 def slow_inputs(clock: Clock, schema: Schema, x: Matrix) -> list[int]:

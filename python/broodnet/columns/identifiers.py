@@ -7,6 +7,7 @@ import numpy as np
 
 from ..data.cells import Coded
 from ..data.values.keys import is_blank
+from .headers import POSSIBLE_IDENTIFIER, QUANTITY, says_identifier, words_of
 
 _FEWEST_ROWS = 10
 # The share of different values above which text is an identifier; and any column, if its name says so.
@@ -15,29 +16,9 @@ _FEW_VALUES, _MOST_BLANK_SPELLINGS = 100, 1000
 # Row names may have gaps, so they span up to this many times their number.
 _ROW_NAME_SPAN = 100
 _EXPECTED_TIES = 10  # So many would be expected among measurements, where there are none.
-# Names that say "identifier", including those that readers give to a column of row names.
-_SURE = re.compile(r"(.* )?(id|uuid|guid|identifier)|id .*|unnamed 0|row ?(names?|number|id)|.*아이디|")
-# Names that a measurement might have too.
-_POSSIBLE = re.compile(
-    r"(.* )?(no|nr|num|number|index|idx|key|code|serial|row|record|obs|case|sample|subject|patient|customer)"
-    r"|.*(id|번호|순번|연번)"
-)
-# Names of quantities that may well take each of their values once.
-_QUANTITY = re.compile(
-    r"(.* )?(dose|dosage|age|year|month|week|day|hour|minute|second|time|date|period|step|size|level|rank"
-    r"|ranking|score|count|amount|price|temp|temperature|depth|distance|length|연도|나이)s?( .*)?"
-)
 _FEWEST_UNNAMED_ROWS = 30
 _FIRST_ROWS = 200
 _ROW_NAMES = re.compile(r"X(\.\d)?|\.\.\.1")
-
-
-def words_of(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
-
-
-def says_identifier(name: str) -> bool:
-    return bool(_SURE.fullmatch(words_of(name)))
 
 
 def is_text_identifier(name: str, coded: Coded) -> bool:
@@ -56,7 +37,7 @@ def is_number_identifier(name: str, values: np.ndarray, names: Collection[str]) 
     words = words_of(name)
     is_sure = says_identifier(name)
     are_row_names = _ROW_NAMES.fullmatch(name) and "Y" not in names
-    is_named = is_sure or are_row_names or _POSSIBLE.fullmatch(words)
+    is_named = is_sure or are_row_names or POSSIBLE_IDENTIFIER.fullmatch(words)
     if not (is_named or _may_count_rows(name, values, names)):
         return False
     values = values[np.isfinite(values)]
@@ -78,4 +59,4 @@ def _may_count_rows(name: str, values: np.ndarray, names: Collection[str]) -> bo
     first = values[:_FIRST_ROWS]
     if (first != np.floor(first)).any() or len(set(first.tolist())) < len(first):
         return False
-    return not _QUANTITY.fullmatch(words_of(name))
+    return not QUANTITY.fullmatch(words_of(name))

@@ -15,6 +15,7 @@ from ..data.values.keys import is_blank
 from ..data.values.numbers import parse_number
 from ..errors import InputError, InputTypeError
 from .findings import Findings
+from .headers import says_subject
 from .identifiers import is_text_identifier
 from .ignored import Ignored, set_aside
 from .kind import Candidate, ColumnKind, Learned
@@ -38,7 +39,7 @@ def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -
     empty_rows = {}
     for position, name in enumerate(table.names):
         if chosen.get(name) == Ignored.role:
-            columns.append(Ignored(name, "asked"))  # Its cells are not looked at, whatever they hold.
+            columns.append(Ignored(name, "asked"))  # Its cells may hold anything.
             continue
         candidate = Candidate(
             name, table.column(position), chosen.get(name), table.names, lead, Findings(), marks.get(name, "")
@@ -48,7 +49,7 @@ def learn_schema(table: Table, strata: np.ndarray, roles: Roles | None = None) -
         if values is not None:
             findings.include(candidate.findings)
             empty_rows[name] = column.empty_rows(candidate, values)
-            if leaks.gives_label_away(values, column.is_ordered):
+            if leaks.gives_label_away(values, column.is_ordered) and not says_subject(name):
                 findings.add("leak", name)
     findings.warn()
     return Schema(columns, table.has_names, Gaps.learn(empty_rows, table.n_rows))

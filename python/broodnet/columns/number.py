@@ -108,6 +108,12 @@ class Number(Measure):
             numbers * self.seconds_per_unit if self.seconds_per_unit and not tag.seconds_per_unit else numbers
         )
 
+    def is_beyond_reach(self, values: np.ndarray) -> np.ndarray:
+        """Such values are likelier mistyped than on the line."""
+        assert self.scale is not None
+        reach = _TREND_REACH * (self.scale.most - self.scale.least)
+        return (values < self.scale.least - reach) | (values > self.scale.most + reach)
+
     def _derived_inputs(self) -> list[Input]:
         return [Input(self.name, "trend")] if self.slope else []
 
@@ -115,8 +121,9 @@ class Number(Measure):
         if not (self.slope and self.scale):
             return []
         scale = self.scale
-        reach = _TREND_REACH * (scale.most - scale.least)
-        within = values.astype(np.float64).clip(scale.least - reach, scale.most + reach)
+        values = values.astype(np.float64)
+        is_slip = self.is_beyond_reach(values)
+        within = np.where(is_slip, values.clip(scale.least, scale.most), values)
         return [np.nan_to_num(within - scale.centre) * (self.slope / scale.spread)]
 
     def grid(self, column: Column, points: int) -> np.ndarray:

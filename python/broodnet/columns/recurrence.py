@@ -10,6 +10,7 @@ _FILLER_FACTOR = 5  # A value that is this much commoner than any other stands f
 _TAIL_FACTOR = 8
 _RAGGED_VARIATION = 0.75
 _EVEN_DISPERSION = 0.4  # Sizes that are left to chance have 1, or more.
+_IN_RUNS = 0.6  # Of the rows that could follow one with their value.
 _ALWAYS, _MOSTLY, _SELDOM = 0.98, 0.9, 0.7
 
 
@@ -55,7 +56,13 @@ class Recurrence:
     @property
     def comes_in_runs(self) -> bool:
         n_followers = np.count_nonzero(np.diff(self.codes) == 0)
-        return bool(n_followers >= _MOSTLY * (len(self.codes) - len(self.sizes)))
+        return bool(n_followers >= _IN_RUNS * (len(self.codes) - len(self.sizes)))
+
+    @property
+    def returns_in_runs(self) -> bool:
+        """Whether rows come in runs, and many values have several."""
+        n_runs = np.count_nonzero(np.diff(self.codes)) + 1
+        return bool(len(self.sizes) < _MOSTLY * n_runs and n_runs < _SELDOM * len(self.codes))
 
     def count_attributes(self, matrix: np.ndarray) -> int:
         """How many columns are fixed by this one's value, as a patient's sex and height are."""

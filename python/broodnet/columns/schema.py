@@ -124,6 +124,10 @@ class Schema:
         return [column for column in self._used if isinstance(column, Text)]
 
     @property
+    def has_sentences(self) -> bool:
+        return any(text.has_sentences for text in self.texts)
+
+    @property
     def n_fixed_inputs(self) -> int:
         """Those that come first and are the same whichever rows were learned from: all but the evidence."""
         return sum(each.kind != "evidence" for each in self.inputs)

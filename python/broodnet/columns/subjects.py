@@ -1,8 +1,8 @@
 """Noticing the column that says whom a row is about, when some subjects have several rows."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,24 +11,26 @@ import numpy as np
 from ..data.cells import as_coded
 from ..data.sampling import some_rows
 from ..data.table import Table
+from ..errors import InputError
 from .category import Category
 from .code import Code, Subject
 from .findings import Findings
-from .identifiers import says_identifier, words_of
+from .headers import (
+    BIRTH,
+    OCCASION,
+    PLACE_OR_KIND,
+    POSSIBLE_SUBJECT,
+    QUANTITY,
+    SUBJECT,
+    says_identifier,
+    says_subject,
+    words_of,
+)
 from .kind import Candidate, ColumnKind
 from .number import Number
 from .recurrence import Recurrence
 from .schema import Schema
 from .text import Text
-
-_PERSON = (
-    r"patient|subject|subj|participant|person|individual|respondent|volunteer|donor|customer|client|user|student"
-    r"|pupil|employee|speaker|player|borrower|household|animal|mouse|rat|cow|chick|환자|고객|회원|학생|사용자|대상자|피험자"
-)
-_WHO = rf"{_PERSON}|pat|pt|cust|member|child|worker|author|driver|family|account|device|machine"
-_TAG = r"id|no|nr|nbr|num|number|code|key|name|번호|아이디"
-_NAMES_A_SUBJECT = re.compile(rf"(.* )?({_WHO}) ?({_TAG})|id (of )?({_WHO})|id|pid|uid|sid|mrn|usubjid")
-_MAY_NAME_A_SUBJECT = re.compile(_PERSON)
 
 # How many subjects it takes: by a name that leaves no doubt, by a bare noun, and by behaviour.
 _FEWEST_IF_NAMED, _FEWEST_IF_NOUN, _FEWEST = 5, 10, 20
@@ -39,7 +41,7 @@ _LEAST_LIKENESS, _SURE_ERRORS, _ERRORS_IF_NAMED = 0.05, 5, 3
 _MOST_ROWS_EACH, _STRONG_LIKENESS, _MOSTLY_RECURRING = 16, 0.2, 0.6
 _LEAST_BREADTH, _SURE_BREADTH = 2, 4
 _MOST_SEARCHED_NUMBERS = 300  # In a wider table, some column would pass by chance.
-_FEWEST_ATTRIBUTES = 2
+_FEWEST_ATTRIBUTES, _DECISIVE_LIKENESS = 2, 0.3
 _FEWEST_CODES, _ERRORS_OF_A_CODE = 12, 4  # A network's bins tell fewer values apart anyway.
 _ROUGH_SHARE = 0.6  # Of a code's likeness.
 _ROUNDING = 1.25  # For subjects of unequal size.
@@ -106,11 +108,17 @@ class Repeating:
 
     @property
     def is_named(self) -> bool:
-        name = self.column.name
-        words = words_of(name)
-        return bool(
-            says_identifier(name) or _NAMES_A_SUBJECT.fullmatch(words) or _MAY_NAME_A_SUBJECT.fullmatch(words)
-        )
+        return says_identifier(self.column.name) or says_subject(self.column.name)
+
+    @property
+    def names_one_subject(self) -> bool:
+        """Patients of one age are alike by chance, and a new patient of that age is not known."""
+        if not isinstance(self.column, Number):
+            return True
+        words = words_of(self.column.name)
+        is_occasion = OCCASION.fullmatch(words) and not BIRTH.search(words)
+        is_quantity = self.is_measured or (QUANTITY.fullmatch(words) and not is_occasion)
+        return self.is_named or not (is_quantity or self.recurrence.returns_in_runs)
 
     def take(self, rows: np.ndarray) -> "Repeating":
         sample = replace(self.sample.take(rows), n_rows=round(len(rows) / self.sample.fraction))
@@ -131,10 +139,11 @@ def repeating_columns(schema: Schema, sample: Sample) -> Iterator[Repeating]:
             recurs_often = n_values[place] >= _FEWEST_CODES and recurring_shares[place] >= _LEAST_RECURRING
             if (is_searched and recurs_often) or repeating.is_named:
                 yield repeating
-    for name in schema.set_aside("identifier"):
-        codes = as_coded(sample.table.column(sample.table.names.index(name))).codes
-        if codes.max() + 1 < np.count_nonzero(codes >= 0):
-            yield Repeating(schema.columns[name], np.where(codes >= 0, codes, np.nan), sample)
+    for name in [*schema.set_aside("identifier"), *filter(says_subject, schema.set_aside("asked"))]:
+        with suppress(InputError):  # What the user has set aside may hold anything.
+            codes = as_coded(sample.table.column(sample.table.names.index(name))).codes
+            if codes.max() + 1 < np.count_nonzero(codes >= 0):
+                yield Repeating(schema.columns[name], np.where(codes >= 0, codes, np.nan), sample)
 
 
 def find_subject(columns: list[Repeating], originals: Callable[[], np.ndarray]) -> Repeating | None:
@@ -189,9 +198,9 @@ def _is_subject_by_name(column: Repeating) -> bool:
     words = words_of(column.column.name)
     if recurrence.recurring_share < _LEAST_RECURRING_IF_NAMED or column.is_measured:
         return False
-    if _NAMES_A_SUBJECT.fullmatch(words):
+    if SUBJECT.fullmatch(words):
         return len(recurrence.sizes) >= _FEWEST_IF_NAMED
-    if _MAY_NAME_A_SUBJECT.fullmatch(words):
+    if POSSIBLE_SUBJECT.fullmatch(words):
         return recurrence.usual_size * _FEWEST_IF_NOUN <= _ROUNDING * column.sample.n_rows
     # Such as shop_id. But type_id and product_id are categories, with few values or a long tail.
     is_alike = recurrence.standard_errors(recurrence.likeness) > _ERRORS_IF_NAMED
@@ -206,7 +215,7 @@ def _is_subject_by_behaviour(column: Repeating) -> bool:
     likeness = recurrence.likeness
     if likeness < _LEAST_LIKENESS or recurrence.standard_errors(likeness) < _SURE_ERRORS:
         return False
-    if recurrence.breadth < _LEAST_BREADTH or (recurrence.has_long_tail and not recurrence.comes_in_runs):
+    if recurrence.breadth < _LEAST_BREADTH or PLACE_OR_KIND.fullmatch(words_of(column.column.name)):
         return False
     if isinstance(column.column, Text):
         return recurrence.comes_in_runs and recurrence.has_even_sizes
@@ -220,6 +229,10 @@ def _is_subject_by_behaviour(column: Repeating) -> bool:
     if recurrence.comes_in_runs or recurrence.has_even_sizes:
         return True
     if recurrence.breadth < _SURE_BREADTH:
+        return False
+    if n_attributes >= _FEWEST_ATTRIBUTES and likeness >= _DECISIVE_LIKENESS:
+        return True
+    if recurrence.has_long_tail:
         return False
     if n_attributes >= _FEWEST_ATTRIBUTES:
         return is_small or not recurrence.has_ragged_sizes

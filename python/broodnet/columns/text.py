@@ -17,16 +17,18 @@ from ..storage.checks import array, optional, typed
 from ..text.vocabulary import Vocabulary, normalised
 from .category import Category
 from .findings import Findings
-from .identifiers import is_text_identifier, says_identifier, words_of
+from .headers import says_identifier, words_of
+from .identifiers import is_text_identifier
 from .ignored import set_aside
 from .kind import Candidate, ColumnKind, Input, Learned
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-# Two letters or more; or one or two characters of a script that is written without spaces.
+# Two letters or more; or a few characters of a script that may be written without spaces.
 _WORD = re.compile(
-    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\d|;,/_]{2,}"
+    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}|[\uac00-\ud7a3]{1,3}"
+    r"|[^\s\d|;,/_]{2,}"
 )
 _PERSONAL = re.compile(r"((full|first|last|customer|patient|user|contact|person) ?)?name|이름|성명")
 _SURNAME_FIRST, _MOSTLY = re.compile(r"\S+( \S+)?, "), 0.8
@@ -52,17 +54,19 @@ class Text(ColumnKind):
     category: Category | None  # If whole texts recur.
     vocabulary: Vocabulary | None = None
     weights: np.ndarray | None = None
+    has_sentences: bool = False  # Those don't recur by chance. Only the fit needs to know.
 
     @classmethod
     def learn(cls, candidate: Candidate) -> Learned | None:
         coded = candidate.coded
         if candidate.role is None and not (isinstance(candidate.column, Coded) and _is_text(candidate)):
             return None
+        has_sentences = _Probe(coded).usual_length >= _WORDS_OF_A_SENTENCE
         if is_text_identifier("", coded):
-            return Learned(cls(candidate.name, None), coded.codes)
+            return Learned(cls(candidate.name, None, has_sentences=has_sentences), coded.codes)
         category, values = Category.learn(candidate)
         if isinstance(category, Category):
-            return Learned(cls(candidate.name, category), values)
+            return Learned(cls(candidate.name, category, has_sentences=has_sentences), values)
         return Learned(category) if candidate.role else set_aside(candidate, "identifier")
 
     def parse(self, column: Column, findings: Findings) -> np.ndarray:
@@ -122,14 +126,22 @@ def texts_of(column: Column) -> tuple[list[str], np.ndarray]:
     return ["", *("" if text.strip() in MISSING else normalised(text) for text in written)], coded.codes + 1
 
 
+class _Probe:
+    """Some of a column's different texts, and their words."""
+
+    def __init__(self, coded: Coded) -> None:
+        places = sample(np.arange(len(coded.values)), _PROBED_TEXTS)
+        self.texts = [str(coded.values[place])[:_PROBED_CHARACTERS].lower() for place in places]
+        self.words: list[list[str]] = list(map(_WORD.findall, self.texts))
+        self.usual_length = float(np.mean([len(each) for each in self.words if each] or 0))
+
+
 def _is_text(candidate: Candidate) -> bool:
     coded = candidate.coded
     if len(coded.values) < _FEWEST_TEXTS:
         return False
-    places = sample(np.arange(len(coded.values)), _PROBED_TEXTS)
-    texts = [str(coded.values[place])[:_PROBED_CHARACTERS].lower() for place in places]
-    words = list(map(_WORD.findall, texts))
-    usual_length = np.mean([len(each) for each in words if each] or 0)
+    probe = _Probe(coded)
+    usual_length = probe.usual_length
     if usual_length < _WORDS_OF_A_NAME or says_identifier(candidate.name):
         return False
     counts = coded.counts()
@@ -139,10 +151,10 @@ def _is_text(candidate: Candidate) -> bool:
         return True
     if len(counts) < _FEWEST_NAMES:
         return False
-    has_surnames_first = np.mean([bool(_SURNAME_FIRST.match(text)) for text in texts]) > _MOSTLY
+    has_surnames_first = np.mean([bool(_SURNAME_FIRST.match(text)) for text in probe.texts]) > _MOSTLY
     may_be_people = usual_length < _WORDS_OF_A_TITLE or has_surnames_first
     if may_be_people and _PERSONAL.fullmatch(words_of(candidate.name)) and is_text_identifier("", coded):
         return False
-    n_texts = Counter(word for each in words for word in set(each))
-    n_sharing = sum(any(n_texts[word] > 2 for word in each) for each in words)
-    return len(n_texts) >= _FEWEST_WORDS and n_sharing >= _SHARING_SHARE * len(words)
+    n_texts = Counter(word for each in probe.words for word in set(each))
+    n_sharing = sum(any(n_texts[word] > 2 for word in each) for each in probe.words)
+    return len(n_texts) >= _FEWEST_WORDS and n_sharing >= _SHARING_SHARE * len(probe.words)

@@ -121,6 +121,10 @@ def as_table(data: "TableLike | Table") -> Table:
     """Wrap a data frame, Arrow table, dict of columns, list of rows, array or sparse matrix."""
     if isinstance(data, Table):
         return data
+    if hasattr(type(data), "compute"):
+        raise InputTypeError(
+            "`X` is a lazy Dask table. Call its `compute()`, or give the paths of its files."
+        )
     if is_pandas(data):
         return _of_pandas(data)
     if hasattr(data, "to_arrow") and hasattr(data, "columns"):

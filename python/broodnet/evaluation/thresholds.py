@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import NamedTuple, Self
 
@@ -107,11 +108,13 @@ def choose_threshold(
     given: Mapping[str, object],
     ties: np.ndarray | None = None,
     sampling: Sampling = INDEPENDENT,
+    is_recent: np.ndarray | None = None,
 ) -> Threshold:
     """The threshold on out-of-fold probabilities `scores` that best meets one goal.
 
     A least rate is met with 95% confidence, so the rate on these rows lies above it. Identical rows have
     equal `ties`; the threshold keeps clear of their scores, unless they are too few to matter.
+    Scores may drift in time, so a sensitivity must also hold for the recent rows, if those can show it.
     """
     goal = check_goal(given)
     if is_positive.all() or not is_positive.any():
@@ -123,6 +126,12 @@ def choose_threshold(
         at = _for_costs(cuts, rows, *goal.values)
     else:
         at = (_for_sensitivity if goal.name == "sensitivity" else _for_precision)(cuts, rows, *goal.values)
+    if goal.name == "sensitivity" and is_recent is not None:
+        with suppress(InputError):
+            recent = choose_threshold(
+                is_positive[is_recent], scores[is_recent], given, None, sampling.take(is_recent)
+            )
+            at = min(at, int(cuts.values.searchsorted(recent.value, "right")) - 1)
     slack = cuts.loose_positives[at] / 2, cuts.loose_negatives[at] / 2
     rates = rates_of_calls(is_positive, rows.scores >= cuts.values[at], sampling, slack)
     return Threshold(float(cuts.values[at]), str(goal), **rates)

@@ -83,7 +83,9 @@ def partial_dependence(
     position = schema.positions(table)[varied.name]
     grid = varied.grid(table.column(position), points) if values is None else _given(varied, values)
     if not len(grid):
-        raise InputError(f"Column {varied.name!r} has no values in `X`. List some in `values`.")
+        raise InputError(
+            f"Column {varied.name!r} has no values in `X` that recur and may be shown. List some in `values`."
+        )
 
     # The other columns are left empty: only this one's inputs are taken from the result.
     cells = [grid if place == position else np.full(len(grid), None) for place in range(len(table.names))]

@@ -1,11 +1,12 @@
 """How the training rows hang together: copies, subjects and time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..columns.clock import Clock, date_clocks
 from ..columns.code import Subject
+from ..columns.date import Date
 from ..columns.schema import Schema
 from ..data.matrix import Matrix
 from ..ensemble.options import TrainingOptions
@@ -53,7 +54,7 @@ def find_design(
     groups = None
     if grouping.groups is not None and (subject_place is not None or not data.wants_known_subjects):
         groups = grouping.groups[rows]
-    copies = find_copies(x, checksums, strata)
+    copies = find_copies(x, checksums, strata, schema.has_sentences)
     apart = joined(groups, copies)
 
     own = None
@@ -70,6 +71,8 @@ def find_design(
         if own and not own_are_for_known
         else draw_splits(strata, apart, clock, settings.for_training(), rng)
     )
+    if groups is not None and grouping.is_missing is not None and splits is not own:
+        splits = _without(grouping.is_missing[rows], splits)
     known_lead = data.wants_known_subjects or own_are_for_known
     return Design(
         copies, groups, apart, grouping.name, subject_place, known_lead, clock, possible_clocks, splits, own
@@ -86,6 +89,14 @@ def draw_splits(
     if clock:
         return forward_splits(clock.times, apart, options.folds, options.repeats, rng)
     return random_splits(strata, apart, options.folds, options.repeats, rng)
+
+
+def _without(rows: np.ndarray, splits: list[Split]) -> list[Split]:
+    """A row without an id may be about any subject, so only the final members learn from it."""
+    cut = (
+        replace(split, training=split.training & ~rows, held_out=split.held_out & ~rows) for split in splits
+    )
+    return [split for split in cut if split.training.any() and split.held_out.any()] or splits
 
 
 def _subject_place(schema: Schema) -> int | None:
@@ -120,7 +131,8 @@ def _find_clocks(
         return None, []
     clocks = [clock for clock in date_clocks(schema, x) if _both_ends_vary(clock, strata)]
     in_order = [clock for clock in clocks if clock.is_in_step_with(rows) and not clock.spans_a_lifetime]
-    return (in_order[0], []) if in_order else (None, clocks)
+    dates = [clock for clock in clocks if isinstance(schema.columns[str(clock.name)], Date)]
+    return (in_order[0], []) if in_order else (None, dates)
 
 
 def _both_ends_vary(clock: Clock, strata: np.ndarray) -> bool:

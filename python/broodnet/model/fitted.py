@@ -126,7 +126,7 @@ class Model:
         if held_out.ties_are_copies:
             ties = rows
         task = self.classification.with_threshold(
-            goal, held_out.outcomes(leading), leading.predictions[rows], ties
+            goal, held_out.outcomes(leading), leading.predictions[rows], ties, leading.is_recent
         )
         return replace(self, task=task, settings=replace(self.settings, threshold=goal))
 

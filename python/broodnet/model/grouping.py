@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from ..columns.clock import Clock, years_spanned
 from ..columns.code import Subject
 from ..columns.ignored import Ignored
 from ..columns.kind import ColumnKind
@@ -17,12 +18,15 @@ from ..validation.groups import codes_by_row, renumbered, with_missing_apart
 from .checksums import row_checksums
 from .training_data import TrainingData
 
+_FEW_MISSING = 0.01
+
 
 @dataclass(frozen=True)
 class Grouping:
     schema: Schema
     groups: np.ndarray | None  # By the user's rows.
     name: str | None
+    is_missing: np.ndarray | None = None  # The rows without an id, if those are many.
 
 
 def group_rows(
@@ -42,8 +46,8 @@ def group_rows(
         raise InputError(f'`roles` makes both {chosen[0]!r} and {chosen[1]!r} the "subject". Choose one.')
     kept = sample.affordable_rows()
     searched = sample.take(kept)
-    columns = list(repeating_columns(schema, searched))
-    originals = cache(lambda: _originals(searched))
+    columns = [each for each in repeating_columns(schema, searched) if not _is_time_in_order(each)]
+    originals = cache(lambda: _originals(searched, schema))
     if chosen:
         found = None
     elif data.groups is None:
@@ -67,16 +71,22 @@ def group_rows(
     if data.groups is not None or name is None:
         return Grouping(schema, data.groups, data.names.groups or name)
     codes = codes_by_row(data.whole_column(name), data.dataset.n_rows, "groups")
-    return Grouping(schema, with_missing_apart(codes), name)
+    is_missing = codes < 0 if (codes < 0).mean() > _FEW_MISSING else None
+    return Grouping(schema, with_missing_apart(codes), name, is_missing)
+
+
+def _is_time_in_order(found: Repeating) -> bool:
+    is_time = years_spanned(found.column) is not None
+    return is_time and Clock(None, found.values).is_in_step_with(np.arange(len(found.values)))
 
 
 def _may_name_subjects(found: Repeating, roles: Mapping[str, str]) -> bool:
-    return not found.is_measured and roles.get(found.column.name, "category") == "category"
+    return found.names_one_subject and roles.get(found.column.name, "category") == "category"
 
 
-def _originals(sample: Sample) -> np.ndarray:
+def _originals(sample: Sample, schema: Schema) -> np.ndarray:
     """The numbers of the rows that are no copies."""
-    copies = find_copies(sample.matrix, row_checksums(sample.matrix), sample.strata)
+    copies = find_copies(sample.matrix, row_checksums(sample.matrix), sample.strata, schema.has_sentences)
     return (
         np.arange(len(sample.matrix)) if copies is None else np.sort(np.unique(copies, return_index=True)[1])
     )

@@ -11,6 +11,8 @@ from ..storage.checks import array, typed
 from ..tasks.task import Outcomes, Task
 from ..validation.split import Split, fold_of_row
 
+_RECENT_SHARE = 0.35
+
 
 @dataclass(frozen=True)
 class Validation:
@@ -21,6 +23,7 @@ class Validation:
     spreads: np.ndarray | None  # For amounts: the size of error that was foretold.
     groups: np.ndarray | None  # Equal for rows that are not independent.
     scope: str  # That kind of row, in words.
+    is_forward: bool  # Whether its splits follow each other in time.
     route: int | None = None  # Of the members that it tested, as in `Ensemble.routes`; if they were kept.
 
     @cached_property
@@ -32,6 +35,12 @@ class Validation:
         """The numbers of the rows that have a prediction."""
         return np.flatnonzero(self.folds >= 0)
 
+    @property
+    def is_recent(self) -> np.ndarray | None:
+        """Of the scored rows, those of the last periods; if there are periods."""
+        folds = self.folds[self.scored]
+        return folds >= np.quantile(folds, 1 - _RECENT_SHARE) if self.is_forward else None
+
     def among(self, rows: np.ndarray, n_rows: int, dtype: type) -> "Validation":
         """As `Split.among`."""
         return Validation(
@@ -40,6 +49,7 @@ class Validation:
             None if self.spreads is None else by_users_row(self.spreads.astype(dtype), rows, n_rows, np.nan),
             None if self.groups is None else by_users_row(self.groups, rows, n_rows, 0),
             self.scope,
+            self.is_forward,
             self.route,
         )
 
@@ -55,6 +65,7 @@ class Validation:
             _optional(stored["spreads"], task.prediction_dtype, n_rows),
             _optional(stored["groups"], np.int32, n_rows),
             typed(stored["scope"], str),
+            typed(stored["is_forward"], bool),
             None if stored["route"] is None else typed(stored["route"], int),
         )
         if not len(validation.scored):

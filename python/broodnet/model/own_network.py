@@ -21,6 +21,7 @@ from ..network.keras_network import KerasNetwork
 from ..network.kinds import Network
 from ..network.losses import check_same_task
 from ..network.optimizers import Adam
+from ..network.rectifiers import ReLU
 from ..tasks import Regression, Task
 
 _MOST_LEVELS = 100
@@ -96,7 +97,7 @@ def own_recipe(given: object, n_inputs: int, task: Task, options: TrainingOption
     loss = compiled.loss or usual_loss
     check_same_task(loss, usual_loss)
     loss.check_output(network.units, network.output_activation)
-    if isinstance(task, Regression) and network.output_activation != "linear":
+    if isinstance(task, Regression) and not _ends_linear(network):
         raise InputError("`network` learns the target centred and scaled, so it must end in one linear unit.")
     optimizer = compiled.optimizer or Adam()
     if optimizer.schedule:
@@ -111,6 +112,13 @@ def own_recipe(given: object, n_inputs: int, task: Task, options: TrainingOption
     epochs = chosen(options.epochs, _USUAL_EPOCHS)
     batch_size = chosen(options.batch_size, _KERAS_BATCH_SIZE)
     return Recipe("own", network, Objective(loss, optimizer), draw, epochs, batch_size)
+
+
+def _ends_linear(network: Network) -> bool:
+    if not isinstance(network, DenseNetwork):
+        return network.output_activation == "linear"
+    last = network.layers[-1]
+    return not isinstance(last, ReLU) and getattr(last, "activation", None) in (None, "linear")
 
 
 def _network_of(given: object, n_inputs: int, task: Task) -> Network:

@@ -102,7 +102,7 @@ def prepare(
     if not schema.texts:
         return prepared
     teacher = Teacher(dataset, rows, prepared.outcomes, task, seed, settings.runtime.threads)
-    schema, evidence = teacher.teach(schema, table, sample_rows, design.splits, design.apart)
+    schema, evidence = teacher.teach(schema, table, sample_rows, design.splits, design.apart, design.copies)
     return replace(prepared, schema=schema, matrix=widened(matrix, evidence), evidence=evidence)
 
 

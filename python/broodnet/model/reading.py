@@ -51,6 +51,7 @@ class Teacher:
         sample_rows: np.ndarray,
         splits: list[Split],
         groups: np.ndarray | None,
+        copies: np.ndarray | None,
     ) -> tuple[Schema, np.ndarray]:
         """The schema with its texts' models, and the evidence of the matrix's rows."""
         from scipy.sparse import hstack
@@ -58,8 +59,11 @@ class Teacher:
         from ..text.linear import SparseProblem
 
         head = self.task.heads(self.outcomes)[0]
-        columns, chosen, features = _read(schema, sample, head.units)
-        learned = self._places()[sample_rows[chosen]]
+        sampled = self._places()[sample_rows]
+        columns, chosen, features = _read(
+            schema, sample, sampled if copies is None else copies[sampled], head.units
+        )
+        learned = sampled[chosen]
         labels = self.task.training_labels(self.outcomes.targets, head.loss, head.units)[learned, 0]
         weights = self.task.training_weights(self.outcomes)
         row_weights = np.ones(len(learned)) if weights is None else weights[learned]
@@ -108,18 +112,25 @@ class Teacher:
             start += len(batch)
 
 
-def _read(schema: Schema, sample: Table, n_units: int) -> tuple[list[Text], np.ndarray, list["csr_matrix"]]:
-    """The text columns with their vocabularies, the sample's rows to learn from, and their features."""
+def _read(
+    schema: Schema, sample: Table, originals: np.ndarray, n_units: int
+) -> tuple[list[Text], np.ndarray, list["csr_matrix"]]:
+    """The text columns with their vocabularies, the sample's rows to learn from, and their features.
+
+    Copies have equal `originals`, and count once.
+    """
     from scipy.sparse import vstack
 
     positions = schema.positions(sample)
     read = [texts_of(sample.column(positions[column.name])) for column in schema.texts]
     n_characters = sum(int(np.array([*map(len, texts)])[places].sum()) for texts, places in read)
     chosen = some_rows(len(sample), len(sample) * _MOST_CHARACTERS // max(1, n_characters))
+    firsts = np.unique(originals[chosen], return_index=True)[1]
     columns = []
     features = []
     for column, (texts, places) in zip(schema.texts, read, strict=True):
-        used, places, counts = np.unique(places[chosen], return_inverse=True, return_counts=True)
+        used, places = np.unique(places[chosen], return_inverse=True)
+        counts = np.bincount(places[firsts], minlength=len(used))
         texts = [texts[place] for place in used]
         vocabulary = Vocabulary.learn(texts, counts, max(_FEWEST_FEATURES, _MOST_WEIGHTS // n_units))
         columns.append(replace(column, vocabulary=vocabulary))

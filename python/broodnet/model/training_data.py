@@ -108,11 +108,19 @@ def _named_columns(dataset: Dataset, vectors: dict[str, ByRow]) -> dict[str, int
     for argument, values in vectors.items():
         if values is True:
             raise InputError(f"`{argument}` must be a value for each row, or the name of that column.")
+        if isinstance(values, list | tuple) and len(values) < dataset.n_rows and _are_names(values, dataset):
+            raise InputError(
+                f"`{argument}` takes one column. Name it without a list, or join several into one."
+            )
         if isinstance(values, str):
             places[argument] = column_named(dataset.names, values, argument)
         else:
             dataset.check_same_order(values, argument)
     return places
+
+
+def _are_names(values: list[object] | tuple[object, ...], dataset: Dataset) -> bool:
+    return bool(values) and all(isinstance(value, str) and value in dataset.names for value in values)
 
 
 def _without(table: Table, places: set[int]) -> Table:

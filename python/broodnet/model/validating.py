@@ -85,8 +85,7 @@ class Validator:
         name = self.design.group_name
         if self.design.groups is None:
             return "new rows"
-        subject = f"a {name!r}" if name else "a group"
-        return f"rows of {subject} that the model {'knows' if is_known else 'has not seen'}"
+        return f"rows of a {'known' if is_known else 'new'} {repr(name) if name else 'group'}"
 
     def _scope(self, who: str, is_own: bool, clock: Clock | None) -> str:
         if is_own:
@@ -132,7 +131,9 @@ class Validator:
             fit, rows, apart, hidden + (self._slow_inputs(clock) if clock else [])
         )
         groups = None if groups is None else renumbered(groups).astype(np.int32)
-        validation = Validation(splits, fit.predictions, spreads, groups, self._scope(who, own, clock))
+        validation = Validation(
+            splits, fit.predictions, spreads, groups, self._scope(who, own, clock), clock is not None
+        )
         return _Result(Ensemble(ensemble.members, ensemble.offsets, spread=spread), validation)
 
     def _fit_spread(

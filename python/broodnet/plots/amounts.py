@@ -140,4 +140,4 @@ def _limits(values: np.ndarray) -> tuple[float, float]:
 
 def _check(evaluation: object) -> None:
     if not hasattr(evaluation, "residuals"):
-        raise InputError("`evaluation` must be that of a `Regressor`. For classes, see `plot_roc`.")
+        raise InputError("`evaluation` must be a `Regressor`'s `oof_`, or the result of its `evaluate`.")

@@ -29,14 +29,14 @@ _ADAPTERS = {
     "environment": "installed_versions",
     "hosting": "prepare_exit",
     "values": "categorical column labels measures moments named_matrix path sparse strings table",
-    "frames": "column_units find_columns open_files read_table",
+    "frames": "column_units find_columns open_files read_table subject_columns",
     "preprocessing": "fit_scaler scale simulate_chicks split_rows to_categorical",
     "evaluation": "confusion_of_labels confusion_of_table confusion_text report_of_labels",
     "sequential": "adapted fit_network layer_weights network_facts other_name standardized stop_training",
     "models": "load revive save_model to_bytes",
     "table_model": """
         description details evaluate facts fit model_to_keras network_inputs partial_dependence
-        permutation_importance predict row_pairs sized with_threshold
+        permutation_importance predict residuals row_pairs sized with_threshold
     """,
 }
 FUNCTIONS = {name: f"broodnet:{name}" for name in _PUBLIC.split()} | {

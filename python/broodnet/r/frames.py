@@ -79,5 +79,12 @@ def open_files(paths: list[str], reading: dataset.Reading, progress: bool) -> St
     return {"dataset": opened, "names": list(opened.names)}
 
 
+def subject_columns(names: list[str]) -> list[str]:
+    """Those that the core looks at for repeated subjects, even if they are not learned from."""
+    from ..columns.headers import says_subject
+
+    return list(filter(says_subject, names))
+
+
 def find_columns(wanted: list[str], among: list[str]) -> list[int]:
     return names.find_columns(wanted, among)

@@ -108,6 +108,10 @@ def predict(
     return numbers * (model.held_out.leading.folds >= 0) if X is None else numbers
 
 
+def residuals(model: Model) -> np.ndarray:
+    return model.held_out.targets - model.held_out.leading.predictions[:, 0]
+
+
 def network_inputs(model: Model, X: Source) -> np.ndarray:
     return prediction.network_inputs(model, X)
 

@@ -32,6 +32,7 @@ def _to_format_3(state: State) -> State:
         "splits": splits,
         "predictions": fitted["out_of_fold"][:, order],
         "spreads": None,
+        "is_forward": False,
         "route": 0,
         "groups": None,
         "scope": "rows like those that were held out in training",

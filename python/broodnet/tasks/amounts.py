@@ -8,6 +8,7 @@ from ..aliases import Vector
 from ..data.cells import Coded, as_column
 from ..data.inference import mark_among
 from ..data.labels import label_cells
+from ..data.tags import tag_of
 from ..data.values.keys import LOGICALS, is_blank
 from ..data.values.numbers import parse_numbers
 from ..data.values.units import shared_unit, without_unit
@@ -17,18 +18,20 @@ from ..messages import listed
 _LARGEST = 1e150  # Its square is still finite.
 _PROBED_CELLS = 50
 # The gap below the farthest values is compared with the gaps between so many of the next ones.
-_TAIL_ROWS, _FEWEST_TAIL_ROWS = 20, 10
-_GAP_IN_TAIL_INDICES, _LEAST_GAP = 8, math.log(3)
-_ROWS_FOR_ONE_MORE, _MOST_SLIPS = 1000, 3
+_TAIL_ROWS, _FEWEST_TAIL_ROWS = 20, 4
+_GAP_IN_TAIL_INDICES, _LEAST_GAP = 6.5, math.log(3)
+_ROWS_FOR_ONE_MORE, _MOST_SLIPS = 500, 3
 
 
 def read_amounts(values: Vector, argument: str) -> np.ndarray:
     """As float64, with NaN for a missing one."""
+    if math.prod(getattr(values, "shape", ())[1:]) > 1:
+        raise InputError(f"`{argument}` has several columns, but should be a 1d array. Fit a model for each.")
     column = as_column(label_cells(values, argument))
     if isinstance(column, Coded):
         amounts = column.by_row(_parsed(column, argument), math.nan)
     elif column.dtype.kind in "fiub":
-        amounts = np.array(column, np.float64)
+        amounts = np.array(column, np.float64) / (tag_of(column).seconds_per_unit or 1)
     else:
         raise InputError(f"`{argument}` must hold numbers, not dates. Give the days since some date instead.")
     if (is_huge := np.abs(amounts) > _LARGEST).any():
@@ -58,8 +61,9 @@ def plausible_range(amounts: np.ndarray) -> tuple[float, float]:
     """The range, without the few values that stand further from the rest than even its own tail explains."""
     middle = float(np.median(amounts))
     most_slips = min(_MOST_SLIPS, 1 + len(amounts) // _ROWS_FOR_ONE_MORE)
-    distances = np.sort(np.abs(amounts - middle))[::-1][: most_slips + _TAIL_ROWS + 1]
-    logs = np.log(distances[distances > 0])
+    distances = np.sort(np.abs(amounts[amounts != middle] - middle))[::-1]
+    n_tail = min(_TAIL_ROWS, max(_FEWEST_TAIL_ROWS, len(distances) // 4))
+    logs = np.log(distances[: most_slips + n_tail + 1])
     for count in range(most_slips, 0, -1):
         tail = logs[count:]
         if len(tail) > _FEWEST_TAIL_ROWS:

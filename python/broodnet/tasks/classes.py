@@ -154,12 +154,12 @@ def _check_classes(labels: list[Label], n_rows: int, are_declared: bool) -> None
     if (floats and not are_declared) or len(fractions) > _MOST_FRACTIONS:
         raise InputError(
             f"Unknown label type: continuous. The labels are measurements, such as {listed(fractions, 3)}, "
-            "and this model predicts classes. Predict a number with `Regressor`, or give them as text if "
+            "and this model predicts classes. Predict a number with `Regressor`, or give them as a factor if "
             "each value really is a class."
         )
     if len(labels) > min(MOST_CLASSES, max(_MANY_CLASSES, n_rows / 2)):
         raise InputError(
             f"Unknown label type: {len(labels):,} different labels in {n_rows:,} rows look like a continuous "
-            f"measurement or an identifier. Choose another column, or group the labels into fewer classes "
-            f"(at most {MOST_CLASSES:,})."
+            "measurement or an identifier. Predict a number with `Regressor`, choose another column, "
+            f"or group the labels into fewer classes (at most {MOST_CLASSES:,})."
         )

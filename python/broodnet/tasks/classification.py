@@ -170,12 +170,13 @@ class Classification(Task[Evaluation]):
         outcomes: Outcomes,
         predictions: np.ndarray,
         ties: np.ndarray | None,
+        is_recent: np.ndarray | None = None,
     ) -> Self:
         """Chosen on held-out predictions. Identical rows have equal `ties`."""
         _check_threshold(goal, self.classes)
         is_positive = outcomes.targets == self.positive
         threshold = choose_threshold(
-            is_positive, predictions[:, self.positive], goal, ties, outcomes.sampling
+            is_positive, predictions[:, self.positive], goal, ties, outcomes.sampling, is_recent
         )
         return replace(self, threshold=threshold)
 

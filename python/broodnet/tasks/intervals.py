@@ -11,29 +11,23 @@ from ..errors import InputError
 from ..evaluation.effective import kish_count
 
 # Rows are binned by their prediction. A bin has enough for so many to fall outside its interval.
-_MISSES_IN_A_BIN, _MOST_BINS = 50, 10
+_MISSES_IN_A_BIN, _MOST_BINS = 40, 10
 _TAIL_SPLITS = np.linspace(0, 1, 11)  # The shares of the misses that may lie below the interval.
 _LEAST_SPREAD = 0.02  # Of the mean one.
-_LEAST_GAIN = 0.05  # An interval leaves its even tails, or its prediction, only to be this much shorter.
-
-
-class _Bounds(NamedTuple):
-    """In spreads from the prediction; or amounts themselves, as when nearly all are zero."""
-
-    low: float
-    high: float
-    are_relative: bool
+_MISSES_FOR_TWO_TAILS, _MISSES_FOR_UNEVEN_TAILS = 5, 20
+_LEAST_GAIN = 0.05  # An interval leaves its even tails only to be this much shorter.
 
 
 class Intervals(NamedTuple):
     edges: np.ndarray  # Between the bins.
-    bounds: np.ndarray  # A row of `_Bounds` for each.
+    bounds: np.ndarray  # For each, the low and the high end in spreads from the prediction.
     lower_bound: float
 
     def around(self, means: np.ndarray, spreads: np.ndarray) -> np.ndarray:
         own = self.bounds[self.edges.searchsorted(means)]
-        relative = means[:, None] + np.maximum(spreads, _LEAST_SPREAD)[:, None] * own[:, :2]
-        return np.maximum(np.where(own[:, 2:], relative, own[:, :2]), self.lower_bound)
+        return np.maximum(
+            means[:, None] + np.maximum(spreads, _LEAST_SPREAD)[:, None] * own, self.lower_bound
+        )
 
 
 @dataclass(frozen=True)
@@ -54,37 +48,46 @@ class Calibration:
                 f"A `level` of {level:g} needs {n_needed:,} held-out rows, and the model has {n_rows:,.0f}. "
                 "Ask for less, or train on more rows."
             )
-        n_bins = int(np.clip(n_rows * (1 - level) / _MISSES_IN_A_BIN, 1, _MOST_BINS))
-        edges = np.unique(np.quantile(self.means, np.arange(1, n_bins) / n_bins, method="lower"))
-        edges = edges[edges < self.means.max()]
+        edges = _edges(np.sort(self.means), n_rows * (1 - level), 2 * n_needed)
         bin_of_row = edges.searchsorted(self.means)
         bounds = np.array([self._bounds(bin_of_row == each, level) for each in range(len(edges) + 1)])
         return Intervals(edges, bounds, self.lower_bound)
 
-    def _bounds(self, rows: np.ndarray, level: float) -> _Bounds:
+    def _bounds(self, rows: np.ndarray, level: float) -> np.ndarray:
         targets, means, spreads, weights = (
             x[rows] for x in (self.targets, self.means, self.spreads, self.weights)
         )
         spreads = np.maximum(spreads, _LEAST_SPREAD)
         n_rows = kish_count(weights)
+        errors = (targets - means) / spreads
         # A new row may also fall beyond all of these, as in conformal prediction.
-        miss = max(0.0, 1 - level * (n_rows + 1) / n_rows)
-        shares = np.column_stack([_TAIL_SPLITS * miss, 1 - (1 - _TAIL_SPLITS) * miss])
-
-        relative = _quantiles((targets - means) / spreads, weights, shares)
-        ends = np.maximum(means[:, None, None] + spreads[:, None, None] * relative, self.lower_bound)
+        covered = level * (n_rows + 1) / n_rows
+        n_misses = n_rows * (1 - level)
+        if n_misses < _MISSES_FOR_TWO_TAILS:
+            return np.array([-1, 1]) * _quantiles(np.abs(errors), weights, np.array(covered))
+        miss = 1 - covered - 0.5 / n_rows
+        splits = _TAIL_SPLITS if n_misses >= _MISSES_FOR_UNEVEN_TAILS else np.array([0.5])
+        options = _quantiles(errors, weights, np.column_stack([splits * miss, 1 - (1 - splits) * miss]))
+        options = options.clip([-np.inf, 0], [0, np.inf])  # An interval holds its prediction.
+        ends = np.maximum(means[:, None, None] + spreads[:, None, None] * options, self.lower_bound)
         widths = np.average(ends[..., 1] - ends[..., 0], axis=0, weights=weights)
-        best = (
-            widths.argmin()
-            if widths.min() < (1 - _LEAST_GAIN) * widths[len(widths) // 2]
-            else len(widths) // 2
-        )
+        even = len(options) // 2
+        return options[widths.argmin() if widths.min() < (1 - _LEAST_GAIN) * widths[even] else even]
 
-        fixed = _quantiles(targets, weights, shares)
-        shortest = fixed[np.diff(fixed).argmin()]
-        if shortest[1] - shortest[0] < (1 - _LEAST_GAIN) * widths[best]:
-            return _Bounds(shortest[0], shortest[1], are_relative=False)
-        return _Bounds(relative[best, 0], relative[best, 1], are_relative=True)
+
+def _edges(means: np.ndarray, n_misses: float, fewest_rows: int) -> np.ndarray:
+    """Between bins of equal size; and in a wide gap, beyond which rows are of another kind."""
+    n_bins = int(np.clip(n_misses / _MISSES_IN_A_BIN, 1, _MOST_BINS))
+    edges = np.quantile(means, np.arange(1, n_bins) / n_bins, method="lower")
+    gaps = np.diff(means[fewest_rows:-fewest_rows])
+    if len(gaps) and gaps.max() > means.std():
+        at = fewest_rows + gaps.argmax()
+        is_clear = np.abs(means.searchsorted(edges) - at) > fewest_rows
+        edges = np.append(edges[is_clear], means[at] + gaps.max() / 2)
+    edges = np.unique(edges[edges < means[-1]])
+    # Where predictions tie, a bin may have come out short.
+    sizes = np.diff(means.searchsorted(edges, "right"), append=len(means))
+    return edges[sizes >= fewest_rows]
 
 
 def check_level(level: float) -> float:

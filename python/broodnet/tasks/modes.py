@@ -20,7 +20,7 @@ def choose_task(mode: str | None, y: Vector) -> type[Task]:
     if mode is not None:
         return MODES[one_of(mode, "mode", MODES)]
     values = _numbers_in(y)
-    if values is None:
+    if values is None or len(values) < 2:
         return Classification
     if (values != np.floor(values)).any():
         return Regression

@@ -42,7 +42,8 @@ class Regression(Task[RegressionEvaluation]):
     def learn(cls, y: Vector, weights: np.ndarray | None, options: TaskOptions) -> tuple[Self, np.ndarray]:
         for option in fields(options):
             if getattr(options, option.name) is not None:
-                raise InputError(f"`{option.name}` is about classes. Leave it out to predict a number.")
+                name = "A goal for a threshold" if option.name == "threshold" else f"`{option.name}`"
+                raise InputError(f"{name} is about classes. Leave it out to predict a number.")
         targets = read_amounts(y, "y")
         is_used = ~np.isnan(targets) if weights is None else ~np.isnan(targets) & (weights > 0)
         if (count := int(is_used.sum())) < 2:

@@ -17,6 +17,8 @@ _MOST_DISAGREEMENT = 0.2
 _ROWS_OF_A_PATTERN, _PATTERNS_OF_A_VALUE = 4, 3
 # Among thinly spread patterns, chance leaves many with a single row. Copying a class leaves next to none.
 _FEWEST_PATTERNS, _LEAST_SINGLE_SHARE = 20, 0.05
+_MOST_COPIES = 20  # A text with more is a stock phrase, or empty.
+_FEWEST_TWINS = 0.3  # Of the rows.
 
 
 class _Patterns:
@@ -28,7 +30,9 @@ class _Patterns:
         )
 
 
-def find_copies(x: Matrix, checksums: np.ndarray, strata: np.ndarray) -> np.ndarray | None:
+def find_copies(
+    x: Matrix, checksums: np.ndarray, strata: np.ndarray, has_sentences: bool
+) -> np.ndarray | None:
     """A number for each row that its copies share, or None if the table has too few to matter.
 
     `x` may lie on disk. Rows that repeat by nature stay apart, since new rows will repeat them too.
@@ -38,17 +42,22 @@ def find_copies(x: Matrix, checksums: np.ndarray, strata: np.ndarray) -> np.ndar
     if not x.shape[1] or n_repeats < max(2, _LEAST_SHARE * n_rows):
         return None
     patterns = _Patterns(checksums)
+    if _are_cells_of_a_table(patterns, strata):
+        return patterns.of_row
     size = min(_SAMPLE_ROWS, max(_FEWEST_SAMPLED, _SAMPLE_CELLS // x.shape[1]))
     columns = np.sort(x[some_rows(n_rows, size)].T, axis=1)
-    if n_rows > _ROWS_OF_A_PATTERN * len(patterns.sizes):
+    if n_rows > _ROWS_OF_A_PATTERN * len(patterns.sizes) and not has_sentences:
         most_values = np.count_nonzero(np.diff(columns), axis=1).max() + 1
         if most_values * _PATTERNS_OF_A_VALUE <= len(patterns.sizes):
             return None
-    elif _has_copied_class(patterns, strata):
+    elif n_rows <= _ROWS_OF_A_PATTERN * len(patterns.sizes) and _has_copied_class(patterns, strata):
         return patterns.of_row
 
     is_copied = patterns.sizes > 1
-    is_copied[is_copied] = n_rows * _chances(x, patterns.first_rows[is_copied], columns) <= _UNLIKELY
+    if has_sentences:
+        is_copied &= patterns.sizes <= max(_MOST_COPIES, _LEAST_SHARE * n_rows)
+    else:
+        is_copied[is_copied] = n_rows * _chances(x, patterns.first_rows[is_copied], columns) <= _UNLIKELY
     rows = is_copied[patterns.of_row]
     if rows.sum() - is_copied.sum() < max(2, _LEAST_SHARE * n_rows):
         return None
@@ -67,6 +76,13 @@ def _chances(x: Matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
             counts = column.searchsorted(values, "right") - column.searchsorted(values)
             logs[part] += np.log(np.maximum(counts, 1) / len(column))
     return np.exp(logs)
+
+
+def _are_cells_of_a_table(patterns: _Patterns, strata: np.ndarray) -> bool:
+    """A table of counts has each pattern once for each class. A row's twin would teach the opposite label."""
+    has_twin = patterns.sizes[patterns.of_row] > 1
+    n_cells = len(np.unique(patterns.of_row * (strata.max() + 1) + strata))
+    return n_cells == len(strata) and has_twin.mean() > _FEWEST_TWINS
 
 
 def _has_copied_class(patterns: _Patterns, strata: np.ndarray) -> bool:

@@ -10,10 +10,12 @@ test_that("repeated patients get the score for a new one, and the other beside i
   visits$died <- survival::pbcseq$status == 2
   visits$id <- paste0("P", visits$id)
   scores <- evaluate(broodnet(died ~ ., visits, seed = 1))
-  expect_match(scores$scope, "'id' that the model has not seen")
+  expect_match(scores$scope, "new 'id'")
   expect_lt(scores$roc_auc, 0.86)
   expect_gt(scores$others$roc_auc, 0.95)
   expect_lt(scores$rates["roc_auc", "lower"], scores$roc_auc - 0.03)
+  shuffled <- visits[order(visits$bili), ]
+  expect_match(evaluate(broodnet(died ~ bili + sex, shuffled, epochs = 1))$scope, "new 'id'")
   known <- broodnet(died ~ ., visits, groups = FALSE, seed = 1)
   expect_identical(evaluate(known)$roc_auc, scores$others$roc_auc)
 })

@@ -14,6 +14,15 @@ test_that("the target decides the mode, or the user is asked", {
   expect_error(choose_threshold(quake_model, sensitivity = 0.9), "predicts a number")
 })
 
+test_that("a duration is predicted in its own unit", {
+  waits <- transform(quakes_train, mag = as.difftime(mag, units = "mins"))
+  model <- broodnet(mag ~ depth + stations, waits, seed = 1)
+  expect_identical(predict(model, quakes_test), predict(quake_model, quakes_test))
+  new <- transform(quakes_test, mag = as.difftime(mag, units = "mins"))
+  expect_equal(evaluate(model, new)$rmse, evaluate(quake_model, quakes_test)$rmse)
+  expect_equal(residuals(model), quakes_train$mag - fitted(model))
+})
+
 test_that("scores are those of caret and yardstick", {
   predicted <- predict(quake_model, quakes_test)
   scores <- evaluate(quake_model, quakes_test)
