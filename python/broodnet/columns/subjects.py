@@ -230,11 +230,11 @@ def _is_subject_by_behaviour(column: Repeating) -> bool:
         return True
     if recurrence.breadth < _SURE_BREADTH:
         return False
-    if n_attributes >= _FEWEST_ATTRIBUTES and likeness >= _DECISIVE_LIKENESS:
+    mostly_recurs = recurrence.recurring_share >= _MOSTLY_RECURRING
+    if mostly_recurs and n_attributes >= _FEWEST_ATTRIBUTES and likeness >= _DECISIVE_LIKENESS:
         return True
     if recurrence.has_long_tail:
         return False
     if n_attributes >= _FEWEST_ATTRIBUTES:
         return is_small or not recurrence.has_ragged_sizes
-    is_regular = is_small and recurrence.recurring_share >= _MOSTLY_RECURRING
-    return is_regular and likeness >= _STRONG_LIKENESS and not column.is_measured
+    return is_small and mostly_recurs and likeness >= _STRONG_LIKENESS and not column.is_measured
