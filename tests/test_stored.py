@@ -88,3 +88,14 @@ def test_a_pickle_names_no_inner_class(name, tmp_path):
     assert [text for text in texts if "broodnet" in text] == ["broodnet"]
     (tmp_path / "old.pkl").write_bytes(content)
     assert upgraded(tmp_path / "old.pkl", tmp_path).read_bytes().count(b"\x89BROOD") == 1
+
+
+@pytest.mark.filterwarnings("ignore:Some values lie far")
+def test_a_regressor_with_text_and_subjects_opens_whole():
+    rows = runpy.run_path(STORED / "write_regressor.py")["ROWS"]
+    expected = json.loads((STORED / "0.3.0" / "regressor.json").read_text())
+    model = bn.load(STORED / "0.3.0" / "regressor.brood")
+    assert [role for _, role, _ in model.schema_.describe()] == ["subject", "number", "text"]
+    assert_allclose(model.predict(rows), expected["means"], rtol=1e-4)
+    assert_allclose(model.predict_interval(rows), expected["ends"], rtol=1e-4)
+    assert model.oof_.rmse == pytest.approx(expected["rmse"])

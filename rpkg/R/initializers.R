@@ -16,7 +16,8 @@
 #' net <- keras_model_sequential() %>%
 #'   layer_dense(
 #'     units = 2, input_shape = 3,
-#'     kernel_initializer = initializer_he_normal(seed = 1), bias_initializer = initializer_constant(0.1)
+#'     kernel_initializer = initializer_he_normal(seed = 1),
+#'     bias_initializer = initializer_constant(0.1)
 #'   )
 #' get_weights(net)
 #' @name initializers

@@ -65,7 +65,8 @@ LeCun's. Their normal draws, like the truncated ones, are cut off at two standar
 net <- keras_model_sequential() \%>\%
   layer_dense(
     units = 2, input_shape = 3,
-    kernel_initializer = initializer_he_normal(seed = 1), bias_initializer = initializer_constant(0.1)
+    kernel_initializer = initializer_he_normal(seed = 1),
+    bias_initializer = initializer_constant(0.1)
   )
 get_weights(net)
 }

@@ -36,6 +36,23 @@ class Design:
     splits: list[Split]  # For new subjects, if there are subjects.
     own_splits: list[Split] | None  # The same, unless the user's folds mix a subject's rows.
 
+    def who(self, is_known: bool) -> str:
+        if self.groups is None:
+            return "new rows"
+        subject = repr(self.group_name) if self.group_name else "group"
+        return f"rows of a known {subject}" if is_known else f"rows of a new {subject}"
+
+    def scope(self, is_known: bool, clock: Clock | None) -> str:
+        """The kind of new row that a validation stands for."""
+        who = self.who(is_known)
+        if clock:
+            later = "later than the training rows" + (f", by {clock.name!r}" if clock.name else "")
+            return f"{who} {later}" if self.groups is None else f"{who}, {later}"
+        if self.groups is not None:
+            return who
+        alike = f"{who} like the training rows"
+        return alike if self.copies is None else f"{alike}, but no copies of them"
+
 
 def find_design(
     data: TrainingData,

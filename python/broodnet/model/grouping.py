@@ -10,8 +10,9 @@ from ..columns.clock import Clock, years_spanned
 from ..columns.code import Subject
 from ..columns.ignored import Ignored
 from ..columns.kind import ColumnKind
+from ..columns.repeating import Repeating, Sample, repeating_columns
 from ..columns.schema import Schema
-from ..columns.subjects import Repeating, Sample, as_subject, find_codes, find_subject, repeating_columns
+from ..columns.subjects import as_subject, find_codes, find_subject
 from ..errors import InputError
 from ..validation.copies import find_copies
 from ..validation.groups import codes_by_row, renumbered, with_missing_apart

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..columns.findings import Findings
 from ..columns.learning import chosen_roles, learn_schema, text_columns
+from ..columns.repeating import Sample
 from ..columns.schema import Schema
-from ..columns.subjects import Sample
 from ..columns.trend import with_trend
 from ..data.dataset import Dataset, rows_among
 from ..data.matrix import Matrix, widened
