@@ -40,7 +40,8 @@ class SparseProblem:
         rates = np.linspace(peak, 0, len(order), dtype=np.float32)
         factors = self._factors(rows)
         starts = self.x.indptr.astype(np.int64)
-        room = np.empty(n_units, np.float32), np.empty(np.diff(starts).max(), np.int64)
+        longest = np.diff(starts).max()
+        room = np.empty(n_units, np.float32), np.empty(longest, np.uint32), np.empty(longest, np.float32)
         features = self.x.indices.astype(np.int32, copy=False)
         link = LINKS[self.activation]
         seed = int(rng.integers(2**62))
