@@ -25,6 +25,7 @@ _FEWEST_IF_NOUN, _FEWEST = 10, 20
 _LEAST_LIKENESS, _SURE_ERRORS, _ERRORS_IF_NAMED = 0.05, 5, 3
 # With no other sign, subjects have few rows each and much likeness.
 _MOST_ROWS_EACH, _STRONG_LIKENESS, _MOSTLY_RECURRING = 16, 0.2, 0.6
+_OFTEN_RECURRING = 0.45  # Two rows each give a half.
 _LEAST_BREADTH, _SURE_BREADTH = 2, 4
 _FEWEST_ATTRIBUTES, _DECISIVE_LIKENESS = 2, 0.3
 _ERRORS_OF_A_CODE = 4
@@ -114,7 +115,8 @@ def _is_subject_by_behaviour(column: Repeating) -> bool:
             return column.is_serial and is_small and n_attributes >= _FEWEST_ATTRIBUTES
     if recurrence.comes_in_runs or recurrence.has_even_sizes:
         return True
-    if recurrence.breadth < _SURE_BREADTH:
+    # Where most values have one row, as with a ship's tickets, random folds hold the mix that new rows will.
+    if recurrence.breadth < _SURE_BREADTH or recurrence.recurring_share < _OFTEN_RECURRING:
         return False
     mostly_recurs = recurrence.recurring_share >= _MOSTLY_RECURRING
     if mostly_recurs and n_attributes >= _FEWEST_ATTRIBUTES and likeness >= _DECISIVE_LIKENESS:

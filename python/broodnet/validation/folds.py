@@ -8,6 +8,7 @@ from ..errors import InputError
 
 # This many groups are placed one at a time. The rest are small enough to be dealt in bulk.
 _LARGE_GROUPS = 1000
+_SINGLE_ROWS = 50  # Of the groups with one row, only so many: those of the rarest classes.
 
 
 def holdout_rows(
@@ -84,7 +85,9 @@ def _fold_groups(codes: np.ndarray, folds: int, rng: np.random.Generator, groups
     load = np.zeros((folds, len(totals)))
     sizes = np.zeros(folds)
     weight = np.bincount(group, share**2)
-    for large in np.argsort(-weight, kind="stable")[: max(_LARGE_GROUPS, folds)]:
+    n_plural = np.count_nonzero(np.bincount(group, counts) > 1)
+    n_large = max(folds, min(_LARGE_GROUPS, n_plural + _SINGLE_ROWS))
+    for large in np.argsort(-weight, kind="stable")[:n_large]:
         own = slice(bounds[large], bounds[large + 1])
         # The fold where the sum of squared class shares grows least; of equals, the smallest.
         fold = np.lexsort((sizes, (load[:, code[own]] * share[own]).sum(axis=1)))[0]
@@ -92,7 +95,7 @@ def _fold_groups(codes: np.ndarray, folds: int, rng: np.random.Generator, groups
         load[fold, code[own]] += share[own]
         sizes[fold] += counts[own].sum()
 
-    if n_groups > _LARGE_GROUPS:
+    if n_groups > n_large:
         by_class = np.split(code.argsort(kind="stable"), np.bincount(code).cumsum()[:-1])
         for rare_first in totals.argsort(kind="stable"):
             entries = by_class[rare_first]
