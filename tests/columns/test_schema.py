@@ -365,3 +365,8 @@ def test_one_inference_serves_a_file_and_a_frame(tmp_path, cells, beside):
     from_file, from_frame = learn(read_table(path)), learn(frame)
     assert from_file.describe() == from_frame.describe()
     np.testing.assert_array_equal(from_file.transform(read_table(path)), from_frame.transform(frame))
+
+
+def test_a_factor_of_true_and_false_is_read_as_its_text_is():
+    cells = ["t", "f", "f", "t"]
+    assert learn({"c": pd.Categorical(cells)}).to_dict() == learn({"c": cells}).to_dict()

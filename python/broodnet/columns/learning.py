@@ -11,7 +11,7 @@ from ..data.inference import Evidence, table_lead
 from ..data.names import loose_name
 from ..data.table import Table
 from ..data.values.dates import is_date
-from ..data.values.keys import is_blank
+from ..data.values.keys import LOGICALS, is_blank
 from ..data.values.numbers import parse_number
 from ..errors import InputError, InputTypeError
 from .findings import Findings
@@ -73,13 +73,18 @@ def _learn_column(candidate: Candidate) -> Learned:
 def _possible_kinds(candidate: Candidate) -> list[type[ColumnKind]]:
     """A factor is no measure, unless it holds measurements or dates and would be useless as a category."""
     column = candidate.column
-    if not (isinstance(column, Coded) and column.is_declared):
+    if not (isinstance(column, Coded) and column.is_declared) or _are_true_and_false(candidate.probe):
         return list(KINDS.values())
     if _look_measured(candidate):
         if is_text_identifier(candidate.name, column):
             return list(KINDS.values())
         candidate.findings.add("declared", candidate.name)
     return [kind for kind in KINDS.values() if not kind.is_ordered]
+
+
+def _are_true_and_false(probe: list[object]) -> bool:
+    """As a logical they say the same, and give the model that they would give as text."""
+    return len(probe) == 2 and {LOGICALS.get(str(cell).lower()) for cell in probe} == {0, 1}
 
 
 def _look_measured(candidate: Candidate) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..keras_api.sequential import Sequential
 from ..storage import container
 from ..storage.checks import optional, typed
 from ..tasks import TASKS, Classification, Regression, Task
-from ..tasks.intervals import Calibration
+from ..tasks.intervals import Calibration, Intervals
 from ..tasks.regression import SPREAD
 from ..tasks.task import Scores
 from ..writing import writable_path
@@ -74,8 +75,10 @@ class Model:
 
     def with_intervals(self, level: float) -> Callable[[np.ndarray, int], np.ndarray]:
         """Like `predict_matrix`, with two more columns: the ends of each amount's interval."""
-        validations = [each for each in self.held_out.validations if each.route is not None]
-        by_route = {each.route: self._calibration(each).at(level) for each in validations}
+        if (by_route := self._intervals_by_level.get(level)) is None:
+            validations = [each for each in self.held_out.validations if each.route is not None]
+            by_route = {each.route: self._calibration(each).at(level) for each in validations}
+            self._intervals_by_level[level] = by_route
 
         def predict(matrix: np.ndarray, threads: int) -> np.ndarray:
             means = self.predict_matrix(matrix, threads)
@@ -89,6 +92,11 @@ class Model:
             return np.hstack([means, ends])
 
         return predict
+
+    @cached_property
+    def _intervals_by_level(self) -> dict[float, dict[int | None, Intervals]]:
+        """Calibrating sorts all held-out rows, which a single new row should not wait for twice."""
+        return {}
 
     def _calibration(self, validation: Validation) -> Calibration:
         if not isinstance(self.task, Regression):

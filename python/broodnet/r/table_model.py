@@ -18,6 +18,7 @@ from ..model.training_data import ByRow, Vectors
 from ..network.keras_network import KerasNetwork
 from ..plots.amounts import binned_means
 from ..tasks import Classification
+from ..tasks.intervals import check_level
 from ..tasks.modes import mode_of
 from .evaluation import confusion_fields, report_fields
 from .frames import frame_fields
@@ -101,6 +102,7 @@ def predict(
     if X is None:
         predictions = model.held_out.leading.predictions.astype(np.float64)
     else:
+        level = None if level is None else check_level(level)
         predictions = prediction.predict(_showing(model, progress), X, reading, level)
     if not decide:
         return predictions
@@ -185,7 +187,8 @@ def partial_dependence(model: Model, **arguments: Any) -> State:
 
 def _showing(model: Model, progress: bool) -> Model:
     """A model remembers the `verbose` of its fit, but only R knows whether a console is there now."""
-    return replace(model, runtime=model.runtime._replace(verbose=progress))
+    runtime = model.runtime._replace(verbose=progress)
+    return model if runtime == model.runtime else replace(model, runtime=runtime)
 
 
 def _as_in_r(found: Evaluation, names: list[str], order: list[int]) -> Evaluation:
