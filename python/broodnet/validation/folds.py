@@ -85,7 +85,7 @@ def _fold_groups(codes: np.ndarray, folds: int, rng: np.random.Generator, groups
     load = np.zeros((folds, len(totals)))
     sizes = np.zeros(folds)
     weight = np.bincount(group, share**2)
-    n_plural = np.count_nonzero(np.bincount(group, counts) > 1)
+    n_plural = int((np.bincount(group, counts) > 1).sum())
     n_large = max(folds, min(_LARGE_GROUPS, n_plural + _SINGLE_ROWS))
     for large in np.argsort(-weight, kind="stable")[:n_large]:
         own = slice(bounds[large], bounds[large + 1])
