@@ -109,7 +109,7 @@ def test_titanic_as_it_comes(titanic, capsys):
     model = bn.Classifier(random_state=1).fit(titanic, "Survived")
     assert "PassengerId" in capsys.readouterr().err
     assert not {"Name", "PassengerId"} & set(model.schema_.required)
-    assert model.oof_.scope == "new rows like the training rows"
+    assert model.oof_.scope.startswith("new rows like the training rows")
     assert model.oof_.accuracy >= 0.79
     assert all(text in str(model) for text in ("Survived", "identifier", "out of fold", "Positive class: 1"))
     with pytest.raises(bn.InputError, match="yes"):

@@ -84,7 +84,8 @@ def _possible_kinds(candidate: Candidate) -> list[type[ColumnKind]]:
 
 def _are_true_and_false(probe: list[object]) -> bool:
     """As a logical they say the same, and give the model that they would give as text."""
-    return len(probe) == 2 and {LOGICALS.get(str(cell).lower()) for cell in probe} == {0, 1}
+    spellings = set(map(str, probe))
+    return len(spellings) == 2 and {LOGICALS.get(text.lower()) for text in spellings} == {0, 1}
 
 
 def _look_measured(candidate: Candidate) -> bool:
