@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..aliases import Vector
-from ..data.cells import as_column, cells_of
+from ..data.cells import column_by_row
 from ..data.matrix import Matrix, column_of
 from ..data.sampling import some_rows
 from ..errors import InputError
@@ -43,10 +43,7 @@ class Clock:
 
 def read_times(values: Vector, n_rows: int) -> np.ndarray:
     """The user's `time` as numbers, with NaN where it is missing."""
-    cells = cells_of(values)
-    if getattr(cells, "ndim", 1) != 1 or len(cells) != n_rows:
-        raise InputError(f"`time` needs one value for each of the {n_rows:,} rows.")
-    column = as_column(cells)
+    column = column_by_row(values, n_rows, "time")
     findings = Findings()
     learned = Date.learn(Candidate("time", column, None, (), lambda: 0, findings))
     learned = learned or Number.learn(Candidate("time", column, None, (), lambda: 0, findings))

@@ -75,6 +75,14 @@ def cells_of(values: Vector) -> Cells:
     return array_of(values)
 
 
+def column_by_row(values: Vector, n_rows: int, argument: str) -> Column:
+    """An argument that has a value for each row of a table."""
+    cells = cells_of(values)
+    if getattr(cells, "ndim", 1) != 1 or len(cells) != n_rows:
+        raise InputError(f"`{argument}` needs one value for each of the {n_rows:,} rows.")
+    return as_column(cells)
+
+
 def is_pandas(value: object) -> "TypeGuard[pd.Series | pd.DataFrame]":
     """Libraries are known by their attributes, so that none has to be imported."""
     return hasattr(value, "iloc")

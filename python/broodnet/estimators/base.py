@@ -23,10 +23,9 @@ from ..model.evaluating import evaluate
 from ..model.fitted import Model
 from ..model.fitting import fit_model
 from ..model.settings import OwnNetwork, Runtime, Settings
-from ..model.training_data import ByRow, Vectors
+from ..model.training_data import ByRow, Vectors, checked_row_weights
 from ..network.keras_network import KerasNetwork
-from ..tasks.task import Scores
-from ..training.examples import checked_weights
+from ..tasks.task import Outcomes, Scores
 from ..validation.own_folds import OwnFolds
 
 if TYPE_CHECKING:
@@ -257,8 +256,8 @@ class Estimator(BaseEstimator):
         targets, predictions = prediction.predict_labelled(model, dataset, y, encode=encode)
         dataset.check_same_order(sample_weight, "sample_weight")
         rows = prediction.labelled_rows(model.task, targets)
-        weights = None if sample_weight is None else checked_weights(sample_weight, len(targets))[rows]
-        return targets[rows], predictions[rows], weights
+        known = Outcomes(targets, checked_row_weights(sample_weight, len(targets))).take(rows)
+        return known.targets, predictions[rows], known.weights
 
     @property
     def _model(self) -> Model:

@@ -3,17 +3,13 @@
 import numpy as np
 
 from ..aliases import Vector
-from ..data.cells import as_coded, as_column, cells_of
+from ..data.cells import as_coded, column_by_row
 from ..data.values.keys import key_of
-from ..errors import InputError
 
 
 def codes_by_row(values: Vector, n_rows: int, argument: str) -> np.ndarray:
     """From 0 in the order of first appearance, so that no spelling plays a part; -1 for a missing value."""
-    cells = cells_of(values)
-    if getattr(cells, "ndim", 1) != 1 or len(cells) != n_rows:
-        raise InputError(f"`{argument}` needs one value for each of the {n_rows:,} rows.")
-    coded = as_coded(as_column(cells))
+    coded = as_coded(column_by_row(values, n_rows, argument))
     keys = np.array(["", *map(key_of, coded.values)])
     codes = (np.unique(keys, return_inverse=True)[1] - 1)[coded.codes + 1]
     codes[codes >= 0] = renumbered(codes[codes >= 0])
