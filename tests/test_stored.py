@@ -16,10 +16,10 @@ from broodnet.cli import main
 
 STORED = Path(__file__).with_name("stored")
 ROWS = runpy.run_path(STORED / "write.py")["ROWS"]
-pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
+pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator", "ignore:Some rows are empty")
 
 
-@pytest.fixture(params=["0.1.0", "0.2.0"])
+@pytest.fixture(params=["0.1.0", "0.2.0", "0.3.0"])
 def folder(request):
     return STORED / request.param
 
@@ -30,6 +30,8 @@ def expected(folder):
 
 
 def upgraded(path, tmp_path):
+    if path.parent.name == "0.3.0":  # From this release on, a pickle opens as it is.
+        return path
     assert main(["upgrade", str(path), "--out", str(tmp_path / "new.pkl")]) == 0
     return tmp_path / "new.pkl"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from .arguments import suggestion
 from .names import OTHER_NETWORKS, refusal
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # The names in __init__.pyi are imported on first use, so that `import broodnet` and `broodnet --help` are
 # instant. No library does it for us, since R imports this file to find out which libraries are missing.

@@ -324,7 +324,8 @@ class Estimator(BaseEstimator):
         return state
 
     def __setstate__(self, state: State) -> None:
-        self.__dict__.update(state)
+        # An option that is newer than the pickle has its default.
+        self.__dict__.update(vars(type(self)()) | state)
         if "model_" in state:
             self.__dict__["model_"] = from_bytes(state["model_"], "The pickled model").model
         if isinstance(state["network"], dict):

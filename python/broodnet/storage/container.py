@@ -15,7 +15,7 @@ from ..network.encoding import TERM
 from ..writing import replacing
 from .migrations import migrated
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAX_BYTES = 4 * 2**30
 MAX_JSON_BYTES = 256 * 2**20
 
