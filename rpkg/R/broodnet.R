@@ -31,6 +31,8 @@
 #'   Later rows are then scored by networks that learned from earlier ones. By default, so are
 #'   rows in the order of a date column. `FALSE` says that new rows are not later.
 #' @param ... The arguments of the default method; for `update()`, those to change.
+#' @param effort `"fast"`, `"normal"` or `"best"`: trades time for accuracy. The first two train
+#'   networks alone, and `"best"` adds trees.
 #' @param hidden The units of each hidden layer, such as `c(128, 64)`. This and the next
 #'   six adapt to the table when left out.
 #' @param epochs,dropout,learning_rate,weight_decay,batch_size How each network is trained.
@@ -141,7 +143,7 @@ in_data <- function(given, data, names) {
 #' @rdname broodnet
 #' @export
 broodnet.default <- function(x, y, ..., mode = NULL, weights = NULL, groups = NULL, time = NULL,
-                             hidden = NULL, epochs = NULL, dropout = NULL, learning_rate = NULL,
+                             effort = "normal", hidden = NULL, epochs = NULL, dropout = NULL, learning_rate = NULL,
                              weight_decay = NULL, batch_size = NULL, folds = NULL, repeats = 1, roles = NULL,
                              positive = NULL, class_weight = NULL, threshold = NULL, network = NULL,
                              reading = NULL, engine = "auto", n_jobs = NULL, seed = NULL, verbose = "auto") {
@@ -153,7 +155,7 @@ broodnet.default <- function(x, y, ..., mode = NULL, weights = NULL, groups = NU
   options <- list(
     hidden = if (!is.null(hidden)) as.list(unname(hidden)), epochs = epochs, dropout = dropout,
     learning_rate = learning_rate, weight_decay = weight_decay, batch_size = batch_size,
-    folds = as_folds(folds),
+    folds = as_folds(folds), effort = effort,
     repeats = repeats, roles = named_list(roles, "roles", 'c(zip = "category")'),
     positive = as_class_name(positive), class_weight = as_class_weights(class_weight),
     threshold = as_goal(threshold), network = as_own_network(network), engine = engine, n_jobs = n_jobs,

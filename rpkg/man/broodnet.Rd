@@ -29,6 +29,7 @@ broodnet(x, ...)
   weights = NULL,
   groups = NULL,
   time = NULL,
+  effort = "normal",
   hidden = NULL,
   epochs = NULL,
   dropout = NULL,
@@ -81,6 +82,9 @@ A number of folds, or your own: an rsample object, a fold for each row, or their
 
 \item{mode}{\code{"classification"} or \code{"regression"}. By default, factors, text, logicals and up to
 20 different whole numbers are classes. From 21 to 100 need a \code{mode}. Other numbers are amounts.}
+
+\item{effort}{\code{"fast"}, \code{"normal"} or \code{"best"}: trades time for accuracy. The first two train
+networks alone, and \code{"best"} adds trees.}
 
 \item{hidden}{The units of each hidden layer, such as \code{c(128, 64)}. This and the next
 six adapt to the table when left out.}

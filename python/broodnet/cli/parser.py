@@ -104,6 +104,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--balanced", action="store_true", help="count every class equally, however rare")
 
     add = parser.add_argument_group("effort (by default it adapts to the table)").add_argument
+    add("--effort", choices=("fast", "normal", "best"), help="time against accuracy; best adds trees")
     add("--hidden", metavar="UNITS", type=_units, help="the hidden layers, such as 128,128")
     add("--epochs", metavar="N", type=int, help="passes over the rows")
     add("--learning-rate", metavar="RATE", type=float, help="the size of the training steps")

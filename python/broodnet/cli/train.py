@@ -20,7 +20,7 @@ from ..tasks.task import Scores
 from .paths import check_outputs, check_replaceable, unused_name
 from .shared import print_json, reading_options, verbosity
 
-_AS_THEY_ARE = ("positive", "hidden", "epochs", "learning_rate", "folds", "repeats", "engine")
+_AS_THEY_ARE = ("positive", "effort", "hidden", "epochs", "learning_rate", "folds", "repeats", "engine")
 
 
 def run(arguments: Namespace) -> None:

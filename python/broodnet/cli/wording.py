@@ -17,8 +17,8 @@ _FLAGS = {
     "threshold": "threshold",
 }
 _SAME = (
-    "costs decimal encoding engine epochs folds groups header hidden positive precision repeats sensitivity "
-    "level mode separator sheet text time"
+    "costs decimal effort encoding engine epochs folds groups header hidden positive precision repeats "
+    "sensitivity level mode separator sheet text time"
 )
 _FLAGS |= {name: f"--{name}" for name in _SAME.split()}
 _PHRASES = {

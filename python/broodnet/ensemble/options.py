@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from numbers import Real
 
-from ..arguments import number, whole_number
+from ..arguments import number, one_of, whole_number
 from ..errors import InputError
 
 MOST_FOLDS = MOST_REPEATS = 100
+EFFORTS = ("fast", "normal", "best")
 
 
 def _layer_sizes(value: object) -> tuple[int, ...]:
@@ -39,6 +40,7 @@ _CHECKS: dict[str, Callable[[object], object]] = {
 class TrainingOptions:
     """What is None, the recipe adapts to the table. `repeats` trains it all again on other folds."""
 
+    effort: str = "normal"
     hidden: tuple[int, ...] | None = None
     epochs: int | None = None
     dropout: float | None = None
@@ -49,6 +51,7 @@ class TrainingOptions:
     repeats: int = 1
 
     def __post_init__(self) -> None:
+        one_of(self.effort, "effort", EFFORTS)
         for name, check in _CHECKS.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, check(value))

@@ -41,6 +41,7 @@ class UnfittedError(BroodnetError, NotFittedError):
 class Estimator(BaseEstimator):
     _mode: ClassVar[str]
 
+    effort: str = "normal"
     hidden: Iterable[int] | int | None = None
     epochs: int | None = None
     dropout: float | None = None

@@ -24,6 +24,8 @@ class Classifier(ClassifierMixin, Estimator):
 
     Parameters
     ----------
+    effort : {"fast", "normal", "best"}, default="normal"
+        Trades time for accuracy. The first two train networks alone, and "best" adds trees.
     hidden : int or list of int, default=None
         The units of each hidden layer. This and the next six adapt to the table when left out.
     epochs : int, default=None

@@ -21,6 +21,8 @@ class Regressor(RegressorMixin, Estimator):
 
     Parameters
     ----------
+    effort : {"fast", "normal", "best"}, default="normal"
+        Trades time for accuracy. The first two train networks alone, and "best" adds trees.
     hidden : int or list of int, default=None
         The units of each hidden layer. This and the next six are as in `Classifier`, and adapt to the table.
     epochs : int, default=None

@@ -42,6 +42,7 @@ class Runtime(NamedTuple):
 class Settings:
     """`Classifier` describes them."""
 
+    effort: str = "normal"
     hidden: Iterable[int] | int | None = None
     epochs: int | None = None
     dropout: float | None = None
@@ -83,6 +84,8 @@ class Settings:
             raise InputError(
                 "`hidden` and `dropout` shape the default networks. Leave them out with `network`."
             )
+        if self.network is not None and options.effort != "normal":
+            raise InputError("`effort` chooses among the default members. Leave it out with `network`.")
         return options
 
     def to_dict(self, seed: int) -> State:

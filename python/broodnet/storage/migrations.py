@@ -15,7 +15,7 @@ def migrated(kind: str, state: State, version: int) -> State:
 
 
 def _to_format_4(state: State) -> State:
-    return state
+    return state | {"settings": state["settings"] | {"effort": "normal"}}
 
 
 def _to_format_3(state: State) -> State:
