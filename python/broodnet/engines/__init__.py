@@ -45,11 +45,15 @@ def tensorflow_engine() -> ModuleType:
     return import_module(".tensorflow", __name__)
 
 
+def compiles_each_network(name: str, network: "Network") -> bool:
+    return name == "tensorflow" or not isinstance(network, DenseNetwork)
+
+
 def _engine(name: str, network: "Network") -> ModuleType:
     dense = isinstance(network, DenseNetwork)
     if one_of(name, "engine", ENGINES) == "numba" and not dense:
         raise InputError('A Keras network needs TensorFlow. Set `engine` to "auto" or "tensorflow".')
-    return import_module(".numba", __name__) if dense and name != "tensorflow" else tensorflow_engine()
+    return tensorflow_engine() if compiles_each_network(name, network) else import_module(".numba", __name__)
 
 
 def make_trainer(

@@ -1,5 +1,6 @@
 """The fitted members, and their blended prediction."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,16 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..aliases import State
-from ..arguments import whole_number
-from ..engines import make_predictor
+from ..arguments import one_of, whole_number
 from ..engines.protocol import Predictor
 from ..network.dense import DenseNetwork
-from ..network.kinds import Network
 from ..storage.checks import finite, optional, positive, typed
 from ..tasks import Task
 from ..training.forward import in_pieces
+from ..trees.forest import Forest
 from ..validation.split import Split
-from .member import Member, linked
+from .member import Member, Shape, linked, predictor_of
 
 
 class Branch(NamedTuple):
@@ -50,7 +50,8 @@ class Ensemble:
         self.offsets = np.array(offsets, np.float32)
         self.branches = list(branches)
         self.spread = spread
-        self.size = sum(member.network.size for member in self.members)
+        self.voters = _voters(self.members)
+        self.work = sum(member.network.work for member in self.voters)
         self._predictors: dict[str, list[Predictor]] = {}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -84,8 +85,8 @@ class Ensemble:
         if not self.members or not len(x):
             return task.predictions(np.zeros((len(x), len(self.offsets))), self.offsets)
         if engine not in self._predictors:
-            self._predictors[engine] = [make_predictor(engine, x.network, x.weights) for x in self.members]
-        pairs = list(zip(self.members, self._predictors[engine], strict=True))
+            self._predictors[engine] = [predictor_of(x.network, x.weights, engine) for x in self.voters]
+        pairs = list(zip(self.voters, self._predictors[engine], strict=True))
 
         def blend(rows: np.ndarray) -> np.ndarray:
             rows = np.ascontiguousarray(rows, np.float32)
@@ -97,13 +98,14 @@ class Ensemble:
                 )
             return task.predictions(total, self.offsets)
 
-        return in_pieces(blend, x, self.size, threads)
+        return in_pieces(blend, x, self.work, threads)
 
     def of_split(self, split: Split) -> "Ensemble":
         """The members that this split trained, counting for all."""
         own = [member for member in self.members if member.split is split]
         factor = sum(member.share for member in self.members) / (sum(member.share for member in own) or 1)
-        return Ensemble([replace(member, share=member.share * factor) for member in own], self.offsets)
+        members = [replace(member, share=member.share * factor, is_reserve=False) for member in own]
+        return Ensemble(members, self.offsets)
 
     def among(self, rows: np.ndarray, n_rows: int) -> "Ensemble":
         """With its splits moved, as by `Split.among`."""
@@ -119,11 +121,24 @@ class Ensemble:
         branches = [each._replace(ensemble=each.ensemble.spreads) for each in self.branches]
         return Ensemble(self.spread.members, self.spread.offsets, branches)
 
+    def kind_shares(self) -> dict[str, float]:
+        """Each kind's part of the blend, the largest first. A straight trend lies beneath them all."""
+        shares: defaultdict[str, float] = defaultdict(float)
+        for member in self.members:
+            if member.kind != "trend":
+                shares[member.kind] += member.share
+        whole = sum(shares.values())
+        return {kind: shares[kind] / whole for kind in sorted(shares, key=shares.__getitem__, reverse=True)}
+
     def describe(self) -> str:
-        members = self.all_members
-        if not members:
+        shapes = [member.network for member in self.all_members]
+        if not shapes:
             return "No networks: every row gets the same prediction."
-        return f"{len(members)} networks with {sum(each.network.size for each in members):,} weights in all."
+        sizes = [each.size for each in shapes if not isinstance(each, Forest)]
+        n_trees = sum(each.n_trees for each in shapes if isinstance(each, Forest))
+        networks = [f"{len(sizes)} networks with {sum(sizes):,} weights in all"] if sizes else []
+        trees = [f"{n_trees:,} trees"] if n_trees else []
+        return ", and ".join(networks + trees) + "."
 
     def to_dict(self) -> State:
         splits = self.splits
@@ -137,10 +152,11 @@ class Ensemble:
                 "weights": member.weights,
                 "share": member.share,
                 "ceiling": member.ceiling,
+                "is_reserve": member.is_reserve,
             }
             for member in self.members
         ]
-        stored_networks = [{"dense": isinstance(each, DenseNetwork), **each.to_dict()} for each in networks]
+        stored_networks = [{"type": type(each).__name__, **each.to_dict()} for each in networks]
         return {
             "networks": stored_networks,
             "splits": [split.to_dict() for split in splits],
@@ -160,8 +176,10 @@ class Ensemble:
             weights = network.checked_weights(member["weights"])
             kind = typed(member["kind"], str)
             ceiling = optional(member["ceiling"], positive)
+            split = split_at[member["split"]]
+            is_reserve = typed(member["is_reserve"], bool)
             members.append(
-                Member(kind, network, split_at[member["split"]], weights, finite(member["share"]), ceiling)
+                Member(kind, network, split, weights, finite(member["share"]), ceiling, is_reserve)
             )
         branches = [_branch_from(each, n_rows, n_inputs) for each in typed(stored["branches"], list)]
         spread = optional(
@@ -176,6 +194,16 @@ class Ensemble:
         return ensemble
 
 
+def _voters(members: list[Member]) -> list[Member]:
+    """The members that predict, with the shares of their kind's reserves."""
+    voters = [member for member in members if not member.is_reserve]
+    n_members = Counter(member.kind for member in members)
+    n_voters = Counter(member.kind for member in voters)
+    if n_voters.keys() != n_members.keys():
+        raise ValueError("a kind has only reserves")
+    return [replace(each, share=each.share * (n_members[each.kind] / n_voters[each.kind])) for each in voters]
+
+
 def _branch_from(stored: State, n_rows: int, n_inputs: int) -> Branch:
     if stored["ensemble"]["branches"]:
         raise ValueError("a branch has branches")
@@ -184,8 +212,11 @@ def _branch_from(stored: State, n_rows: int, n_inputs: int) -> Branch:
     return Branch(place, finite(stored["low"]), finite(stored["high"]), ensemble)
 
 
-def _network_from(stored: State) -> Network:
-    if not stored.pop("dense"):
+def _network_from(stored: State) -> Shape:
+    name = one_of(stored.pop("type"), "type", ("DenseNetwork", "Forest", "KerasNetwork"))
+    if name == "Forest":
+        return Forest.from_dict(stored)
+    if name == "KerasNetwork":
         from ..network.keras_network import KerasNetwork
 
         return KerasNetwork.from_dict(stored)

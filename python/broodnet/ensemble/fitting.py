@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from ..data.matrix import Matrix
-from ..engines.protocol import Block
 from ..tasks.task import Blend, Outcomes, Task
-from ..training.examples import NO_WEIGHTS
 from ..validation.split import Split, fold_of_row
+from .candidates import Candidates
+from .efforts import EFFORTS, Effort
 from .ensemble import Ensemble
-from .member import Member, linked
-from .recipe import Recipe
-from .training import Job, Trained, Workers, train_members
+from .member import Member
+from .recipe import AnyRecipe
+from .seats import seats, worthy
+from .training import Workers
 from .trend import Trend
 
 _MOST_PARTS = 5  # With more units, several share the blend that scores them.
+_FEWEST_RACING_ROWS = (
+    1500  # So many held-out rows of one split can tell which kinds are not worth the others.
+)
 
 
 class Fit(NamedTuple):
@@ -25,7 +30,7 @@ class Fit(NamedTuple):
 
     ensemble: Ensemble
     predictions: np.ndarray
-    recipes: Sequence[Recipe]
+    recipes: Sequence[AnyRecipe]  # Those that count, in the order of the blend's shares.
     blend: Blend
 
 
@@ -40,8 +45,9 @@ class Fitter:
     rng: np.random.Generator
     workers: Workers
     trend: Trend | None = None
+    effort: Effort = EFFORTS["normal"]
 
-    def fit(self, recipes: Sequence[Recipe], splits: list[Split], units: np.ndarray | None = None) -> Fit:
+    def fit(self, recipes: Sequence[AnyRecipe], splits: list[Split], units: np.ndarray | None = None) -> Fit:
         """Rows with equal `units` are scored by the same blend. By default, those are a fold's."""
         folds = fold_of_row(splits)
         if not recipes:
@@ -49,78 +55,73 @@ class Fitter:
             predictions = self.task.predictions(np.zeros((len(folds), len(offsets))), offsets)
             predictions[folds < 0] = np.nan
             return Fit(Ensemble([], offsets), predictions, recipes, Blend(np.zeros(0), offsets))
-        jobs = self._jobs(recipes, splits)
-        trained = train_members(jobs, self.workers)
-        outputs = {recipe.kind: np.zeros((len(folds), recipe.network.units)) for recipe in recipes}
-        times_held_out = np.array([split.held_out for split in splits]).sum(axis=0, dtype=np.float32)
-        for job, member in zip(jobs, trained, strict=True):
-            held_out = job.split.held_out
-            own = linked(member.outputs, job.recipe.ceiling)
-            if self.trend and job.recipe.ceiling is None:
-                own = own + self.trend.outputs[held_out]
-            outputs[job.recipe.kind][held_out] += own / times_held_out[held_out, None]
-        blend, predictions = self._blend(
-            np.array(list(outputs.values())), folds, folds if units is None else units
-        )
-        return Fit(self._blended(jobs, trained, recipes, blend), predictions, recipes, blend)
+        candidates = self._candidates(recipes, splits)
+        rows, weights = self.task.blend_rows(self.outcomes, folds, self.rng)
+        raced = splits[-1].held_out[rows]
+        if len(recipes) > 1 and raced.sum() >= _FEWEST_RACING_ROWS and splits[-1].repeat == 0:
+            candidates.train(recipes, splits[-1:])
+            recipes = self._worthy(candidates, recipes, rows[raced], weights[raced])
+        candidates.train(recipes, splits)
+        recipes = self._worthy(candidates, recipes, rows, weights)
+
+        parts = np.where(folds < 0, -1, (folds if units is None else units) % _MOST_PARTS)
+        weightings = [weights, *(weights * (parts[rows] != part) for part in range(parts.max() + 1))]
+        blend, *others = self._blends(candidates, recipes, rows, weightings)
+        predictions = np.full((len(folds), self.task.width), np.nan)
+        for part, (shares, offsets) in enumerate(others):
+            own = np.flatnonzero(parts == part)
+            blended = np.einsum("k,kru->ru", shares, candidates.outputs(recipes, own))
+            predictions[own] = self.task.predictions(blended, offsets)
+        return Fit(self._blended(candidates, recipes, blend), predictions, recipes, blend)
 
     def refit(self, fit: Fit, splits: list[Split]) -> Ensemble:
         """The same recipes and blend, trained on other splits."""
-        counted = [recipe for recipe, share in zip(fit.recipes, fit.blend.shares, strict=True) if share]
-        if not counted:
+        if not fit.recipes:
             return fit.ensemble
-        jobs = self._jobs(counted, splits)
-        return self._blended(jobs, train_members(jobs, self.workers), fit.recipes, fit.blend)
+        candidates = self._candidates(fit.recipes, splits)
+        candidates.train(fit.recipes, splits)
+        return self._blended(candidates, fit.recipes, fit.blend)
 
-    def _jobs(self, recipes: Sequence[Recipe], splits: list[Split]) -> list[Job]:
-        labels = self.task.training_labels(
-            self.outcomes.targets, recipes[0].objective.loss, recipes[0].network.units
-        )
+    def _candidates(self, recipes: Sequence[AnyRecipe], splits: list[Split]) -> Candidates:
+        labels = self.task.training_labels(self.outcomes.targets, recipes[0].loss, recipes[0].units)
         weights = self.task.training_weights(self.outcomes)
-        weights = NO_WEIGHTS if weights is None else weights.astype(np.float32)
-        whole = Block(cast(np.ndarray, self.x), labels, weights, np.zeros(0, np.int64))
-        detrended = whole._replace(labels=labels - self.trend.outputs) if self.trend else whole
-        return [
-            Job(
-                recipe,
-                split,
-                (self.seed, number, split.repeat, split.fold),
-                whole if recipe.ceiling else detrended,
-            )
-            for number, recipe in enumerate(recipes)
-            for split in splits
-        ]
+        return Candidates(self.x, labels, weights, self.trend, splits, self.seed, self.workers)
 
-    def _blend(self, outputs: np.ndarray, folds: np.ndarray, units: np.ndarray) -> tuple[Blend, np.ndarray]:
-        """The blend of all held-out rows, and each row's prediction by a blend of other units' rows."""
-        task = self.task
-        rows, weights = task.blend_rows(self.outcomes, folds, self.rng)
-        sample = Outcomes(self.outcomes.targets[rows], weights)
-        parts = np.where(folds < 0, -1, units % _MOST_PARTS)
-        weightings = [weights, *(weights * (parts[rows] != part) for part in range(parts.max() + 1))]
-        blend, *others = task.fit_blends(outputs[:, rows], sample, self.outcomes, weightings)
-        predictions = np.full((len(folds), task.width), np.nan)
-        for part, (shares, offsets) in enumerate(others):
-            own = parts == part
-            predictions[own] = task.predictions(np.einsum("k,kru->ru", shares, outputs[:, own]), offsets)
-        return blend, predictions
+    def _blends(
+        self,
+        candidates: Candidates,
+        recipes: Sequence[AnyRecipe],
+        rows: np.ndarray,
+        weightings: list[np.ndarray],
+    ) -> list[Blend]:
+        sample = Outcomes(self.outcomes.targets[rows], weightings[0])
+        return self.task.fit_blends(candidates.outputs(recipes, rows), sample, self.outcomes, weightings)
 
-    def _blended(
-        self, jobs: list[Job], trained: list[Trained], recipes: Sequence[Recipe], blend: Blend
-    ) -> Ensemble:
-        splits = list(dict.fromkeys(job.split for job in jobs))
-        shares = {
-            recipe.kind: float(np.float32(share / len(splits)))
-            for recipe, share in zip(recipes, blend.shares, strict=True)
-        }
-        members = [
-            Member(recipe.kind, recipe.network, split, member.weights, shares[recipe.kind], recipe.ceiling)
-            for (recipe, split, *_), member in zip(jobs, trained, strict=True)
-        ]
-        if self.trend:
-            share = sum(shares[recipe.kind] for recipe in recipes if recipe.ceiling is None)
+    def _worthy(
+        self, candidates: Candidates, recipes: Sequence[AnyRecipe], rows: np.ndarray, weights: np.ndarray
+    ) -> list[AnyRecipe]:
+        """A kind with next to no share would only slow things down."""
+        (blend,) = self._blends(candidates, recipes, rows, [weights])
+        return list(compress(recipes, worthy(blend.shares, self.effort.least_share)))
+
+    def _blended(self, candidates: Candidates, recipes: Sequence[AnyRecipe], blend: Blend) -> Ensemble:
+        splits = candidates.splits
+        counts = seats(blend.shares, self.effort.seats(len(splits)), len(splits))
+        members = []
+        straight_share = 0.0
+        # The kinds take the splits in turn, so that all rows have taught some member that predicts.
+        for recipe, whole, count, first in zip(recipes, blend.shares, counts, counts.cumsum(), strict=True):
+            share = float(np.float32(whole / len(splits)))
+            straight_share += share if recipe.ceiling is None else 0
+            for number, split in enumerate(splits):
+                network, weights = candidates.trained[recipe.kind, split]
+                is_reserve = bool((number - first + count) % len(splits) >= count)
+                members.append(
+                    Member(recipe.kind, network, split, weights, share, recipe.ceiling, is_reserve)
+                )
+        if trend := self.trend:
             members += [
-                Member("trend", self.trend.network, split, self.trend.weights, share) for split in splits
+                Member("trend", trend.network, split, trend.weights, straight_share, is_reserve=number > 0)
+                for number, split in enumerate(splits)
             ]
-        # A kind with no share would only slow predictions down.
         return Ensemble([member for member in members if member.share], blend.offsets)

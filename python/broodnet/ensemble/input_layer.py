@@ -21,6 +21,7 @@ _MOST_WHITENED = 48
 _MOST_EVIDENCE = 16  # For more outputs, a hidden layer would only blur what the texts say.
 # The schema's numbers lie within 3 of zero.
 _NO_BOUND = 1000.0
+NO_END = 1e9  # Beyond any code too.
 _FEWEST_BINS, _FEWEST_CURVES = 4, 2
 _KNOT_GRID = 2.0**16  # Knots lie on this grid, so that rounding can't move them.
 _OUTER_STEP = _KNOT_GRID / 2
@@ -33,6 +34,7 @@ _RARE_SHARE = 0.05  # With more rows than this in rare levels that recur, those 
 _NUMBER_SPREAD, _LEAST_INPUT_SPREAD = 0.8, 0.2
 _FLAG_STEP = 1.4
 _WAVE_HEIGHT = 0.5
+_RANK_RANGE = 3.0
 _COMMON_EMBEDDING_SPREAD, _RARE_EMBEDDING_SPREAD = 0.2, 0.02
 _WHITENED_SPREAD, _WHITENED_SLOPE = 0.4, 0.3
 _WHITENING_RIDGE, _LEAST_WHITENED_SPREAD = 0.02, 1e-3
@@ -48,6 +50,7 @@ class View:
     bins: int = 0
     curves: int = 1
     rise: float = 0.4  # How much a piece climbs when its weight is 1.
+    ranked: bool = False  # A single curve starts as the number's rank, not as the number.
     whitened: bool = False  # Adds the numbers once more, with their correlations taken out.
     rare_levels: bool = False  # Learns every level of a category, not only the common ones.
     optional_codes: bool = False  # Also reads whole numbers as categories.
@@ -87,6 +90,22 @@ class InputProfile:
         profile.numbers = [place for place in self.numbers if place not in hidden]
         profile.counts = {place: counts for place, counts in self.counts.items() if place not in hidden}
         return profile
+
+    @property
+    def usual(self) -> list[int]:
+        """The places of the numbers, and of the codes that every member may read."""
+        return self.numbers + [place for place in self.counts if not self.inputs[place].is_optional]
+
+    def ranges(self, place: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The ends around an input's value at up to `count` even steps through its rows.
+
+        They lie halfway to the next values. With a few rows to a step, they give no row away.
+        """
+        count = max(1, min(count, self.columns.shape[1] // FEWEST_SHARING))
+        values, _, shares = self._rankings.get(place) or _ranking(self.columns[place], blurs_ends=False)
+        ends = np.concatenate([[-NO_END], (values[1:] + values[:-1]) / 2, [NO_END]])
+        steps = np.searchsorted(shares, (np.arange(count) + 0.5) / count)
+        return ends[steps], ends[steps + 1]
 
     def summed_evidence(self) -> np.ndarray:
         """Terms that add up the text columns' evidence for each output."""
@@ -158,6 +177,8 @@ class InputProfile:
             low=-centres * view.rise,
             high=(1 - centres) * view.rise,
         )
+        if view.ranked and not waves:
+            return _Part(ramps, np.full(pieces, _RANK_RANGE / pieces / view.rise))
         # One curve starts as the number itself. Any others start as cosines of its rank.
         cosines = np.cos(np.arange(2, waves + 2)[:, None] * (np.pi / pieces) * np.arange(pieces + 1))
         weights = np.diff(cosines).ravel() * (_WAVE_HEIGHT / view.rise) if waves else np.zeros(pieces)
@@ -201,16 +222,16 @@ class InputProfile:
         return _Part(terms, mixing.ravel() * (_WHITENED_SPREAD / _WHITENED_SLOPE))
 
 
-def _ranking(column: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _ranking(column: np.ndarray, blurs_ends: bool = True) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct values, their ranks, and the share of rows up to each.
 
     A rank counts rows and distinct values alike, so that one common value can't take all the knots.
     """
     values, counts = np.unique(np.rint(column * _KNOT_GRID), return_counts=True)
     # The outer knots are stored, and must not give one row's value away.
-    if counts[0] < FEWEST_SHARING:
+    if blurs_ends and counts[0] < FEWEST_SHARING:
         values[0] = (np.ceil(values[0] / _OUTER_STEP) - 1) * _OUTER_STEP
-    if counts[-1] < FEWEST_SHARING:
+    if blurs_ends and counts[-1] < FEWEST_SHARING:
         values[-1] = (np.floor(values[-1] / _OUTER_STEP) + 1) * _OUTER_STEP
     shares = counts.cumsum() / len(column)
     ranks = shares + np.arange(1, len(values) + 1) / len(values)

@@ -6,9 +6,9 @@ from numbers import Real
 
 from ..arguments import number, one_of, whole_number
 from ..errors import InputError
+from .efforts import EFFORTS
 
 MOST_FOLDS = MOST_REPEATS = 100
-EFFORTS = ("fast", "normal", "best")
 
 
 def _layer_sizes(value: object) -> tuple[int, ...]:
@@ -51,7 +51,7 @@ class TrainingOptions:
     repeats: int = 1
 
     def __post_init__(self) -> None:
-        one_of(self.effort, "effort", EFFORTS)
+        one_of(self.effort, "effort", tuple(EFFORTS))
         for name, check in _CHECKS.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, check(value))

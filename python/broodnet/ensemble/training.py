@@ -1,33 +1,39 @@
 """Training members side by side through joblib: on threads, or wherever its backend sends them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from ..engines import make_predictor, make_trainer
-from ..engines.protocol import Block
+from ..engines import compiles_each_network, make_trainer
+from ..engines.protocol import Block, Moments, Trainer
 from ..training.hooks import Callback
 from ..training.loop import Run, block_rows
 from ..validation.split import Split
-from .recipe import Recipe, schedule
+from .member import Shape, predictor_of
+from .recipe import AnyRecipe, Recipe, TreeRecipe, schedule
+from .reliance import SAMPLE_ROWS, reliance
 
 # Up to this many rows, all epochs go to the loop as one, since each return to Python holds up other threads.
 _MOST_JOINED_ROWS = 250_000
 
 
 class Job(NamedTuple):
-    recipe: Recipe
+    recipe: AnyRecipe
     split: Split
     seed: tuple[int, ...]
     examples: Block
+    is_scout: bool = False  # Whether its reliance is wanted.
 
 
 class Trained(NamedTuple):
+    network: Shape
     weights: list[np.ndarray]
     outputs: np.ndarray  # For the held-out rows, in their order.
+    reliance: np.ndarray | None
 
 
 class Workers(NamedTuple):
@@ -47,49 +53,90 @@ class _Cancel(Callback):
             raise CancelledError
 
 
-def train_members(jobs: Sequence[Job], workers: Workers) -> list[Trained]:
+def train_members(jobs: Sequence[Job], workers: Workers) -> Iterator[Trained]:
+    """In the order of the jobs."""
     from joblib import Parallel, delayed
 
     cancel = _Cancel()
-    trained = []
     parallel = Parallel(workers.threads, prefer="threads", return_as="generator", batch_size=1)
+    runs = _runs(jobs, workers.engine)
     try:
         # Inside a tuple the rows travel with each job, so that a worker that dies takes no only copy along.
-        for member in parallel(delayed(_run)(job, workers.engine, cancel) for job in jobs):
-            trained.append(member)
-            if workers.progress:
-                workers.progress(len(trained) / len(jobs))
+        for members in parallel(delayed(_run)(run, workers.engine, cancel) for run in runs):
+            yield from members
     finally:
         cancel.is_asked = True
-    return trained
 
 
-def _run(job: Job, engine: str, cancel: _Cancel) -> Trained:
-    examples = job.examples
-    cancel.on_block_end()
-    weights = _train(job, engine, cancel)
-    network = job.recipe.network
-    predictor = make_predictor(engine, network, weights)
-    rows = np.flatnonzero(job.split.held_out)
-    outputs = np.empty((len(rows), network.units), np.float32)
-    length = block_rows(network.size, 4 * examples.x.shape[1], 64)
-    for start in range(0, len(rows), length):
-        cancel.on_block_end()
-        outputs[start : start + length] = predictor(examples.x[rows[start : start + length]], False)
-    return Trained(weights, outputs)
+def _runs(jobs: Sequence[Job], engine: str) -> list[list[Job]]:
+    """The jobs of a run share a trainer, where making one takes long."""
+
+    def shared(job: Job) -> int:
+        is_compiled = isinstance(job.recipe, Recipe) and compiles_each_network(engine, job.recipe.network)
+        return id(job.recipe.network if isinstance(job.recipe, Recipe) and is_compiled else job)
+
+    return [list(run) for _, run in groupby(jobs, shared)]
 
 
-def _train(job: Job, engine: str, cancel: _Cancel) -> list[np.ndarray]:
-    recipe = job.recipe
-    examples = job.examples
-    rng = np.random.default_rng(job.seed)
-    rows = np.flatnonzero(job.split.training)
-    batch = min(recipe.batch_size, len(rows))
-    trainer = make_trainer(engine, recipe.network, recipe.initial_weights(rng), recipe.objective, batch, 1)
-    run = Run(trainer, batch, recipe.objective.optimizer.learning_rate, size=recipe.network.size)
-    if len(rows) * recipe.epochs <= _MOST_JOINED_ROWS and not getattr(examples.x, "on_disk", False):
-        order = rng.permuted(np.tile(rows, (recipe.epochs, 1)), axis=1).ravel()
-        run.fit(examples._replace(rows=order), None, 1, rng, [cancel], schedule, shuffle=False)
-    else:
-        run.fit(examples._replace(rows=rows), None, recipe.epochs, rng, [cancel], schedule)
-    return run.get_weights()
+def _run(jobs: list[Job], engine: str, cancel: _Cancel) -> list[Trained]:
+    bench = _Bench(engine, cancel)
+    return [bench.finish(job) for job in jobs]
+
+
+@dataclass
+class _Bench:
+    """Where members of one kind are trained, one after the other."""
+
+    engine: str
+    cancel: _Cancel
+    trainers: dict[int, Trainer] = field(default_factory=dict)  # By batch size.
+
+    def finish(self, job: Job) -> Trained:
+        self.cancel.on_block_end()
+        rng = np.random.default_rng(job.seed)
+        examples = job.examples._replace(rows=np.flatnonzero(job.split.training))
+        network: Shape
+        if isinstance(job.recipe, TreeRecipe):
+            network, weights = job.recipe.grow(examples, rng)
+        else:
+            network, weights = job.recipe.network, self._train(job.recipe, examples, rng)
+        outputs = self._outputs(network, weights, examples._replace(rows=np.flatnonzero(job.split.held_out)))
+        if not job.is_scout:
+            return Trained(network, weights, outputs, None)
+        sample = examples.x[examples.rows[:: len(examples.rows) // SAMPLE_ROWS + 1]]
+        return Trained(network, weights, outputs, reliance(network, weights, sample, self.engine))
+
+    def _train(self, recipe: Recipe, examples: Block, rng: np.random.Generator) -> list[np.ndarray]:
+        rows = examples.rows
+        batch = min(recipe.batch_size, len(rows))
+        trainer = self._trainer(recipe, recipe.initial_weights(rng), batch)
+        run = Run(trainer, batch, recipe.objective.optimizer.learning_rate, size=recipe.network.work)
+        if len(rows) * recipe.epochs <= _MOST_JOINED_ROWS and not getattr(examples.x, "on_disk", False):
+            order = rng.permuted(np.tile(rows, (recipe.epochs, 1)), axis=1).ravel()
+            # A last short batch would be another shape to compile. Its rate is next to zero.
+            order = order[: len(order) // batch * batch]
+            run.fit(examples._replace(rows=order), None, 1, rng, [self.cancel], schedule, shuffle=False)
+        else:
+            run.fit(examples, None, recipe.epochs, rng, [self.cancel], schedule)
+        return run.get_weights()
+
+    def _trainer(self, recipe: Recipe, weights: list[np.ndarray], batch: int) -> Trainer:
+        if trainer := self.trainers.get(batch):
+            zeros = [np.zeros_like(array) for array in weights]
+            trainer.set_weights(weights)
+            trainer.set_moments(Moments(0, zeros, zeros))
+        else:
+            self.trainers[batch] = make_trainer(
+                self.engine, recipe.network, weights, recipe.objective, batch, 1
+            )
+        return self.trainers[batch]
+
+    def _outputs(self, network: Shape, weights: list[np.ndarray], examples: Block) -> np.ndarray:
+        predictor = predictor_of(network, weights, self.engine)
+        rows = examples.rows
+        outputs = np.empty((len(rows), network.units), np.float32)
+        length = block_rows(network.work, 4 * examples.x.shape[1], 64)
+        for start in range(0, len(rows), length):
+            self.cancel.on_block_end()
+            outputs[start : start + length] = predictor(examples.x[rows[start : start + length]], False)
+        return outputs

@@ -9,6 +9,7 @@ from ..columns.code import Subject
 from ..columns.date import Date
 from ..columns.schema import Schema
 from ..data.matrix import Matrix
+from ..ensemble.efforts import EFFORTS
 from ..ensemble.options import TrainingOptions
 from ..errors import InputError
 from ..validation.copies import find_copies
@@ -105,7 +106,8 @@ def draw_splits(
 ) -> list[Split]:
     if clock:
         return forward_splits(clock.times, apart, options.folds, options.repeats, rng)
-    return random_splits(strata, apart, options.folds, options.repeats, rng)
+    folds = options.folds or EFFORTS[options.effort].folds(len(strata))
+    return random_splits(strata, apart, folds, options.repeats, rng)
 
 
 def _without(rows: np.ndarray, splits: list[Split]) -> list[Split]:

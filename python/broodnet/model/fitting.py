@@ -8,11 +8,12 @@ import numpy as np
 from ..arguments import one_of
 from ..data.dataset import Reading, Source, as_dataset
 from ..engines import ENGINES
+from ..ensemble.efforts import EFFORTS
 from ..ensemble.fitting import Fitter
 from ..ensemble.input_layer import InputProfile
 from ..ensemble.kinds import default_recipes
 from ..ensemble.options import TrainingOptions
-from ..ensemble.recipe import Problem, Recipe
+from ..ensemble.recipe import AnyRecipe, Problem
 from ..ensemble.training import Workers
 from ..ensemble.trend import trend_of
 from ..progress import progress_bar
@@ -48,9 +49,8 @@ def fit_model(
             workers = workers._replace(progress=_training_bar(stack))
         one_hot = OneHot.of(data.schema) if data.own_recipe else None
         x = Expanded(data.matrix, one_hot) if one_hot else data.matrix
-        fitter = Fitter(
-            x, data.outcomes, data.task, seed, rng, workers, trend_of(data.matrix, data.schema.inputs)
-        )
+        trend = trend_of(data.matrix, data.schema.inputs)
+        fitter = Fitter(x, data.outcomes, data.task, seed, rng, workers, trend, EFFORTS[options.effort])
         validator = Validator(
             fitter, data.schema, data.design, options, _recipes(data, options, rng), not one_hot
         )
@@ -67,8 +67,8 @@ def _recipes(data: Prepared, options: TrainingOptions, rng: np.random.Generator)
         )
     profile = InputProfile(data.matrix, data.schema.inputs)
 
-    def make(purpose: str, heads: list[Head], hidden: Collection[int]) -> list[Recipe]:
-        own_options = TrainingOptions() if purpose == "spread" else options
+    def make(purpose: str, heads: list[Head], hidden: Collection[int]) -> list[AnyRecipe]:
+        own_options = TrainingOptions(options.effort) if purpose == "spread" else options
         return default_recipes(
             purpose, Problem(len(data.rows), profile.without(hidden), heads, own_options), rng
         )

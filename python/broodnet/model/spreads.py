@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..ensemble.fitting import Fit, Fitter
-from ..ensemble.recipe import Recipe
+from ..ensemble.recipe import AnyRecipe
 from ..tasks.task import Head, Outcomes
 from ..validation.groups import renumbered
 from ..validation.split import Split
@@ -19,7 +19,7 @@ def fit_spread(
     predictions: np.ndarray,
     rows: np.ndarray,
     apart: np.ndarray | None,
-    make_recipes: Callable[[list[Head]], Sequence[Recipe]],
+    make_recipes: Callable[[list[Head]], Sequence[AnyRecipe]],
 ) -> Fit | None:
     """From the errors of the held-out `rows`. None for a task that needs no spread."""
     outcomes = fitter.outcomes

@@ -12,7 +12,7 @@ from ..data.matrix import column_of
 from ..ensemble.ensemble import Branch, Ensemble
 from ..ensemble.fitting import Fitter
 from ..ensemble.options import TrainingOptions
-from ..ensemble.recipe import Recipe
+from ..ensemble.recipe import AnyRecipe
 from ..tasks.task import Head
 from ..validation.groups import renumbered
 from ..validation.split import Split, fold_of_row
@@ -22,7 +22,7 @@ from .spreads import fit_spread
 from .time_checks import LEANS_ON_DATE, LaterRows, leaning
 
 # From what is predicted, its heads, and the places of the inputs to do without.
-RecipeMaker: TypeAlias = Callable[[str, list[Head], Collection[int]], Sequence[Recipe]]
+RecipeMaker: TypeAlias = Callable[[str, list[Head], Collection[int]], Sequence[AnyRecipe]]
 
 _NO_BOUND = 1e9
 _FEWEST_KNOWN_ROWS = 10
@@ -158,7 +158,7 @@ class Validator:
     def _strata(self) -> np.ndarray:
         return self.fitter.task.strata(self.fitter.outcomes.targets)
 
-    def _recipes(self, hidden: list[int]) -> Sequence[Recipe]:
+    def _recipes(self, hidden: list[int]) -> Sequence[AnyRecipe]:
         task = self.fitter.task
         return self.make_recipes(task.kind, task.heads(self.fitter.outcomes), hidden)
 

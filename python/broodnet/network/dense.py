@@ -8,6 +8,7 @@ import numpy as np
 
 from ..aliases import State
 from ..errors import InputError
+from .crosses import Crosses
 from .encoding import Encoding
 from .initializers import Shape
 from .layer import Layer, Weight, as_shape
@@ -31,7 +32,7 @@ KERAS_LAYERS: tuple[type[Layer], ...] = (
 
 
 def layer_from_dict(state: State) -> Layer:
-    return rebuild(state, Encoding, Input, *KERAS_LAYERS)
+    return rebuild(state, Crosses, Encoding, Input, *KERAS_LAYERS)
 
 
 class DenseNetwork(Weighted):
@@ -42,8 +43,8 @@ class DenseNetwork(Weighted):
             raise InputError(f"The network has {len(layers):,} layers; the limit is {MAX_LAYERS:,}.")
         self.input_shape = as_shape(input_shape, "shape")
         self.layers = [copy.copy(layer) for layer in layers if not isinstance(layer, Input)]
-        if any(isinstance(layer, Encoding) for layer in self.layers[1:]):
-            raise InputError("An Encoding layer must come first.")
+        if any(isinstance(layer, Crosses | Encoding) for layer in self.layers[1:]):
+            raise InputError("A Crosses or Encoding layer must come first.")
         self.shapes = [self.input_shape]
         self.layer_weights: list[list[Weight]] = []
         for layer in self.layers:
@@ -59,6 +60,11 @@ class DenseNetwork(Weighted):
         last = getattr(self.layers[-1], "activation", None) if self.layers else None
         # Losses start from the logits, so a closing sigmoid or softmax is kept apart from the layers.
         self.output_activation = last if last in ("sigmoid", "softmax") else "linear"
+
+    @property
+    def work(self) -> int:
+        first = self.layers[0]
+        return first.work if isinstance(first, Crosses) else self.size
 
     def check_runnable(self) -> None:
         if not self.weights or len(self.shapes[-1]) != 1:

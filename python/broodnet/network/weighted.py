@@ -25,6 +25,11 @@ class Weighted:
                 "Use fewer `units`."
             )
 
+    @property
+    def work(self) -> int:
+        """About how many multiply-adds a row takes."""
+        return self.size
+
     def checked_weights(self, arrays: "Sequence[ArrayLike]", partial: bool = False) -> list[np.ndarray]:
         """Float32 copies of `arrays`, if they fit this network; with `partial`, its first layers."""
         if len(arrays) > len(self.weights) or (len(arrays) < len(self.weights) and not partial):

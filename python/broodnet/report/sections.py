@@ -36,7 +36,7 @@ def decimal(score: float) -> str:
 
 def importance(model: Model, rows: ScoredRows, are_training_rows: bool) -> State:
     """On training rows the whole ensemble would flatter a column that it merely memorised."""
-    n_weights = model.ensemble.size / (max(1, len(model.ensemble.splits)) if are_training_rows else 1)
+    n_weights = model.ensemble.work / (max(1, len(model.ensemble.splits)) if are_training_rows else 1)
     affordable = _SHUFFLING_WORK / max(1, n_weights * USUAL_REPEATS * len(model.schema.required))
     count = min(len(rows.matrix), int(np.clip(affordable, _LEAST_SHUFFLED, _MOST_SHUFFLED)))
     chosen = some_rows(len(rows.matrix), count)

@@ -15,7 +15,23 @@ def migrated(kind: str, state: State, version: int) -> State:
 
 
 def _to_format_4(state: State) -> State:
+    state = state | {"ensemble": _with_voters(state["ensemble"])}
     return state | {"settings": state["settings"] | {"effort": "normal"}}
+
+
+def _with_voters(ensemble: State) -> State:
+    """Every member predicted, and none was a forest."""
+
+    def typed(network: State) -> State:
+        rest = {key: value for key, value in network.items() if key != "dense"}
+        return rest | {"type": "DenseNetwork" if network["dense"] else "KerasNetwork"}
+
+    return ensemble | {
+        "networks": list(map(typed, ensemble["networks"])),
+        "members": [member | {"is_reserve": False} for member in ensemble["members"]],
+        "branches": [each | {"ensemble": _with_voters(each["ensemble"])} for each in ensemble["branches"]],
+        "spread": ensemble["spread"] and _with_voters(ensemble["spread"]),
+    }
 
 
 def _to_format_3(state: State) -> State:

@@ -3,10 +3,11 @@
 import numpy as np
 
 # Precisions of the prior: that the kinds count alike, and that the blend needs no correction.
-_ALIKE, _UNCORRECTED = 5.0, 2.0
+_ALIKE, _UNCORRECTED = 20.0, 10.0
 # No kind counts against its own answer, which would be learning the folds. The last one always counts.
 _LEAST_SHARE = 0.01
-_MOST_CELLS, _FEWEST_CLASS_ROWS = 200_000, 10
+# The blend reads this many logits of each kind; or more, up to a bound, so that each class has some rows.
+_USUAL_CELLS, _CLASS_ROWS, _MOST_CELLS = 200_000, 10, 1_000_000
 _MOST_STEPS, _LEAST_GAIN = 50, 1e-3
 
 
@@ -36,7 +37,7 @@ def calibration_rows(
     some_fold = np.zeros(len(counts), fold_of_row.dtype)
     some_fold[codes] = fold_of_row
     known = np.bincount(codes, fold_of_row != some_fold[codes]) > 0
-    most_rows = max(_FEWEST_CLASS_ROWS, _MOST_CELLS / len(counts) ** 2)
+    most_rows = np.clip(_CLASS_ROWS, _USUAL_CELLS / len(counts) ** 2, _MOST_CELLS / len(counts) ** 2)
     chances = known * np.minimum(1, most_rows / np.maximum(counts, 1))
     rows = np.flatnonzero((rng.random(len(codes)) < chances[codes]) & (fold_of_row >= 0))
     # Uneven weights carry less evidence than as many equal ones.

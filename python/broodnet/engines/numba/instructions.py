@@ -34,6 +34,8 @@ class Code(IntEnum):
     UPDATE_TERMS = 17
     UPDATE_VECTOR = 18
     REGRESSION_LOSS = 19
+    LOOK_UP = 20
+    LOOK_UP_BACK = 21
 
 
 class Function(IntEnum):
@@ -92,6 +94,10 @@ INTEGER_FIELDS = (
     "weights",
     "bias",
     "moments",  # the distance from a weight to its first moment, and from there to its second
+    # The sizes of a `Crosses` layer.
+    "crosses",
+    "cuts",
+    "cells",
     "scratch",  # a place in `work` that is this thread's own
     # One thread's share: the units from `start` to `stop`, and the examples from `first` to `last`.
     "start",

@@ -9,6 +9,7 @@ from numba import types
 
 from ...compiling import entry_point
 from .activations import activate, activate_back, normalize, normalize_back
+from .crosses import look_up, look_up_back
 from .dense import dense, gather, sum_examples, turn
 from .encoding import encode, encode_back
 from .instructions import INSTRUCTION, PLACED_TERM, Code, Rule, padded
@@ -97,6 +98,10 @@ def _run(
                         normalize_back(op, count, work)
                     elif code == Code.ENCODE_BACK:
                         encode_back(op, count, work, terms, term_starts)
+                    elif code == Code.LOOK_UP:
+                        look_up(op, first, last, work, state)
+                    elif code == Code.LOOK_UP_BACK:
+                        look_up_back(op, count, work)
                     elif code == Code.SUM_EXAMPLES:
                         sum_examples(op, count, work)
                     elif code == Code.UPDATE_KERNEL:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...network.crosses import Crosses
 from ...network.dense import DenseNetwork
 from ...network.encoding import Encoding
 from ...network.layers import BatchNormalization, Dense, Dropout
@@ -87,6 +88,8 @@ class Plan:
         for position, layer in enumerate(network.layers):
             if isinstance(layer, Encoding):
                 self._encoding(layer)
+            elif isinstance(layer, Crosses):
+                self._crosses(layer)
             elif isinstance(layer, Dense):
                 self._dense(layer, first_weight)
             elif isinstance(layer, BatchNormalization):
@@ -179,6 +182,20 @@ class Plan:
             gradient = self._reserve(size)
             update = self._update(Code.UPDATE_TERMS, 0, source=gradient, rows=size)
             self.updates += [self._op(Code.ENCODE_BACK, extra=gradient, **inputs), update]
+
+    def _crosses(self, layer: Crosses) -> None:
+        inputs = {"source": self.values, "depth": self.rows}
+        self._move_on(layer.units)
+        sizes = {"crosses": layer.count, "cuts": layer.depth, "cells": layer.cells}
+        table, cuts, *_ = self.layout.places
+        hashes = self._matrix(layer.count, self.batch)
+        op = self._op(Code.LOOK_UP, weights=cuts, bias=table, extra=hashes, **inputs, **sizes)
+        self.forward.append(op)
+        if self.learn:
+            (size,) = self.network.weights[0].shape
+            gradient = self._reserve(size)
+            update = self._update(Code.UPDATE_TERMS, 0, source=gradient, rows=size)
+            self.updates += [op | {"code": Code.LOOK_UP_BACK, "source": gradient}, update]
 
     def _dense(self, layer: Dense, index: int) -> None:
         source, depth, transposed, places = self.values, self.rows, self.transposed, self.layout.places

@@ -23,12 +23,12 @@ class Split(Enum):
 
 
 _PRODUCTS = Code.ENCODE, Code.DENSE, Code.DENSE_BACK
-_UNSHARED = Code.PENALTY, Code.TALLY
+_UNSHARED = Code.PENALTY, Code.TALLY, Code.LOOK_UP_BACK
 _SPLITS = {
-    **dict.fromkeys((Code.GATHER, Code.LOSS, Code.REGRESSION_LOSS, Code.EMIT), Split.EXAMPLES),
+    **dict.fromkeys((Code.GATHER, Code.LOSS, Code.REGRESSION_LOSS, Code.EMIT, Code.LOOK_UP), Split.EXAMPLES),
     **dict.fromkeys((Code.NORMALIZE, Code.NORMALIZE_BACK, Code.PENALTY), Split.UNITS),
     **dict.fromkeys((Code.TALLY, Code.ENCODE_BACK, Code.UPDATE_KERNEL, Code.UPDATE_TERMS), Split.UPDATES),
-    **dict.fromkeys((Code.SUM_EXAMPLES, Code.UPDATE_VECTOR), Split.UPDATES),
+    **dict.fromkeys((Code.SUM_EXAMPLES, Code.UPDATE_VECTOR, Code.LOOK_UP_BACK), Split.UPDATES),
     Code.GATHER_OWN: Split.COPIES,
 }
 

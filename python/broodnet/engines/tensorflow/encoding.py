@@ -48,8 +48,8 @@ def _look_ups(x: Any, terms: dict[str, np.ndarray], weights: Any, starts: np.nda
 class EncodingLayer(keras.layers.Layer):
     """The form that learns."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        super().__init__(dtype="float32")
+    def __init__(self, encoding: Encoding, name: str | None = None) -> None:
+        super().__init__(dtype="float32", name=name)
         self.encoding = encoding
         size = int(encoding.weight_starts()[-1])
         penalty = encoding.regularizer and keras.regularizers.L1L2(**encoding.regularizer.options())

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,7 @@ from .models import Network, assign_weights, build_model, drawing_from, read_wei
 from .optimizers import Optimizers
 
 _SUMS = len(Totals._fields)
+_KEPT_GRAPHS = 16
 
 
 def _graph(function: Callable[..., Any], *specs: Any, xla: bool = False) -> Any:
@@ -34,20 +36,39 @@ def _logits(model: Any, network: Network, x: Any, training: bool) -> Any:
     return tf.cast(model(tf.reshape(x, (-1, *network.input_shape)), training=training), tf.float32)
 
 
-class Predictor:
-    def __init__(self, network: Network, weights: list[np.ndarray]) -> None:
-        self._network, self._model = network, build_model(network, weights, logits=True)
+class _Forward:
+    """One network's graph, which its predictors take turns on. Tracing takes far longer than a turn."""
 
-        def forward(x: Any) -> Any:
-            logits = _logits(self._model, network, x, training=False)
+    def __init__(self, network: Network) -> None:
+        self.weights = [np.ones(weight.shape, np.float32) for weight in network.weights]
+        self.model = build_model(network, self.weights, logits=True)
+        self.turn = threading.Lock()
+
+        def forward(x: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            logits = _logits(self.model, network, x, training=False)
             return logits, keras.activations.get(network.output_activation)(logits)
 
-        self._forward = _graph(forward, tf.TensorSpec((None, math.prod(network.input_shape))))
+        self.run = _graph(forward, tf.TensorSpec((None, math.prod(network.input_shape))))
+
+
+_forward_of = functools.lru_cache(_KEPT_GRAPHS)(_Forward)
+
+
+class Predictor:
+    def __init__(self, network: Network, weights: list[np.ndarray]) -> None:
+        self._network = network
+        self._weights = [array.copy() for array in weights]
+        self._forward = _forward_of(network)
 
     def __call__(self, x: np.ndarray, activate: bool = True) -> np.ndarray:
         outputs, batch = np.empty((len(x), self._network.units), np.float32), _forward_batch(self._network)
-        for start in range(0, len(x), batch):
-            outputs[start : start + batch] = self._forward(tf.constant(x[start : start + batch]))[activate]
+        forward = self._forward
+        with forward.turn:
+            if forward.weights is not self._weights:
+                assign_weights(forward.model, self._weights)
+                forward.weights = self._weights
+            for start in range(0, len(x), batch):
+                outputs[start : start + batch] = forward.run(tf.constant(x[start : start + batch]))[activate]
         return outputs
 
 

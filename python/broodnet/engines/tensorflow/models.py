@@ -4,7 +4,7 @@ import copy
 import math
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,9 +13,11 @@ import numpy as np
 import tensorflow as tf
 
 from ...errors import InputError, SetupError
+from ...network.crosses import Crosses
 from ...network.dense import DenseNetwork
 from ...network.encoding import Encoding
 from ...network.keras_network import KerasNetwork
+from .crosses import CrossesLayer, look_up
 from .encoding import EncodingLayer, encode
 from .settings import keras_layer
 
@@ -27,6 +29,7 @@ if keras.backend.backend() != "tensorflow":
         "Set the environment variable KERAS_BACKEND to tensorflow, and start again."
     )
 
+_OWN_LAYERS: dict[type, Callable[..., keras.Layer]] = {Crosses: CrossesLayer, Encoding: EncodingLayer}
 _building = threading.RLock()
 
 
@@ -43,13 +46,15 @@ def drawing_from(seed: int) -> Iterator[None]:
 
 
 def build_model(network: Network, weights: list[np.ndarray], *, logits: bool, portable: bool = False) -> Any:
-    """A model that is `portable` loads in plain Keras, at the price of an `Encoding` that can't learn."""
+    """A model that is `portable` loads in plain Keras, at the price of a first layer that can't learn."""
     with drawing_from(0):
         if isinstance(network, KerasNetwork):
             model = _restore(network, logits)
-        elif portable and isinstance(network.layers[0], Encoding):
-            x = inputs = keras.Input(network.input_shape, dtype="float32")
-            x, weights = encode(x, network.layers[0], weights[0]), weights[1:]
+        elif portable and isinstance(first := network.layers[0], Crosses | Encoding):
+            inputs = keras.Input(network.input_shape, dtype="float32")
+            own = len(network.layer_weights[0])
+            x = (encode if isinstance(first, Encoding) else look_up)(inputs, first, *weights[:own])
+            weights = weights[own:]
             for layer in _layers(network, logits)[1:]:
                 x = layer(x)
             model = keras.Model(inputs, x)
@@ -104,7 +109,7 @@ def _layers(network: DenseNetwork, logits: bool) -> list[Any]:
         changes: dict[str, Any] = {"name": None} if logits else {}
         if logits and hasattr(layer, "activation"):
             changes["activation"] = network.activation_of(layer)
-        layers.append(EncodingLayer(layer) if isinstance(layer, Encoding) else keras_layer(layer, **changes))
+        layers.append(_OWN_LAYERS.get(type(layer), keras_layer)(layer, **changes))
     return layers
 
 

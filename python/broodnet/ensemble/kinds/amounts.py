@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from ..input_layer import View
-from .perceptron import CAUTIOUS, CODES, RARE_LEVELS, SPARSE, Perceptron
+from .classes import CAUTIOUS, CODES, RARE_LEVELS, SPARSE
+from .evidence import EVIDENCE
+from .perceptron import Perceptron
+from .trees import BOOSTED, RANDOMISED
 
 # fmt: off
 DEEP = Perceptron(
@@ -32,5 +35,7 @@ SELECTIVE = Perceptron(
 # fmt: on
 _CAUTIOUS = replace(CAUTIOUS, is_multiplicative=True)
 
-KINDS = (DEEP, EXACT, FINE, SMOOTH, SELECTIVE, _CAUTIOUS, CODES, RARE_LEVELS)
-SPREAD_KINDS = (replace(SPARSE, epochs=10, is_multiplicative=True), _CAUTIOUS)
+_NORMAL = (DEEP, EXACT, FINE, SMOOTH, SELECTIVE, _CAUTIOUS, CODES, RARE_LEVELS, EVIDENCE)
+KINDS = {"fast": _NORMAL, "normal": _NORMAL, "best": (BOOSTED, RANDOMISED, *_NORMAL)}
+_SPREAD = (replace(SPARSE, epochs=10, is_multiplicative=True), _CAUTIOUS)
+SPREAD_KINDS = {"fast": _SPREAD, "normal": _SPREAD, "best": _SPREAD}

@@ -52,11 +52,11 @@ class Perceptron:
     activation: str = "relu"
     beta_2: float = 0.95
     depth: int = 2
+    input_dropout: float = 0
     batch_size: int = 64
     rate: float = 0.014  # For a kernel with `_USUAL_FAN_IN` inputs.
-    is_multiplicative: bool = (
-        False  # Whether it takes the last head, which for skewed amounts is a logarithm.
-    )
+    # Whether it takes the last head, which for skewed amounts is a logarithm.
+    is_multiplicative: bool = False
 
     def recipe(self, problem: Problem, rng: np.random.Generator) -> Recipe | None:
         profile = problem.profile
@@ -96,6 +96,8 @@ class Perceptron:
         for_classes = min(max(head.units, 2) / 2, _MOST_CLASS_RATIO) ** _UNIT_GROWTH
         units = _in_lanes(self.units * for_rows * for_classes)
         layers: list[Layer] = [Encoding(terms, _penalty(self.term_l1, self.term_l2, problem.n_rows))]
+        if self.input_dropout:
+            layers.append(Dropout(chosen(problem.options.dropout, self.input_dropout)))
         penalty = _penalty(self.kernel_l1, self.kernel_l2, problem.n_rows)
         for width in chosen(problem.options.hidden, (units,) * self.depth):
             layers.append(Dense(width, self.activation, True, "he_uniform", kernel_regularizer=penalty))
@@ -110,34 +112,6 @@ class Perceptron:
         fixed = {"terms": self.term_rate, "bias": _BIAS_RATE}
         root = math.sqrt(_USUAL_FAN_IN)
         return tuple(fixed.get(weight.name, root / math.sqrt(weight.shape[0])) for weight in network.weights)
-
-
-# fmt: off
-FLEXIBLE = Perceptron(
-    "flexible", View(bins=24, curves=5, rise=0.65),
-    units=56, epochs=40, dropout=0.03, term_rate=12, decay=25, term_l1=0.06, kernel_l1=0.04,
-)
-SMOOTH = Perceptron(
-    "smooth", View(whitened=True), activation="gelu",
-    units=48, epochs=36, dropout=0.08, term_rate=18, decay=40, kernel_l1=0.15, kernel_l2=1,
-)
-SPARSE = Perceptron(
-    "sparse", View(bins=32),
-    units=32, epochs=18, dropout=0.09, term_rate=16, decay=10, term_l1=0.8, kernel_l1=0.4,
-)
-CAUTIOUS = Perceptron(
-    "cautious", View(), activation="gelu",
-    units=32, epochs=8, dropout=0.2, term_rate=8, decay=10, kernel_l1=0.3, kernel_l2=2,
-)
-# Decay, L1 and a short memory in Adam would each wipe out a rare level before it comes up again.
-RARE_LEVELS = Perceptron(
-    "rare levels", View(bins=8, rare_levels=True),
-    units=32, epochs=8, dropout=0.1, term_rate=4, decay=0, term_l2=4, kernel_l2=1, beta_2=0.999,
-)
-CODES = replace(
-    RARE_LEVELS, name="codes", view=View(bins=8, rare_levels=True, optional_codes=True), epochs=14,
-)
-# fmt: on
 
 
 def _epoch_factor(n_rows: int) -> float:
