@@ -36,7 +36,7 @@ class Candidates:
         self._trend = trend
         self._seed = seed
         self._workers = workers
-        self._times_held_out = np.sum([split.held_out for split in splits], axis=0, dtype=np.float32)
+        self._times_held_out = np.array([split.held_out for split in splits]).sum(axis=0, dtype=np.float32)
         self._outputs: dict[str, np.ndarray] = {}
         self._reliances: defaultdict[Split, list[np.ndarray]] = defaultdict(list)
 

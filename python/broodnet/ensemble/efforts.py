@@ -19,6 +19,6 @@ class Effort(NamedTuple):
 _LARGE_ROWS = 8000
 EFFORTS = {
     "fast": Effort(least_share=0.08, seats_for_a_split=1.4, folds_if_large=3),
-    "normal": Effort(least_share=0.05, seats_for_a_split=3),
+    "normal": Effort(least_share=0.05, seats_for_a_split=3.2),
     "best": Effort(least_share=0.02, seats_for_a_split=10),
 }

@@ -50,7 +50,7 @@ class View:
     bins: int = 0
     curves: int = 1
     rise: float = 0.4  # How much a piece climbs when its weight is 1.
-    ranked: bool = False  # A single curve starts as the number's rank, not as the number.
+    ranked: bool = False  # The curves start from the number's rank alone, not from the number.
     whitened: bool = False  # Adds the numbers once more, with their correlations taken out.
     rare_levels: bool = False  # Learns every level of a category, not only the common ones.
     optional_codes: bool = False  # Also reads whole numbers as categories.
@@ -170,18 +170,22 @@ class InputProfile:
         waves = min(view.curves, max(_FEWEST_CURVES, _CURVES_IN_ALL // len(self.numbers))) - 1
         ramps = _terms(
             (max(waves, 1), pieces),
-            target=np.arange(1, waves + 1)[:, None] if waves else 0,
+            target=np.arange(waves)[:, None] if waves else 0,
             source=place,
             origin=starts + centres * widths,
             slope=view.rise / widths,
             low=-centres * view.rise,
             high=(1 - centres) * view.rise,
         )
-        if view.ranked and not waves:
-            return _Part(ramps, np.full(pieces, _RANK_RANGE / pieces / view.rise))
-        # One curve starts as the number itself. Any others start as cosines of its rank.
-        cosines = np.cos(np.arange(2, waves + 2)[:, None] * (np.pi / pieces) * np.arange(pieces + 1))
-        weights = np.diff(cosines).ravel() * (_WAVE_HEIGHT / view.rise) if waves else np.zeros(pieces)
+        # One curve starts as the number itself, or as its rank. Any others start as cosines of its rank.
+        if waves:
+            cosines = np.cos(np.arange(2, waves + 2)[:, None] * (np.pi / pieces) * np.arange(pieces + 1))
+            weights = np.diff(cosines).ravel() * (_WAVE_HEIGHT / view.rise)
+        else:
+            weights = np.full(pieces, view.ranked * _RANK_RANGE / pieces / view.rise)
+        if view.ranked:
+            return _Part(ramps, weights)
+        ramps["target"] += waves > 0
         return _Part(np.concatenate([line, ramps], dtype=TERM), np.append(1, weights))
 
     def _category(self, place: int, view: View, rng: np.random.Generator) -> _Part:

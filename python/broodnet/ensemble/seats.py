@@ -11,7 +11,7 @@ def worthy(shares: np.ndarray, least: float) -> np.ndarray:
 def seats(shares: np.ndarray, n_seats: int, n_splits: int) -> np.ndarray:
     """How many members of each kind predict: at least one, and at most one for each split.
 
-    A kind adds its squared share over its members to the blend's variance. Each seat goes where that falls most.
+    A kind adds its squared share, over its members, to the variance. Each seat goes where that falls most.
     """
     counts = np.ones(len(shares), int)
     for _ in range(min(n_seats, len(shares) * n_splits) - len(shares)):

@@ -42,7 +42,7 @@ class Crosses(Layer):
         return (self.units,)
 
     def weights(self, shape: Shape) -> list[Weight]:
-        """Both are flat: the table by cross, cell and unit, and the cuts by cross, cut and field."""
+        """Both are flat: the table by cross, unit and cell, and the cuts by cross, cut and field."""
         self._width(shape)
         return [
             Weight("table", (self.count * self.cells * self.units,), "zeros"),

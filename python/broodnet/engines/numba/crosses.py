@@ -7,67 +7,69 @@ import numpy as np
 from ...compiling import inline_kernel, kernel
 from ...network.crosses import CUT_FIELDS
 from .instructions import panel_stride, panels
-from .vectors import LANES, fma, if_above, item, load, splat, store
+from .vectors import LANES, fma, if_above, item, load, pick, splat, store
 
 _CUT_SIZE = len(CUT_FIELDS)
 
 
 @inline_kernel
-def _hash(op: Any, cross: int, some_panels: range, work: np.ndarray, state: np.ndarray) -> None:
-    """Add up one cross's cuts, in its row of `extra`."""
-    sums, outward, inward = op.extra + cross * LANES, panel_stride(op.crosses), panel_stride(op.depth)
-    for panel in some_panels:
-        store(work, sums + panel * outward, splat(0))
-    cuts = op.weights + cross * op.cuts * _CUT_SIZE
-    for cut in range(cuts, cuts + op.cuts * _CUT_SIZE, _CUT_SIZE):
-        low, high = item(state, cut + 1), item(state, cut + 2)
-        if low >= high:
-            continue
-        step, slope = item(state, cut + 3), item(state, cut + 4)
-        # A model file could name any source.
-        inputs = op.source + min(max(int(item(state, cut)), 0), op.depth - 1) * LANES
-        for panel in some_panels:
-            x = load(work, inputs + panel * inward)
-            at = sums + panel * outward
-            store(work, at, load(work, at) + if_above(x, low, if_above(high, x, fma(x, slope, step))))
+def _term(x: Any, low: float, high: float, step: float, slope: float) -> Any:
+    return if_above(x, low, if_above(high, x, fma(x, slope, step)))
 
 
 @inline_kernel
-def _visit(op: Any, cross: int, some_panels: range, work: np.ndarray, table: Any, back: bool) -> None:
-    """Add each example's cell to its outputs or, on the way back, the other way round."""
-    array, start = table
-    units, mask = op.rows, op.cells - 1
-    start += cross * op.cells * units
-    sums, outputs = op.extra + cross * LANES, op.target
-    inward, outward = panel_stride(op.crosses), panel_stride(units)
-    for panel in some_panels:
-        for unit in range(units):
-            for example in range(LANES):
-                cell = int(item(work, sums + panel * inward + example)) & mask
-                weight = np.uint64(start + cell * units + unit)
-                output = np.uint64(outputs + panel * outward + unit * LANES + example)
-                if back:
-                    array[weight] += work[output]
-                else:
-                    work[output] += array[weight]
+def _hash(op: Any, cross: int, some_panels: range, work: np.ndarray, state: np.ndarray) -> None:
+    """Add up one cross's cuts, in its row of `extra`."""
+    sums, outward = op.extra + cross * LANES, panel_stride(op.crosses)
+    source, last_source, inward = op.source, op.depth - 1, panel_stride(op.depth)
+    start = op.weights + cross * op.cuts * _CUT_SIZE
+    stop = start + op.cuts * _CUT_SIZE
+    last = some_panels.stop - 1
+    # Four panels at a time share the reading of a cut.
+    for a in range(some_panels.start, some_panels.stop, 4):
+        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+        sum_a = sum_b = sum_c = sum_d = splat(0)
+        for at in range(start, stop, _CUT_SIZE):
+            cut = item(state, at + 1), item(state, at + 2), item(state, at + 3), item(state, at + 4)
+            # A model file could name any source.
+            inputs = source + min(max(int(item(state, at)), 0), last_source) * LANES
+            if cut[0] < cut[1]:
+                sum_a += _term(load(work, inputs + a * inward), *cut)
+                sum_b += _term(load(work, inputs + b * inward), *cut)
+                sum_c += _term(load(work, inputs + c * inward), *cut)
+                sum_d += _term(load(work, inputs + d * inward), *cut)
+        store(work, sums + a * outward, sum_a)
+        store(work, sums + b * outward, sum_b)
+        store(work, sums + c * outward, sum_c)
+        store(work, sums + d * outward, sum_d)
 
 
 @kernel
 def look_up(op: Any, first: int, last: int, work: np.ndarray, state: np.ndarray) -> None:
     some_panels = panels(first, last)
-    for panel in some_panels:
-        for unit in range(op.rows):
-            store(work, op.target + panel * panel_stride(op.rows) + unit * LANES, splat(0))
+    units, cells, inward, outward = op.rows, op.cells, panel_stride(op.crosses), panel_stride(op.rows)
     for cross in range(op.crosses):
         _hash(op, cross, some_panels, work, state)
-        _visit(op, cross, some_panels, work, (state, op.bias), False)
+        for panel in some_panels:
+            hashes = load(work, op.extra + cross * LANES + panel * inward)
+            for unit in range(units):
+                at = op.target + panel * outward + unit * LANES
+                found = pick(state, op.bias + (cross * units + unit) * cells, hashes, cells)
+                store(work, at, found + load(work, at) if cross else found)
 
 
 @kernel
 def look_up_back(op: Any, count: int, work: np.ndarray) -> None:
     """Put the table's gradient in `source`, from that of the outputs in `target`."""
-    gradient = op.source
-    for at in range(gradient, gradient + op.crosses * op.cells * op.rows, LANES):
+    units, cells, inward, outward = op.rows, op.cells, panel_stride(op.crosses), panel_stride(op.rows)
+    for at in range(op.source, op.source + op.crosses * units * cells, LANES):
         store(work, at, splat(0))
     for cross in range(op.crosses):
-        _visit(op, cross, panels(0, count), work, (work, gradient), True)
+        for panel in panels(0, count):
+            hashes = op.extra + cross * LANES + panel * inward
+            for unit in range(units):
+                table = op.source + (cross * units + unit) * cells
+                outputs = op.target + panel * outward + unit * LANES
+                for example in range(LANES):
+                    cell = int(item(work, hashes + example)) & (cells - 1)
+                    work[np.uint64(table + cell)] += item(work, outputs + example)

@@ -74,6 +74,24 @@ def item(_: Any, array: Any, at: Any) -> Any:
 
 
 @intrinsic
+def pick(_: Any, array: Any, at: Any, places: Any, size: Any) -> Any:
+    """For each lane, `array[at + place % size]`. The `size` is a power of two."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data, start, lanes, length = values
+        word = INTEGERS.element
+        mask = spread(builder, builder.sub(builder.trunc(length, word), word(1)))
+        offsets = builder.and_(builder.fptosi(lanes, INTEGERS), mask)
+        found = FLOATS(ir.Undefined)
+        for lane in map(word, range(LANES)):
+            place = builder.add(start, builder.zext(builder.extract_element(offsets, lane), start.type))
+            found = builder.insert_element(found, builder.load(address(context, builder, array, data, place, 1)), lane)
+        return found
+
+    return vector(array, types.int64, vector, types.int64), build
+
+
+@intrinsic
 def store(_: Any, array: Any, at: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], address(context, builder, array, *values[:2]), align=4)

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import keras
 import numpy as np
+import tensorflow as tf
 from keras import ops
 
 from ...network.crosses import CUT_FIELDS, Crosses
@@ -13,16 +14,22 @@ from ...network.initializers import Shape
 Values: TypeAlias = keras.Variable | np.ndarray
 
 
-def look_up(x: keras.KerasTensor, layer: Crosses, table: Values, cuts: Values) -> keras.KerasTensor:
-    """Each cut is a row with an example in each column, so that picking moves whole rows."""
+def cells_of(x: keras.KerasTensor, layer: Crosses, cuts: Values) -> keras.KerasTensor:
+    """For each example and cross, a row of `by_cell`'s table."""
     source, low, high, step, slope = ops.unstack(ops.reshape(cuts, (-1, len(CUT_FIELDS), 1)), axis=1)
+    # Each cut is a row with an example in each column, so that picking moves whole rows.
     values = ops.take(ops.transpose(x), ops.cast(source[:, 0], "int32"), axis=0)
     is_inside = ops.logical_and(ops.greater(values, low), ops.less(values, high))
-    terms = ops.where(is_inside, ops.add(ops.multiply(values, slope), step), 0.0)
-    sums = ops.sum(ops.reshape(terms, (layer.count, layer.depth, -1)), axis=1)
-    firsts = np.arange(layer.count, dtype=np.int32)[:, None] * layer.cells
-    places = ops.add(ops.mod(ops.cast(sums, "int32"), layer.cells), firsts)
-    return ops.sum(ops.take(ops.reshape(table, (-1, layer.units)), places, axis=0), axis=0)
+    terms = ops.multiply(ops.cast(is_inside, "float32"), ops.add(ops.multiply(values, slope), step))
+    sums = ops.transpose(ops.sum(ops.reshape(terms, (layer.count, layer.depth, -1)), axis=1))
+    firsts = np.arange(layer.count, dtype=np.int32) * layer.cells
+    return ops.add(ops.mod(ops.cast(sums, "int32"), layer.cells), firsts)
+
+
+def by_cell(table: Values, layer: Crosses) -> tf.Tensor:
+    """With a row for each cell of each cross, and a column for each unit."""
+    by_unit = ops.reshape(table, (layer.count, layer.units, layer.cells))
+    return ops.reshape(ops.transpose(by_unit, (0, 2, 1)), (-1, layer.units))
 
 
 class CrossesLayer(keras.layers.Layer):
@@ -37,7 +44,8 @@ class CrossesLayer(keras.layers.Layer):
         )
 
     def call(self, x: keras.KerasTensor) -> keras.KerasTensor:
-        return look_up(x, self.crosses, self.table, self.cuts)
+        cells = cells_of(x, self.crosses, self.cuts)
+        return ops.sum(ops.take(by_cell(self.table, self.crosses), cells, axis=0), axis=1)
 
     def compute_output_shape(self, shape: Shape) -> Shape:
         return (shape[0], self.crosses.units)

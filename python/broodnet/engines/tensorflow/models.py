@@ -17,7 +17,7 @@ from ...network.crosses import Crosses
 from ...network.dense import DenseNetwork
 from ...network.encoding import Encoding
 from ...network.keras_network import KerasNetwork
-from .crosses import CrossesLayer, look_up
+from .crosses import CrossesLayer, by_cell, cells_of
 from .encoding import EncodingLayer, encode
 from .settings import keras_layer
 
@@ -52,9 +52,14 @@ def build_model(network: Network, weights: list[np.ndarray], *, logits: bool, po
             model = _restore(network, logits)
         elif portable and isinstance(first := network.layers[0], Crosses | Encoding):
             inputs = keras.Input(network.input_shape, dtype="float32")
-            own = len(network.layer_weights[0])
-            x = (encode if isinstance(first, Encoding) else look_up)(inputs, first, *weights[:own])
-            weights = weights[own:]
+            if isinstance(first, Encoding):
+                x, weights = encode(inputs, first, weights[0]), weights[1:]
+            else:
+                table, cuts, *rest = weights
+                # As a layer, the table is saved among the weights, not as text in the configuration.
+                embedding = keras.layers.Embedding(first.count * first.cells, first.units, dtype="float32")
+                x = keras.ops.sum(embedding(cells_of(inputs, first, cuts)), axis=1)
+                weights = [by_cell(table, first).numpy(), *rest]
             for layer in _layers(network, logits)[1:]:
                 x = layer(x)
             model = keras.Model(inputs, x)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..input_layer import View
-from .classes import CAUTIOUS, CODES, RARE_LEVELS, SPARSE
+from .classes import CAUTIOUS, CODES, LEVELS, SPARSE
 from .evidence import EVIDENCE
 from .perceptron import Perceptron
 from .trees import BOOSTED, RANDOMISED
@@ -35,7 +35,7 @@ SELECTIVE = Perceptron(
 # fmt: on
 _CAUTIOUS = replace(CAUTIOUS, is_multiplicative=True)
 
-_NORMAL = (DEEP, EXACT, FINE, SMOOTH, SELECTIVE, _CAUTIOUS, CODES, RARE_LEVELS, EVIDENCE)
+_NORMAL = (DEEP, EXACT, FINE, SMOOTH, SELECTIVE, _CAUTIOUS, CODES, LEVELS, EVIDENCE)
 KINDS = {"fast": _NORMAL, "normal": _NORMAL, "best": (BOOSTED, RANDOMISED, *_NORMAL)}
 _SPREAD = (replace(SPARSE, epochs=10, is_multiplicative=True), _CAUTIOUS)
 SPREAD_KINDS = {"fast": _SPREAD, "normal": _SPREAD, "best": _SPREAD}

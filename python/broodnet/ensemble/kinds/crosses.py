@@ -1,6 +1,6 @@
 """A member that learns an effect for each cell of many random crosses of the inputs.
 
-Rows share a cell as often as they are close, so it finds the sharp interactions that hidden layers smooth over.
+The closer two rows are, the more cells they share. So it finds sharp interactions that hidden layers blur.
 """
 
 import math
