@@ -24,8 +24,7 @@ the <- new.env(parent = emptyenv())
 the$seeds_drawn <- 0
 
 .onLoad <- function(libname, pkgname) {
-  # Only a declaration. The upper bound keeps TensorFlow installable later on.
-  reticulate::py_require(requirements(tensorflow = FALSE), python_version = ">=3.11,<3.14")
+  declare(requirements(tensorflow = FALSE))
   offer_to_parsnip()
 }
 

@@ -24,7 +24,7 @@ broodnet_config <- function() {
       managed = isTRUE(python$ephemeral),
       core = dirname(package$`__file__`),
       packages = data.frame(
-        requirement = wanted,
+        requirement = vapply(found, `[[`, "", "requirement"),
         installed = vapply(found, `[[`, "", "installed"),
         met = vapply(found, `[[`, NA, "met")
       )

@@ -1,10 +1,22 @@
 # Starting Python, and saying what it lacks.
 
-# Those of the Python package. R has no use for their platform markers, and asks for Keras with TensorFlow.
+# Those of the Python package, or of its extra for TensorFlow. uv and pip read their platform markers.
 requirements <- function(tensorflow) {
-  project <- system.file("python", "pyproject.toml", package = "broodnet", mustWork = TRUE)
-  all <- sub(";.*", "", RcppTOML::parseTOML(project)$project$dependencies)
-  all[grepl("^(tensorflow|keras)>", all) == tensorflow]
+  file <- system.file("python", "pyproject.toml", package = "broodnet", mustWork = TRUE)
+  project <- RcppTOML::parseTOML(file)$project
+  if (tensorflow) project$`optional-dependencies`$tensorflow else project$dependencies
+}
+
+# Asks reticulate for packages. Once Python runs, it refuses them all if one of them, or Python's version,
+# is asked for again in other words, as its own bare "numpy" would be.
+declare <- function(wanted) {
+  if (reticulate::py_available()) {
+    name <- function(requirement) sub("[^[:alnum:]._-].*", "", requirement)
+    reticulate::py_require(wanted[!name(wanted) %in% name(reticulate::py_require()$packages)])
+  } else {
+    # The upper bound keeps TensorFlow installable later on.
+    reticulate::py_require(wanted, python_version = ">=3.11,<3.14")
+  }
 }
 
 install_command <- function(python, wanted) {
@@ -23,7 +35,8 @@ import_core <- function() {
   })
   if (python$version < "3.11") {
     fail(kind = "setup", sprintf(
-      "broodnet needs Python 3.11 or later, but %s is %s. %s", python$python, python$version, managed_hint
+      "broodnet needs Python 3.11 or later, but %s is %s. %s", python$python, python$version,
+      if (isTRUE(python$ephemeral)) restart_hint else managed_hint
     ))
   }
   package <- reticulate::import_from_path("broodnet", system.file("python", package = "broodnet"))
@@ -51,6 +64,11 @@ managed_hint <- paste(
   'Sys.setenv(RETICULATE_PYTHON = "managed").'
 )
 
+restart_hint <- paste(
+  "Restart R, and run library(broodnet) before anything starts Python,",
+  "so that reticulate provides one that suits it."
+)
+
 bridge <- function() {
   if (is.null(the$bridge)) {
     import_core()
@@ -66,15 +84,23 @@ fail_to_import <- function(reason) {
   config <- broodnet_config()
   lacking <- setdiff(config$packages$requirement[!config$packages$met], requirements(tensorflow = TRUE))
   if (length(lacking)) {
-    fail_lacking(config$python, lacking)
+    fail_lacking(config, lacking)
   }
-  fail(sprintf("The Python in use, %s, could not import a package: %s", config$python, reason), "setup")
+  problem <- sprintf("The Python in use, %s, could not import a package: %s", config$python, reason)
+  fail(paste(c(problem, if (config$managed) restart_hint), collapse = "\n"), "setup")
 }
 
-fail_lacking <- function(python, lacking) {
+fail_lacking <- function(config, lacking) {
+  # What pip put into a Python of reticulate's would not last.
+  if (config$managed) {
+    fail(kind = "setup", sprintf(
+      "reticulate could not add %s to the Python that it is running. %s Ask for them then, too:\n  %s",
+      toString(lacking), restart_hint, sprintf("reticulate::py_require(%s)", deparse1(lacking))
+    ))
+  }
   fail(kind = "setup", sprintf(
     "The Python in use, %s, lacks packages that broodnet needs. Install them and restart R:\n  %s\n%s",
-    python, install_command(python, lacking), managed_hint
+    config$python, install_command(config$python, lacking), managed_hint
   ))
 }
 
@@ -86,11 +112,11 @@ need_tensorflow <- function() {
   wanted <- requirements(tensorflow = TRUE)
   # Asked for after the start, or reticulate would warn about a chosen Python that lacks it.
   bridge()
-  reticulate::py_require(wanted)
+  declare(wanted)
   config <- broodnet_config()
   lacking <- intersect(wanted, config$packages$requirement[!config$packages$met])
   if (length(lacking)) {
-    fail_lacking(config$python, lacking)
+    fail_lacking(config, lacking)
   }
   the$has_tensorflow <- TRUE
 }

@@ -39,7 +39,8 @@ def tensorflow_engine() -> ModuleType:
         )
     if "tensorflow" not in sys.modules and find_spec("tensorflow") is None:
         raise SetupError(
-            f"This needs TensorFlow. Install it with: {sys.executable} -m pip install tensorflow"
+            "This needs TensorFlow, which is an extra. Install it with:\n"
+            f'  {sys.executable} -m pip install "broodnet[tensorflow]"'
         )
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     return import_module(".tensorflow", __name__)

@@ -9,14 +9,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ...compiling import has_feature
 from .vectors import FLOATS, INTEGERS, LANES, address, call_llvm, spread
 
-WIDE_REGISTERS = bool(binding.get_host_cpu_features().get("avx512f"))
+WIDE_REGISTERS = has_feature("avx512f")
 # As many rows of sums as fit in the registers.
 TILE_ROWS = 12 if WIDE_REGISTERS else 6
 # The panels of sums that one sparse line fills, and the factors that one mask covers.
