@@ -53,7 +53,6 @@ def test_an_unforeseen_error_has_no_traceback(run, monkeypatch):
     assert done.code == 1 and "ZeroDivisionError" in done.err and "Traceback" not in done.err
 
 
-@posix
 def test_a_closed_pipe_is_silent(folder):
     process = subprocess.Popen(PREDICT, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     process.stdout.close()

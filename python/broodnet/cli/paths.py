@@ -1,5 +1,6 @@
-"""Checks on a command's files, made before any long work."""
+"""A command's files: finding them, and the checks made before any long work."""
 
+import glob
 import itertools
 import os
 import sys
@@ -9,6 +10,18 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..writing import writable_path
+
+
+def with_wildcards_expanded(names: Iterable[str]) -> list[str]:
+    """Windows' shells leave `*` and `?` to the program. A file's own name is never a pattern."""
+    return [match for name in names for match in _matches(name) or [name]]
+
+
+def _matches(name: str) -> list[str]:
+    path = os.path.expanduser(name)  # noqa: PTH111 (Path would respell the name)
+    if os.path.lexists(path):
+        return []
+    return sorted(glob.glob(path.replace("[", "[[]")))  # noqa: PTH207 (Path takes no absolute pattern)
 
 
 def check_outputs(outputs: dict[str, str | None], inputs: Iterable[str | None]) -> None:

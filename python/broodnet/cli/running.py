@@ -1,21 +1,29 @@
 """Running a command: results go to standard output, all else to standard error, and no traceback."""
 
+import errno
 import gc
 import io
 import os
 import signal
+import stat
 import sys
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from ..errors import BroodnetError, BroodnetWarning
 from ..messages import listening
 from .parser import parse
+from .paths import with_wildcards_expanded
 from .wording import respelled
 
 # The exit codes that a shell gives a program that a signal ended.
-_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
+_SIGNALLED = 128
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+# A request to end, a closed terminal, and Windows' Ctrl-Break.
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+_TABLE_ARGUMENTS = "tables", "test"
 
 
 def program() -> None:
@@ -28,30 +36,53 @@ def program() -> None:
 
 def main(argv: list[str] | None = None) -> int:
     """Run the command and return its exit code: 0, 1 for a problem, or 2 for wrong usage."""
-    earlier = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # So that drafts are removed.
     try:
-        _run(argv)
+        with _exiting_on_signals():
+            _run(argv)
     except KeyboardInterrupt:
         _say("Interrupted.")
         return _INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return _PIPE_CLOSED
     except Exception as error:
+        if _is_closed_pipe(error):
+            _drop_output()
+            return _PIPE_CLOSED
         if os.environ.get("BROODNET_DEBUG"):
             raise
         _drop_output()
         _say(f"broodnet: error: {_explained(error)}")
         return 1
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
     return 0
 
 
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Leave by an exception, so that drafts are removed. A signal that is ignored, as by nohup, stays so."""
+    earlier = {
+        number: signal.signal(number, lambda number, _: sys.exit(_SIGNALLED + number))
+        for number in _ENDING_SIGNALS
+        if signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        # Windows calls a write to a closed pipe an invalid argument.
+        return error.filename is None and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
+
+
 def _run(argv: list[str] | None) -> None:
-    arguments = parse(argv)
-    said = set()
     _prepare_output()
+    arguments = parse(argv)
+    for name in _TABLE_ARGUMENTS:
+        if tables := getattr(arguments, name, None):
+            setattr(arguments, name, with_wildcards_expanded(tables))
+    said = set()
 
     def say_once(message: str) -> None:
         if message not in said:
@@ -69,6 +100,9 @@ def _run(argv: list[str] | None) -> None:
 
 
 def _prepare_output() -> None:
+    """Both streams are UTF-8. On Windows a pipe or a file would get a code page that lacks most letters."""
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     if not isinstance(stream := sys.stdout, io.TextIOWrapper):
         return
     # Under PYTHONUNBUFFERED, a write that only partly fits on the disk would pass unnoticed.

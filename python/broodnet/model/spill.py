@@ -1,8 +1,11 @@
 """A matrix that waits on disk, in random row order, while a file larger than memory is learned."""
 
 import itertools
+import subprocess
+import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,24 @@ from ..errors import InputError, SetupError
 
 _BUCKET_BYTES = 8 * 2**20
 _READ_BYTES = 2**20
+# Its input ends when the process that started it does.
+_SWEEPER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+
+
+@contextmanager
+def spill_folder() -> Iterator[Path]:
+    """A temporary folder that goes even if a signal, or a lack of memory, kills this process."""
+    with tempfile.TemporaryDirectory(prefix="broodnet-") as folder:
+        command = [sys.executable, "-I", "-S", "-c", _SWEEPER, folder]
+        silent = subprocess.DEVNULL
+        # In a session of its own, it outlives a closed terminal.
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
+        ) as sweeper:
+            try:
+                yield Path(folder)
+            finally:
+                sweeper.kill()
 
 
 class SpilledMatrix:
