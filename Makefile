@@ -1,5 +1,5 @@
 # make demo   run the chick-breed workflow; needs only Python 3.11 or later
-# make test   run every check; finds or builds an R for it
+# make test   run every check on this system; finds or builds an R for it
 # Both install what they need inside this folder, in .venv and .tools.
 
 PYTHON ?= python3
@@ -15,7 +15,7 @@ LIBRARY := $(CURDIR)/.tools/library
 demo pytest lint test-oldest: export R_LIBS := $(LIBRARY)$(if $(R_LIBS),:$(R_LIBS))
 INSTALL_PRIVATELY := mkdir -p "$(LIBRARY)" && R CMD INSTALL --no-docs --library="$(LIBRARY)" rpkg
 
-.PHONY: demo test test-oldest lint pytest check-r setup install-r document
+.PHONY: demo test test-oldest test-numbas test-windows test-arm lint pytest check-r setup install-r document
 .NOTPARALLEL:
 
 demo: .venv/.runtime
@@ -38,13 +38,35 @@ lint: setup
 pytest: setup
 	"$(VENV)/bin/python" -m pytest -n 2 --durations=10
 
+ENGINE_TESTS := tests/engines/test_numba.py tests/install/test_cache.py
+RECOMPILING := bounds_checks or two_first_runs
+
 # The Python tests on the lower bounds of pyproject.toml.
 OLDEST := $(CURDIR)/.tools/oldest
 test-oldest: setup
 	"$(VENV)/bin/uv" venv --quiet --clear --python 3.11 "$(OLDEST)"
-	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable ".[r]"
+	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable ".[r,tensorflow]"
 	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --group dev
 	"$(OLDEST)/bin/python" -m pytest -n 2 --ignore tests/cross_language --ignore tests/install
+
+# The engine on each series of Numba that pyproject.toml admits. Add a new one here before it is admitted.
+NUMBAS := 0.61 0.62 0.63 0.64 0.65 0.66 0.67 0.68
+test-numbas: | .venv/bin/uv
+	for numba in $(NUMBAS); do \
+		"$(VENV)/bin/uv" run --quiet --isolated --no-project --python "$(VENV)/bin/python" \
+			--with-editable . --with pytest --with "numba==$$numba.*" \
+			python -m pytest -q $(ENGINE_TESTS) || exit; \
+	done
+
+# Under Wine, whose version in Debian 12 can't load the reader of workbooks.
+test-windows: | .venv/bin/uv
+	tools/windows.sh -m pytest -q -p no:cacheprovider $(ENGINE_TESTS) tests/install/test_spill_folder.py \
+		tests/cli tests/tables --deselect tests/tables/test_read.py::test_mangled_files \
+		-k "not ($(RECOMPILING) or xlsx or open_document or sheets)"
+
+# Under QEMU.
+test-arm: | .venv/bin/uv
+	tools/arm.sh -m pytest -q -p no:cacheprovider tests/engines/test_numba.py -k "not ($(RECOMPILING))"
 
 # R CMD check runs testthat.
 check-r: setup
@@ -53,7 +75,7 @@ check-r: setup
 # rpy2 is built against R, so R comes first.
 setup: .venv/.runtime
 	tools/setup-r.sh
-	$(INSTALL) --editable ".[r]" --group dev
+	$(INSTALL) --editable ".[r,tensorflow]" --group dev
 	$(INSTALL_PRIVATELY)
 
 # Installs the R package, with the core as it is now, in R's default library.

@@ -1,10 +1,4 @@
-# inst/python holds links to the Python core and its requirements. Where git makes no links, as on
-# Windows, they are text files instead, so pkgbuild runs this script to put copies there.
+# pkgbuild runs this script before it makes a tarball, which then holds the Python core.
 
-for (original in c("../python/broodnet", "../pyproject.toml")) {
-  link <- file.path("inst/python", basename(original))
-  if (file.exists(original) && normalizePath(link, mustWork = FALSE) != normalizePath(original)) {
-    unlink(link, recursive = TRUE)
-    stopifnot(file.copy(original, "inst/python", recursive = TRUE))
-  }
-}
+source("R/carry-core.R")
+carry_core("inst/python")

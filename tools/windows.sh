@@ -10,7 +10,7 @@ if [ ! -f "$home/python/python.exe" ]; then
         --override-channels --channel conda-forge python=3.11
 fi
 uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 --only-binary :all: \
-    --target "$home/python/Lib/site-packages" --requirements "$root/pyproject.toml" openpyxl polars pytest
+    --target "$home/python/Lib/site-packages" --requirements "$root/pyproject.toml" openpyxl pytest
 
 export WINEPREFIX="$home/wine" WINEDEBUG=-all
 # Microsoft's C runtime in place of Wine's, and no offer to download Mono or Gecko.

@@ -17,6 +17,7 @@ import broodnet
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 UV = [sys.executable, "-m", "uv"]
+(README_LINE,) = re.findall(r"^Rscript -e '.*'", (ROOT / "README.md").read_text(), re.MULTILINE)
 
 
 def run(*command, cwd, **environment):
@@ -46,10 +47,25 @@ def repository(tmp_path_factory):
     return copy
 
 
-def test_requirements_have_the_form_that_r_reads_and_versions_agree():
-    for requirement in PROJECT["dependencies"]:
-        assert re.fullmatch(r"[\w.-]+>=[\d.]+|(tensorflow|keras)>=[\d.]+;.*", requirement)
+def test_versions_agree():
     assert f"\nVersion: {broodnet.__version__}\n" in (ROOT / "rpkg/DESCRIPTION").read_text()
+
+
+@pytest.mark.parametrize(
+    "system",
+    ["x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-pc-windows-msvc", "aarch64-manylinux_2_28"],
+)
+def test_what_r_asks_for_has_wheels_on(system, rscript, tmp_path):
+    asked = rscript('invisible(loadNamespace("broodnet")); writeLines(reticulate::py_require()$packages)')
+    assert set(PROJECT["dependencies"]) <= set(asked.splitlines())
+    (tmp_path / "asked.txt").write_text(asked)
+    resolve = [*UV, "pip", "compile", "asked.txt", "--no-header", "--python-version=3.12"]
+    resolve.append(f"--python-platform={system}")
+    numbas = [
+        re.findall(r"^(?:numba|llvmlite)==.*", run(*resolve, *only, cwd=tmp_path), re.MULTILINE)
+        for only in ([], ["--only-binary=:all:"])
+    ]
+    assert numbas[0] == numbas[1] != []
 
 
 def test_wheel_sdist_and_git(repository, tmp_path):
@@ -69,16 +85,21 @@ def test_wheel_sdist_and_git(repository, tmp_path):
             str(tmp_path / "env")
         )
         assert "Accuracy : 0." in run(python, "chicks.py", cwd=tmp_path)
+        if source == wheel:
+            assert sum(file.lstat().st_size for file in (tmp_path / "env").rglob("*")) < 1e9
+            with pytest.raises(AssertionError, match=r'-m pip install "broodnet\[tensorflow\]"'):
+                run(python, "chicks.py", "--engine", "tensorflow", cwd=tmp_path)
         run(*UV, "pip", "uninstall", "--python", python, "broodnet", cwd=tmp_path)
 
 
-def run_chicks_in_r(library, then=""):
+def run_chicks_in_r(library, first="", then=""):
     """With no Python chosen, so that reticulate has uv make one from py_require()."""
     shutil.copy(ROOT / "examples/r/chicks.R", library.parent)
     code = f"""
         .libPaths(c("{library}", .libPaths()))
         # The version that is here already, so that uv has no interpreter to download.
         reticulate::py_require(python_version = "{platform.python_version()}")
+        {first}
         source("chicks.R", print.eval = TRUE)
         config <- broodnet_config()
         stopifnot(config$managed, startsWith(config$core, "{library}"))
@@ -115,16 +136,83 @@ def test_r_tarball_fetches_tensorflow_only_when_needed(repository, library, tmp_
     )
 
 
-@pytest.mark.parametrize("links", ["true", "false"])
-def test_r_install_git(links, repository, library, tmp_path):
-    install = f"""remotes::install_git(
-        "{repository.as_uri()}", subdir = "rpkg", git = "external", dependencies = FALSE, lib = "{library}"
-    )"""
-    # Without links, as git checks out on Windows.
-    git = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.symlinks", "GIT_CONFIG_VALUE_0": links}
-    run("Rscript", "-e", install, cwd=tmp_path, **git)
-    if links == "true":
-        run_chicks_in_r(library)
+def test_r_joins_a_python_that_reticulate_has_started(repository, library, tmp_path):
+    run("R", "CMD", "INSTALL", "--no-docs", f"--library={library}", repository / "rpkg", cwd=tmp_path)
+    run_chicks_in_r(
+        library,
+        first="""
+            options(warn = 2)
+            reticulate::py_require("pandas")
+            invisible(reticulate::import("numpy"))
+        """,
+        then="""
+            # With no packages to be had, the remedy is not pip, nor a setting that is in force already.
+            Sys.setenv(UV_NO_INDEX = "true", UV_OFFLINE = "true", UV_NO_CACHE = "true")
+            options(warn = 0)
+            said <- tryCatch(
+                predict(model, x_test, engine = "tensorflow"), broodnet_setup_error = conditionMessage
+            )
+            stopifnot(grepl("py_require.*tensorflow>=", said), !grepl("pip|RETICULATE_PYTHON", said))
+        """,
+    )
+
+
+def git_with(links):
+    """Without links is how git checks out on Windows."""
+    return {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.symlinks", "GIT_CONFIG_VALUE_0": links}
+
+
+@pytest.fixture
+def linkless(repository, tmp_path):
+    run("git", "clone", repository, "a clone", cwd=tmp_path, **git_with("false"))
+    assert (tmp_path / "a clone/rpkg/inst/python/broodnet").is_file()
+    return tmp_path / "a clone"
+
+
+def assert_carries_core(library, repository):
     installed = library / "broodnet/python/broodnet"
     assert (installed.parent / "pyproject.toml").read_text() == (repository / "pyproject.toml").read_text()
     assert files_in(installed) == files_in(repository / "python/broodnet")
+
+
+# In its standalone mode, remotes acts as it does for a user who has no pkgbuild.
+@pytest.mark.parametrize(("links", "standalone"), [("true", "false"), ("false", "false"), ("false", "true")])
+def test_r_install_git(links, standalone, repository, library, tmp_path):
+    install = f"""remotes::install_git(
+        "{repository.as_uri()}", subdir = "rpkg", git = "external", dependencies = FALSE, lib = "{library}"
+    )"""
+    run("Rscript", "-e", install, cwd=tmp_path, R_REMOTES_STANDALONE=standalone, **git_with(links))
+    assert_carries_core(library, repository)
+    if standalone == "true":
+        run_chicks_in_r(library)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "R CMD INSTALL rpkg",
+        README_LINE,
+        f"R_REMOTES_STANDALONE=true {README_LINE}",
+    ],
+)
+def test_r_installs_from_a_clone_without_links(command, linkless, library, repository):
+    libraries = os.pathsep.join([str(library), os.environ.get("R_LIBS", "")])
+    # No repository, so that nothing is upgraded.
+    (library.parent / "profile.R").write_text("options(repos = character())")
+    run("sh", "-c", command, cwd=linkless, R_LIBS=libraries, R_PROFILE_USER=str(library.parent / "profile.R"))
+    assert_carries_core(library, repository)
+    assert run("git", "status", "--porcelain", cwd=linkless) == ""
+
+
+def test_pkgbuild_makes_a_whole_tarball_from_a_clone_without_links(linkless, library, repository, tmp_path):
+    run("Rscript", "-e", f'pkgbuild::build("rpkg", "{tmp_path}", vignettes = FALSE)', cwd=linkless)
+    shutil.rmtree(linkless)
+    run("R", "CMD", "INSTALL", "--no-docs", f"--library={library}", *tmp_path.glob("*.tar.gz"), cwd=tmp_path)
+    assert_carries_core(library, repository)
+
+
+def test_r_refuses_to_install_without_the_core(linkless, library):
+    shutil.rmtree(linkless / "python")
+    with pytest.raises(AssertionError, match="lacks broodnet's Python core"):
+        run("R", "CMD", "INSTALL", "--no-docs", f"--library={library}", "rpkg", cwd=linkless)
+    assert list(library.iterdir()) == []
