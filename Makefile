@@ -39,6 +39,9 @@ pytest: setup
 	"$(VENV)/bin/python" -m pytest -n 2 --durations=10
 
 ENGINE_TESTS := tests/engines/test_numba.py tests/install/test_cache.py
+# Files that were written on Linux x86-64, with the predictions that they gave there.
+STORED_MODELS := $(addprefix tests/test_stored.py::test_,a_model_file_opens_whole \
+	a_regressor_with_text_and_subjects_opens_whole)
 RECOMPILING := bounds_checks or two_first_runs
 
 # The Python tests on the lower bounds of pyproject.toml.
@@ -61,12 +64,13 @@ test-numbas: | .venv/bin/uv
 # Under Wine, whose version in Debian 12 can't load the reader of workbooks.
 test-windows: | .venv/bin/uv
 	tools/windows.sh -m pytest -q -p no:cacheprovider $(ENGINE_TESTS) tests/install/test_spill_folder.py \
-		tests/cli tests/tables --deselect tests/tables/test_read.py::test_mangled_files \
-		-k "not ($(RECOMPILING) or xlsx or open_document or sheets)"
+		tests/cli tests/tables/test_read.py $(STORED_MODELS) \
+		-k "not ($(RECOMPILING) or mangled or xlsx or open_document or sheets)"
 
 # Under QEMU.
 test-arm: | .venv/bin/uv
-	tools/arm.sh -m pytest -q -p no:cacheprovider tests/engines/test_numba.py -k "not ($(RECOMPILING))"
+	tools/arm.sh -m pytest -q -p no:cacheprovider tests/engines/test_numba.py $(STORED_MODELS) \
+		-k "not ($(RECOMPILING))"
 
 # R CMD check runs testthat.
 check-r: setup

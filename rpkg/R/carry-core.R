@@ -31,7 +31,8 @@ copy_core <- function(clone, folder) {
 
 # remotes and pak take rpkg away from its clone, but note in DESCRIPTION where it came from.
 clone_of_origin <- function() {
-  origin <- as.list(read.dcf("DESCRIPTION")[1, ])
+  # A long path is wrapped at its spaces.
+  origin <- as.list(gsub("\n", " ", read.dcf("DESCRIPTION")[1, ]))
   clone <- if (identical(origin$RemoteType, "local")) {
     dirname(sub("^.*?local::", "", c(origin$RemoteUrl, origin$RemotePkgRef)[1]))
   } else if (identical(origin$RemoteType, "xgit")) {
@@ -40,7 +41,8 @@ clone_of_origin <- function() {
   if (!holds_core(clone)) {
     stop(
       "This copy of rpkg lacks broodnet's Python core, which lies beside it in a clone.\n",
-      'In the clone, run remotes::install_local("rpkg"), or make a tarball with pkgbuild::build("rpkg").',
+      'In the clone, run remotes::install_local("rpkg") or pak::local_install("rpkg"),\n',
+      'or make a tarball with pkgbuild::build("rpkg").',
       call. = FALSE
     )
   }

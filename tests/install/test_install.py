@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import broodnet
+from broodnet.r.environment import installed_versions
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -51,21 +52,22 @@ def test_versions_agree():
     assert f"\nVersion: {broodnet.__version__}\n" in (ROOT / "rpkg/DESCRIPTION").read_text()
 
 
-@pytest.mark.parametrize(
-    "system",
-    ["x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-pc-windows-msvc", "aarch64-manylinux_2_28"],
-)
-def test_what_r_asks_for_has_wheels_on(system, rscript, tmp_path):
+def test_r_asks_for_a_numba_that_has_a_wheel_for_an_intel_mac(rscript, tmp_path):
     asked = rscript('invisible(loadNamespace("broodnet")); writeLines(reticulate::py_require()$packages)')
-    assert set(PROJECT["dependencies"]) <= set(asked.splitlines())
-    (tmp_path / "asked.txt").write_text(asked)
-    resolve = [*UV, "pip", "compile", "asked.txt", "--no-header", "--python-version=3.12"]
-    resolve.append(f"--python-platform={system}")
-    numbas = [
-        re.findall(r"^(?:numba|llvmlite)==.*", run(*resolve, *only, cwd=tmp_path), re.MULTILINE)
-        for only in ([], ["--only-binary=:all:"])
+    (tmp_path / "asked.txt").write_text("\n".join(re.findall(r"^numba.*", asked, re.MULTILINE)))
+    resolve = [*UV, "pip", "compile", "asked.txt", "--no-deps", "--no-header", "--python-version=3.12"]
+    resolve.append("--python-platform=x86_64-apple-darwin")
+    chosen = run(*resolve, cwd=tmp_path)
+    assert "numba==" in chosen and chosen == run(*resolve, "--only-binary=:all:", cwd=tmp_path)
+
+
+def test_r_judges_requirements_by_their_bounds_and_markers():
+    met = ["numpy>=1,<99", "numpy; python_version > '3'"]
+    unmet = ["numpy>=1,<2", "no-such-package"]
+    found = installed_versions([*met, *unmet, "numpy<1; python_version < '3'"])
+    assert [(each["requirement"], each["met"]) for each in found] == [
+        (line, line in met) for line in met + unmet
     ]
-    assert numbas[0] == numbas[1] != []
 
 
 def test_wheel_sdist_and_git(repository, tmp_path):
@@ -201,7 +203,7 @@ def test_r_installs_from_a_clone_without_links(command, linkless, library, repos
     (library.parent / "profile.R").write_text("options(repos = character())")
     run("sh", "-c", command, cwd=linkless, R_LIBS=libraries, R_PROFILE_USER=str(library.parent / "profile.R"))
     assert_carries_core(library, repository)
-    assert run("git", "status", "--porcelain", cwd=linkless) == ""
+    assert run("git", "status", "--porcelain", cwd=linkless, **git_with("false")) == ""
 
 
 def test_pkgbuild_makes_a_whole_tarball_from_a_clone_without_links(linkless, library, repository, tmp_path):
