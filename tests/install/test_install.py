@@ -22,7 +22,8 @@ UV = [sys.executable, "-m", "uv"]
 
 
 def run(*command, cwd, **environment):
-    env = {key: value for key, value in {**os.environ, **environment}.items() if value is not None}
+    wanted = {**os.environ, "PYTHONPATH": None, **environment}
+    env = {key: value for key, value in wanted.items() if value is not None}
     done = subprocess.run(
         list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True, timeout=900
     )
