@@ -57,8 +57,8 @@ NUMBAS := 0.61 0.62 0.63 0.64 0.65 0.66 0.67 0.68
 test-numbas: | .venv/bin/uv
 	for numba in $(NUMBAS); do \
 		"$(VENV)/bin/uv" run --quiet --isolated --no-project --python "$(VENV)/bin/python" \
-			--with-editable . --with pytest --with "numba==$$numba.*" \
-			python -m pytest -q $(ENGINE_TESTS) -k "not two_first_runs" || exit; \
+			--with-editable . --with pytest --with "numba~=$$numba.0" \
+			python -m pytest -q --tb=line $(ENGINE_TESTS) -k "not two_first_runs" || exit; \
 	done
 
 # Under Wine, whose version in Debian 12 can't load the reader of workbooks.
