@@ -5,6 +5,7 @@ Explicit lanes fix the order of every sum, so results need no `fastmath` and kee
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -46,12 +47,13 @@ def call_llvm(builder: Any, name: str, *values: Any) -> Any:
 
 def address(context: Any, builder: Any, array_type: Any, array: Any, at: Any, span: int = LANES) -> Any:
     """A pointer to `span` items from flat position `at`. It honours NUMBA_BOUNDSCHECK."""
-    fields = context.make_array(array_type)(context, builder, array)
+    # Numba's `make_array` would copy all the fields for each load, which takes long to compile.
+    field = partial(context.data_model_manager[array_type].get, builder, array)
     if context.enable_boundscheck:
-        beyond = builder.icmp_signed(">", builder.add(at, at.type(span)), fields.nitems)
+        beyond = builder.icmp_signed(">", builder.add(at, at.type(span)), field("nitems"))
         with builder.if_then(builder.or_(beyond, cgutils.is_neg_int(builder, at)), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
-    pointer = builder.gep(fields.data, [at], inbounds=True)
+    pointer = builder.gep(field("data"), [at], inbounds=True)
     return builder.bitcast(pointer, FLOATS.as_pointer()) if span == LANES else pointer
 
 
