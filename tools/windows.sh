@@ -13,8 +13,8 @@ uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version
     --target "$home/python/Lib/site-packages" --requirements "$root/pyproject.toml" openpyxl pytest
 
 export WINEPREFIX="$home/wine" WINEDEBUG=-all
-# Microsoft's C runtime in place of Wine's, and no offer to download Mono or Gecko.
-export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree=;mshtml="
+# Microsoft's C runtime in place of Wine's, no offer to download Mono or Gecko, and no desktop menus.
+export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree=;mshtml=;winemenubuilder.exe="
 export WINEPATH="Z:$home/python;Z:$home/python/Library/bin" PYTHONPATH="Z:$root/python"
 # Wine spells file names by the locale.
 export LC_ALL=C.UTF-8

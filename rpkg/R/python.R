@@ -20,7 +20,7 @@ declare <- function(wanted) {
 }
 
 install_command <- function(python, wanted) {
-  paste(shQuote(python), "-m pip install", paste(shQuote(wanted), collapse = " "))
+  paste(shQuote(python), "-m pip install", paste(vapply(wanted, shQuote, ""), collapse = " "))
 }
 
 # The core that this package carries, unless the process has imported one already, as under rpy2.
