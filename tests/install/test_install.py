@@ -18,6 +18,7 @@ from broodnet.r.environment import installed_versions
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 UV = [sys.executable, "-m", "uv"]
+PIP_ADDS_BYTES = 170e6  # Itself, and the bytecode that uv leaves for later.
 (README_LINE,) = re.findall(r"^Rscript -e '.*'", (ROOT / "README.md").read_text(), re.MULTILINE)
 
 
@@ -89,7 +90,10 @@ def test_wheel_sdist_and_git(repository, tmp_path):
         )
         assert "Accuracy : 0." in run(python, "chicks.py", cwd=tmp_path)
         if source == wheel:
-            assert sum(file.lstat().st_size for file in (tmp_path / "env").rglob("*")) < 1e9
+            size = sum(
+                file.lstat().st_size for file in (tmp_path / "env").rglob("*") if file.suffix != ".pyc"
+            )
+            assert size + PIP_ADDS_BYTES < 1e9
             with pytest.raises(AssertionError, match=r'-m pip install "broodnet\[tensorflow\]"'):
                 run(python, "chicks.py", "--engine", "tensorflow", cwd=tmp_path)
         run(*UV, "pip", "uninstall", "--python", python, "broodnet", cwd=tmp_path)
