@@ -20,6 +20,7 @@ dependencies:
   - r-magrittr
   - r-matrix
   - r-nnet
+  - r-pak
   - r-parsnip
   - r-rsample
   - r-survival

@@ -1,8 +1,12 @@
-"""How many threads to use."""
+"""How many threads to use, and a pool of them."""
 
 import os
+from typing import TYPE_CHECKING
 
 from .arguments import whole_number
+
+if TYPE_CHECKING:
+    from joblib import Parallel
 
 _MOST_THREADS = 1024
 
@@ -18,3 +22,13 @@ def thread_count(n_jobs: int | None = None) -> int:
     if count < 0:
         return max(1, cores + 1 + count)
     return whole_number(count, "n_jobs")
+
+
+def job_pool(threads: int) -> "Parallel":
+    """Threads, or whatever backend the user gave joblib. Results come in order, as soon as it has them."""
+    from joblib.parallel import Parallel, get_active_backend
+
+    backend, _ = get_active_backend(prefer="threads")
+    # The backend "multiprocessing" hands its results over only at the end.
+    return_as = "generator" if backend.supports_return_generator else "list"
+    return Parallel(threads, prefer="threads", return_as=return_as, batch_size=1)

@@ -211,6 +211,19 @@ def test_r_installs_from_a_clone_without_links(command, linkless, library, repos
     assert run("git", "status", "--porcelain", cwd=linkless, **git_with("false")) == ""
 
 
+def test_pak_installs_from_a_clone_without_links(linkless, library, repository, tmp_path):
+    # pak reads a repository and a list of system packages even when it needs neither.
+    (tmp_path / "cran/src/contrib").mkdir(parents=True)
+    install = f"""
+        write.dcf(list(Package = "none", Version = "1"), gzfile("{tmp_path}/cran/src/contrib/PACKAGES.gz"))
+        options(repos = c(CRAN = "{(tmp_path / "cran").as_uri()}"))
+        pak::local_install("rpkg", lib = "{library}", dependencies = FALSE)
+    """
+    offline = dict.fromkeys(["PKG_USE_BIOCONDUCTOR", "PKG_SYSREQS", "PKG_SYSREQS_DB_UPDATE"], "false")
+    run("Rscript", "-e", install, cwd=linkless, R_USER_CACHE_DIR=str(tmp_path / "cache"), **offline)
+    assert_carries_core(library, repository)
+
+
 def test_pkgbuild_makes_a_whole_tarball_from_a_clone_without_links(linkless, library, repository, tmp_path):
     run("Rscript", "-e", f'pkgbuild::build("rpkg", "{tmp_path}", vignettes = FALSE)', cwd=linkless)
     shutil.rmtree(linkless)

@@ -13,6 +13,7 @@ _EXAMPLES = {
     "predict": "broodnet predict chicks.brood new.csv > predictions.csv",
     "evaluate": "broodnet evaluate chicks.brood test.csv",
     "upgrade": "broodnet upgrade old.pkl --out new.pkl",
+    "compile": "broodnet compile",
 }
 _TABLE = "a CSV, TSV, Excel or Parquet file"
 
@@ -38,6 +39,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         ("predict", "write each row's prediction, with its probabilities or its interval, as CSV", _predict),
         ("evaluate", "score a model on labelled rows", _evaluate),
         ("upgrade", "convert a pickle that broodnet 0.1 or 0.2 wrote", _upgrade),
+        ("compile", "fill the cache of compiled code now, as when building an image", _quiet),
     ):
         command = commands.add_parser(
             name,
@@ -144,7 +146,11 @@ def _upgrade(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("pickle", metavar="PICKLE", help="from pickle or joblib. Reading it runs code, so trust it")
     add("--out", metavar="FILE", required=True, help="where to write the new pickle")
-    add("--quiet", action="store_true", help="show no notes, only warnings and errors")
+    _quiet(parser)
+
+
+def _quiet(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--quiet", action="store_true", help="show no notes, only warnings and errors")
 
 
 def _common(parser: argparse.ArgumentParser) -> None:

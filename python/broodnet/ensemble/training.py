@@ -10,6 +10,7 @@ import numpy as np
 
 from ..engines import compiles_each_network, make_trainer
 from ..engines.protocol import Block, Moments, Trainer
+from ..threads import job_pool
 from ..training.hooks import Callback
 from ..training.loop import Run, block_rows
 from ..validation.split import Split
@@ -55,10 +56,10 @@ class _Cancel(Callback):
 
 def train_members(jobs: Sequence[Job], workers: Workers) -> Iterator[Trained]:
     """In the order of the jobs."""
-    from joblib import Parallel, delayed
+    from joblib import delayed
 
     cancel = _Cancel()
-    parallel = Parallel(workers.threads, prefer="threads", return_as="generator", batch_size=1)
+    parallel = job_pool(workers.threads)
     runs = _runs(jobs, workers.engine)
     try:
         # Inside a tuple the rows travel with each job, so that a worker that dies takes no only copy along.

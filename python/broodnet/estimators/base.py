@@ -40,6 +40,8 @@ class UnfittedError(BroodnetError, NotFittedError):
 @dataclass(kw_only=True, eq=False, repr=False)
 class Estimator(BaseEstimator):
     _mode: ClassVar[str]
+    # Under metadata routing, the groups that keep a splitter's folds apart keep ours apart too.
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     effort: str = "normal"
     hidden: Iterable[int] | int | None = None

@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..messages import Message, note
 from ..progress import with_progress
 from ..tasks import Classification, Task
+from ..threads import job_pool
 from .fitted import Model
 from .settings import Settings
 from .training_data import ByRow, check_length
@@ -153,9 +154,9 @@ def _predict_files(
     model: Model, paths: Iterable[PathLike], reading: Reading, findings: Findings, level: float | None
 ) -> Iterator[np.ndarray]:
     """A job for each file, on threads or wherever joblib's backend sends it."""
-    from joblib import Parallel, delayed
+    from joblib import delayed
 
-    pool = Parallel(model.runtime.threads, prefer="threads", return_as="generator", batch_size=1)
+    pool = job_pool(model.runtime.threads)
     # The settings may hold a function, which can't travel.
     worker = replace(model, settings=Settings(), runtime=model.runtime._replace(n_jobs=1))
     for predictions, noticed, messages in pool(

@@ -1,10 +1,8 @@
 """From the user's table to all that training needs."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -26,7 +24,7 @@ from .own_network import OneHot, own_recipe
 from .prediction import labelled_rows
 from .reading import Teacher
 from .settings import Settings
-from .spill import SpilledMatrix
+from .spill import SpilledMatrix, spill_folder
 from .training_data import TrainingData, VectorNames, Vectors
 
 
@@ -121,6 +119,6 @@ def _spill(dataset: Dataset, schema: Schema, rows: np.ndarray, seed: int, stack:
             start += len(batch)
             yield schema.transform(batch if len(used) == len(batch) else batch.take(used), Findings(False))
 
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="broodnet-"))
+    folder = stack.enter_context(spill_folder())
     shape = len(rows), len(schema.inputs)
-    return SpilledMatrix(blocks(), shape, np.random.default_rng(seed), Path(folder, "rows"))
+    return SpilledMatrix(blocks(), shape, np.random.default_rng(seed), folder / "rows")
