@@ -8,7 +8,7 @@ if (commandArgs(trailingOnly = TRUE) == "demo") {
 } else {
   listed <- readLines("tools/r-environment.yml")
   packages <- sub("^  - r-", "", grep("^  - r-[^=]+$", listed, value = TRUE))
-  capitalised <- c("doParallel", "Matrix") # conda's names are in lower case
+  capitalised <- c("DALEX", "doParallel", "Matrix", "pROC") # conda's names are in lower case
   packages[match(tolower(capitalised), packages)] <- capitalised
   programs <- c("pandoc", "qpdf")
 }

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - r-base=4.5
   - r-caret
+  - r-dalex
   - r-data.table
   - r-dials
   - r-doparallel
@@ -21,9 +22,8 @@ dependencies:
   - r-matrix
   - r-nnet
   - r-parsnip
-  - r-rsample
-  - r-survival
   - r-pkgbuild
+  - r-proc
   - r-recipes
   - r-remotes
   - r-reticulate
@@ -37,6 +37,7 @@ dependencies:
   - r-tibble
   - r-tune
   - r-units
+  - r-vip
   - r-withr
   - r-workflows
   - r-yardstick

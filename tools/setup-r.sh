@@ -20,6 +20,6 @@ cat >&2 <<END
 The tests need R. Do one of these, then run make again:
   - Install micromamba, mamba or conda. make then builds an R of its own in .tools/r.
   - Install R 4.1 or later, pandoc and qpdf, and in R run
-    install.packages(c($(sed -n 's/doparallel/doParallel/; s/^  - r-\([^=]*\)$/"\1"/p' tools/r-environment.yml | paste -sd, -)))
+    install.packages(c($(sed -n 's/doparallel/doParallel/; s/dalex/DALEX/; s/r-proc/r-pROC/; s/^  - r-\([^=]*\)$/"\1"/p' tools/r-environment.yml | paste -sd, -)))
 END
 exit 1

@@ -29,10 +29,8 @@ from .evaluation.class_report import (
 from .evaluation.confusion import ConfusionMatrix as ConfusionMatrix, confusion_matrix as confusion_matrix
 from .evaluation.regression import RegressionEvaluation as RegressionEvaluation
 from .evaluation.scores import Evaluation as Evaluation
-from .explain import (
-    partial_dependence as partial_dependence,
-    permutation_importance as permutation_importance,
-)
+from .explain.dependence import partial_dependence as partial_dependence
+from .explain.importance import permutation_importance as permutation_importance
 from .keras_api.callbacks import (
     EarlyStopping as EarlyStopping,
     LambdaCallback as LambdaCallback,
@@ -81,6 +79,9 @@ from .plots import (
     plot_calibration as plot_calibration,
     plot_class_counts as plot_class_counts,
     plot_confusion_matrix as plot_confusion_matrix,
+    plot_contributions as plot_contributions,
+    plot_decision_curve as plot_decision_curve,
+    plot_drift as plot_drift,
     plot_history as plot_history,
     plot_images as plot_images,
     plot_importance as plot_importance,

@@ -1,6 +1,8 @@
 # The evaluation of a model that predicts a number.
 
-amount_score_names <- c("rmse", "mae", "r2", "rsq", "mean_baseline")
+amount_score_names <- c(
+  "rmse", "mae", "r2", "rsq", "mean_baseline", "calibration_slope", "calibration_intercept"
+)
 
 as_amount_scores <- function(fields) {
   ends <- vapply(fields$intervals, function(ends) vapply(ends, or_na, 0), c(lower = 0, upper = 0))
@@ -9,8 +11,9 @@ as_amount_scores <- function(fields) {
     predictions = new_frame(lapply(fields$predictions, as.vector)),
     others = do.call(rbind, lapply(fields$others, as_score_row, amount_score_names))
   )
+  scores <- lapply(fields[amount_score_names], or_na)
   structure(
-    c(fields[c("rows", "n_rows", "scope")], lapply(fields[amount_score_names], or_na), parts),
+    c(fields[c("rows", "n_rows", "scope")], scores, parts, as_estimates(fields)),
     text = fields$text,
     bins = new_frame(lapply(fields$bins, as.vector)),
     class = c("broodnet_amount_evaluation", "broodnet_evaluation")

@@ -41,6 +41,21 @@ generics::fit
 #' @export
 generics::evaluate
 
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' @export
+ggplot2::autoplot
+
 #' @importFrom magrittr %>%
 #' @export
 magrittr::`%>%`

@@ -45,7 +45,9 @@
 #'   1, `TRUE` or yes, and else the rarer of two.
 #' @param class_weight `"balanced"`, or weights named by class. They move the predicted
 #'   classes; the probabilities stay calibrated.
-#' @param threshold A goal for two classes, as a list of [choose_threshold()]'s arguments.
+#' @param threshold A probability such as 0.3; a score to make the best of, such as `"macro_f1"`; or a
+#'   goal, as a list of [choose_threshold()]'s arguments.
+#' @param prevalence The classes' shares where the model will be used, as for [set_prevalence()].
 #' @param network A model from [keras_model_sequential()], or a function of the numbers of
 #'   inputs and of classes that builds a Keras model, to train in each fold.
 #' @param reading For a path, a list of [read_table()]'s options.
@@ -57,7 +59,8 @@
 #'   occurred in Python's order as `classes`, the `positive` one, the `columns` that it needs,
 #'   its `threshold`, `seed` and `call`.
 #' @seealso [predict()][predict.broodnet()], [evaluate()][evaluate.broodnet()],
-#'   [summary()][summary.broodnet()], [permutation_importance()], [write_report()], [save_brood()]
+#'   [summary()][summary.broodnet()], [contributions()], [permutation_importance()], [drift()],
+#'   [write_report()], [save_brood()]
 #' @examples
 #' chicks <- simulate_chicks()
 #' model <- broodnet(breeds ~ ., data = chicks$train, seed = 1)
@@ -143,9 +146,10 @@ in_data <- function(given, data, names) {
 #' @rdname broodnet
 #' @export
 broodnet.default <- function(x, y, ..., mode = NULL, weights = NULL, groups = NULL, time = NULL,
-                             effort = "normal", hidden = NULL, epochs = NULL, dropout = NULL, learning_rate = NULL,
-                             weight_decay = NULL, batch_size = NULL, folds = NULL, repeats = 1, roles = NULL,
-                             positive = NULL, class_weight = NULL, threshold = NULL, network = NULL,
+                             effort = "normal", hidden = NULL, epochs = NULL, dropout = NULL,
+                             learning_rate = NULL, weight_decay = NULL, batch_size = NULL, folds = NULL,
+                             repeats = 1, roles = NULL, positive = NULL, class_weight = NULL,
+                             threshold = NULL, prevalence = NULL, network = NULL,
                              reading = NULL, engine = "auto", n_jobs = NULL, seed = NULL, verbose = "auto") {
   if (missing(x) || missing(y) || is.null(y) || rlang::is_formula(y) || (is_path(x) && NCOL(y) > 1)) {
     fail("Give a formula, without quotes, and `data`; or a table `x` and its labels `y`.")
@@ -158,7 +162,8 @@ broodnet.default <- function(x, y, ..., mode = NULL, weights = NULL, groups = NU
     folds = as_folds(folds), effort = effort,
     repeats = repeats, roles = named_list(roles, "roles", 'c(zip = "category")'),
     positive = as_class_name(positive), class_weight = as_class_weights(class_weight),
-    threshold = as_goal(threshold), network = as_own_network(network), engine = engine, n_jobs = n_jobs,
+    threshold = as_goal(threshold), prevalence = as_shares(prevalence),
+    network = as_own_network(network), engine = engine, n_jobs = n_jobs,
     random_state = seed, verbose = shows_progress(verbose)
   )
   rows <- training_rows(x, list(y = y, weights = weights, groups = groups))

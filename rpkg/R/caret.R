@@ -4,9 +4,8 @@
 #' Classes and numbers, class probabilities, case weights, and grid and random search work.
 #' Give `train()` `x` and `y`: with a formula, caret itself makes dummies and refuses missing values.
 #'
-#' `caret::varImp()` gives the [permutation_importance()] on rows that were not trained on,
+#' `caret::varImp()` gives the [permutation_importance()] that the fit measured on held-out rows,
 #' with 0 for a value below 0.
-#' For that, the final fit also trains a second model without one fold of the rows.
 #'
 #' @param tune What caret searches over, and so the columns of a `tuneGrid`: any of `"units"`
 #'   (in each of two hidden layers), `"dropout"`, `"epochs"`, `"learning_rate"` and `"weight_decay"`.
@@ -81,13 +80,6 @@ caret_fit <- function(x, y, wts, param, lev, last, classProbs, ..., # nolint: ob
   }
   model <- quietly(rlang::inject(broodnet(x, y, weights = wts, !!!options)), when = !last)
   model$resampled <- !last
-  if (last) {
-    # Too few rows for it must not cost the user the model.
-    model$importance <- tryCatch(
-      held_out_importance(model, x, y, wts, options),
-      broodnet_input_error = conditionMessage
-    )
-  }
   model
 }
 
@@ -100,22 +92,9 @@ quietly <- function(code, when = TRUE) {
   if (when) suppressMessages(suppressWarnings(code, classes = "broodnet_warning")) else code
 }
 
-held_out_importance <- function(model, x, y, weights, options) {
-  held <- as.vector(ask(model, "details")$folds) == 1
-  options[c("threshold", "seed")] <- list(NULL, model$seed)
-  quietly({
-    second <- rlang::inject(broodnet(take_rows(x, !held), y[!held], weights = weights[!held], !!!options))
-    if (!is_regression(second)) held <- held & y %in% second$classes
-    permutation_importance(second, take_rows(x, held), y[held])
-  })
-}
-
 caret_importance <- function(object, ...) {
   refuse_dots(...)
-  found <- object$importance
-  if (!is.data.frame(found)) {
-    fail(paste("Importance could not be measured on held-out rows.", found))
-  }
+  found <- permutation_importance(object)
   columns <- union(object$xNames, found$column)
   overall <- replace(numeric(length(columns)), match(found$column, columns), found$importance)
   # caret scales the least value to 0, so one below 0 would lend importance to unused columns.

@@ -2,7 +2,10 @@
 #' @export
 plot.broodnet_evaluation <- function(x, type = "confusion", ...) {
   refuse_dots(...)
-  check_choice(type, "type", c("confusion", "roc", "precision_recall", "calibration"))
+  check_choice(type, "type", c("confusion", "roc", "precision_recall", "calibration", "decision_curve"))
+  if (type == "decision_curve" && is.null(x$positive)) {
+    fail("A decision curve is about one class. Name it as `positive` in training.")
+  }
   if (is.null(x[[type]])) {
     fail("These rows are all of one class, so there is no curve to draw.")
   }
@@ -10,7 +13,8 @@ plot.broodnet_evaluation <- function(x, type = "confusion", ...) {
     confusion = plot(x$confusion),
     roc = plot_roc(x),
     precision_recall = plot_precision_recall(x),
-    calibration = plot_calibration(x)
+    calibration = plot_calibration(x),
+    decision_curve = plot_decision_curve(x)
   )
   with_rows(drawn, x)
 }
@@ -51,17 +55,34 @@ steps <- function(curves) {
 
 plot_calibration <- function(x) {
   across <- paste("Predicted probability of", if (is.null(x$positive)) "the likeliest class" else x$positive)
-  unit_square(x$calibration, across, "Observed share, with its 95% interval") +
+  limits <- unlist(attr(x, "limits")$calibration)
+  unit_square(x$calibration, across, "Observed share, with its 95% interval", limits) +
     diagonal() +
     ggplot2::aes(.data$predicted, .data$observed) +
     ggplot2::geom_linerange(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), colour = blue) +
-    ggplot2::geom_point(ggplot2::aes(size = .data$count), colour = blue) +
-    ggplot2::scale_size("Rows", range = c(1, 5), breaks = whole_breaks)
+    ggplot2::geom_line(colour = blue, linewidth = 0.3) +
+    ggplot2::geom_point(colour = blue, size = 2)
 }
 
-unit_square <- function(data, across, up) {
+plot_decision_curve <- function(x) {
+  curve <- x$decision_curve
+  choices <- c("Act on the model", "Act on all", "Act on none")
+  lines <- data.frame(
+    threshold = curve$threshold, benefit = c(curve$net_benefit, curve$treat_all, numeric(nrow(curve))),
+    choice = factor(rep(choices, each = nrow(curve)), choices)
+  )
+  limits <- lapply(attr(x, "limits")$decision_curve, unlist)
+  ggplot2::ggplot(lines, ggplot2::aes(.data$threshold, .data$benefit, colour = .data$choice)) +
+    ggplot2::geom_line() +
+    ggplot2::scale_colour_manual(NULL, values = c(blue, orange, "grey50")) +
+    ggplot2::coord_cartesian(limits[[1]], limits[[2]]) +
+    ggplot2::labs(x = paste("Threshold for", x$positive), y = "Net benefit") +
+    ggplot2::theme_minimal()
+}
+
+unit_square <- function(data, across, up, limits = c(0, 1)) {
   ggplot2::ggplot(data) +
-    ggplot2::coord_fixed(xlim = c(0, 1), ylim = c(0, 1)) +
+    ggplot2::coord_fixed(xlim = limits, ylim = limits) +
     ggplot2::labs(x = across, y = up) +
     ggplot2::theme_minimal()
 }

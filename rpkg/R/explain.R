@@ -3,7 +3,8 @@
 #' `permutation_importance()` measures how much the log loss rises when a column's values
 #' are shuffled among the rows. Give rows that the model was not trained on: on training
 #' rows, a column that it merely memorised looks important too. Columns that carry the same
-#' information share the credit.
+#' information share the credit. Without `newdata`, it gives what the fit measured on held-out rows;
+#' `std` is then a standard error.
 #'
 #' `partial_dependence()` gives the mean predicted probability if every row had the same
 #' value in one column, for several values.
@@ -30,13 +31,15 @@
 #' model <- broodnet(breeds ~ ., chicks$train, seed = 1)
 #' importance <- permutation_importance(model, chicks$test)
 #' importance
+#' permutation_importance(model)
 #' plot(importance)
 #' plot(partial_dependence(model, chicks$test, "wing_length"))
 #' @export
 permutation_importance <- function(object, newdata, y = NULL, repeats = 5, seed = NULL, max_rows = 5000) {
-  if (missing(newdata)) fail_without_rows("newdata", "labelled rows that it was not trained on")
+  if (missing(newdata) && !is.null(y)) fail("`newdata` is missing. Give the rows that go with `y`.")
+  rows <- if (!missing(newdata)) labelled_rows(object, newdata, y)
   found <- as_frame(ask(
-    object, "permutation_importance", !!!labelled_rows(object, newdata, y),
+    object, "permutation_importance", !!!rows,
     repeats = repeats, random_state = seed, max_rows = max_rows
   ))
   loss <- if (is_regression(object)) "RMSE" else "log loss"
@@ -60,7 +63,11 @@ partial_dependence <- function(object, newdata, column, values = NULL, points = 
       as_cells(values, "`values`")
     }
   ))
-  if (!is_regression(object)) found$label <- as_classes(object, found$label)
+  if (!is_regression(object)) {
+    found$label <- as_classes(object, found$label)
+    found <- found[order(match(found$value, found$value), found$label), ]
+    rownames(found) <- NULL
+  }
   if (is.data.frame(newdata)) found <- typed_like(found, newdata[[found$column[1]]], sort = is.null(values))
   structure(found, class = c("broodnet_dependence", "data.frame"))
 }
@@ -69,7 +76,7 @@ partial_dependence <- function(object, newdata, column, values = NULL, points = 
 typed_like <- function(found, cells, sort) {
   if (is.logical(cells) && is.numeric(found$value) && all(found$value %in% 0:1)) {
     found$value <- found$value == 1
-  } else if (is.ordered(cells) && sort) {
+  } else if (is.factor(cells) && sort) {
     found <- found[order(if (is.character(found$value)) match(found$value, levels(cells)) else found$value), ]
     rownames(found) <- NULL
   }

@@ -2,7 +2,8 @@
 #'
 #' A `.brood` file loads in R and in Python and predicts identically in both. It
 #' holds no code, and is written whole or not at all. A file that ends in `.keras`
-#' or `.h5` is written for Keras instead.
+#' or `.h5` is written for Keras instead. Neither holds a recipe: save a tidymodels workflow with
+#' [saveRDS()]. A model that was taken out of one with a recipe is saved with a warning.
 #'
 #' `to_keras()` gives a real Keras model, as a reticulate object, with the same
 #' predictions. `from_keras()` takes a dense one, or names the layer that it can't
@@ -24,7 +25,14 @@
 #' from_keras(keras_model)
 #' @export
 save_brood <- function(object, path) {
+  if (inherits(object, "workflow")) {
+    fail(paste(
+      "A `.brood` file can't hold a workflow's recipe or formula. Save the whole workflow with saveRDS().",
+      "extract_fit_engine() gives the model alone, which needs rows that have been through those."
+    ))
+  }
   check_model(object)
+  warn_of_recipe(object)
   if (inherits(object, "broodnet")) {
     labels <- if (!is_regression(object)) {
       c(lapply(object[c("classes", "levels")], as.list), object["ordered"])
@@ -41,6 +49,16 @@ save_brood <- function(object, path) {
 load_brood <- function(path) {
   loaded <- core("load", path = as_path(path))
   if (loaded$is_network) as_network(loaded$model) else loaded_model(loaded$model, loaded$labels, path)
+}
+
+warn_of_recipe <- function(object) {
+  steps <- if (inherits(object, "broodnet")) object[["recipe_steps"]]
+  if (length(steps)) {
+    caution(paste(
+      sprintf("This model was fitted after a recipe (%s), which does not go with it.", toString(steps)),
+      "It predicts wrongly from rows that were not baked. To keep both, save the workflow with saveRDS()."
+    ))
+  }
 }
 
 # A file that R wrote has the factor's levels in it.
@@ -68,6 +86,7 @@ are_labels_for <- function(saved, model) {
 #' @export
 to_keras <- function(object) {
   check_model(object)
+  warn_of_recipe(object)
   need_tensorflow()
   if (inherits(object, "broodnet")) {
     return(ask(object, "model_to_keras"))

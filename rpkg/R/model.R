@@ -24,10 +24,11 @@ class_fields <- function(facts, y) {
     places <- match(classes, as_utf8(spellings, "`y`"))
     if (!anyNA(places)) classes <- spellings[places]
   }
-  levels <- if (is.factor(y)) spellings else as.character(classes)
+  in_order <- if (is.null(facts$places)) classes else classes[order(facts$places)]
+  levels <- if (is.factor(y)) spellings else as.character(in_order)
   list(
-    threshold = as_threshold(facts$threshold),
-    classes = as.character(classes), levels = levels, ordered = is.ordered(y),
+    threshold = as_threshold(facts$threshold, as.character(classes), levels),
+    classes = as.character(classes), levels = levels, ordered = is.ordered(y) || facts$ordered,
     positive = if (!is.null(facts$positive)) as.character(classes)[facts$positive]
   )
 }
@@ -36,7 +37,7 @@ class_fields <- function(facts, y) {
 ask <- function(.object, .name, ...) {
   check_model(.object, "broodnet")
   if (.object$tensorflow) need_tensorflow()
-  spelling <- c(X = "newdata", model = "object", sample_weight = "weights")
+  spelling <- c(X = "newdata", model = "object", sample_weight = "weights", label = "class")
   staying_unseeded(core(.name, model = live(.object$store), ..., .spelling = spelling))
 }
 
@@ -47,5 +48,5 @@ as_classes <- function(object, numbers) {
 
 # Lets the core name and order the classes as R's levels do.
 class_spelling <- function(object) {
-  list(names = object$classes, order = order(match(object$classes, object$levels)) - 1L)
+  list(names = object$classes, places = match(object$classes, object$levels) - 1L, ordered = object$ordered)
 }

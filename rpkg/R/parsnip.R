@@ -28,7 +28,21 @@ broodnet_mlp <- function(formula, data, weights = NULL, ..., activation = "relu"
   made_up <- names(data) == "..y"
   rows <- if (any(made_up)) list(data[!made_up], data[["..y"]]) else alist(formula, data)
   # By value, or a column called `weights` would be taken instead.
-  rlang::inject(broodnet(!!!rows, weights = !!weights, !!!list(...), verbose = !!verbose))
+  model <- rlang::inject(broodnet(!!!rows, weights = !!weights, !!!list(...), verbose = !!verbose))
+  model$recipe_steps <- steps_of_calling_workflow()
+  model
+}
+
+# A workflow tells its engine nothing of its recipe, so the one that is being fitted is looked up.
+steps_of_calling_workflow <- function() {
+  for (frame in rev(sys.frames())) {
+    workflow <- if (environmentName(parent.env(frame)) == "workflows") frame[["workflow"]]
+    if (inherits(workflow, "workflow")) {
+      preprocessor <- workflows::extract_preprocessor(workflow)
+      steps <- if (inherits(preprocessor, "recipe")) preprocessor$steps
+      return(unique(unlist(lapply(steps, function(step) class(step)[1]))))
+    }
+  }
 }
 
 # mlp()'s arguments: broodnet's name for each, and the range to tune it in, on dials' scale.

@@ -1,4 +1,4 @@
-#' Predict classes, probabilities, numbers or intervals
+#' Predict classes, probabilities, sets, numbers or intervals
 #'
 #' Columns are found by name, and others are ignored. Every row gets an answer, which
 #' does not depend on the other rows. `network_inputs()` gives the numbers that the
@@ -9,20 +9,24 @@
 #' @param newdata A data frame or a matrix; for `predict()`, also the paths of one or more
 #'   files. Leave it out for the training rows' out-of-fold predictions: each comes from
 #'   networks that did not train on that row, and is `NA` for a row that was left out.
-#' @param type `"class"` or `"prob"`. `"response"` and `"raw"` are refused, since each means
+#' @param type `"class"`, `"prob"` or `"set"`. `"response"` and `"raw"` are refused, since each means
 #'   classes in some packages and probabilities in others. For a number, `"numeric"` (or
 #'   `"response"`) or `"interval"`. By default, the first.
-#' @param level The chance that a row's true number lies in its interval.
+#' @param level The chance that a row's true number lies in its interval, or its true class in its
+#'   set. That holds for the rows of each class, however rare. A set is empty if the row is typical of no
+#'   class, and a class with too few rows to tell is in every set.
 #' @param ... Must be empty.
 #' @param reading For paths, a list of [read_table()]'s options. For any table, it may also hold
 #'   `day_first`, which says whether 01/02/2024 is in February.
 #' @return A factor with the levels of the training labels, in their order; or a data frame
 #'   with a column for each. A level that no training row had has the probability 0.
+#'   Sets are a logical matrix with a column for each level.
 #'   For a number, a vector of means, or a data frame of `lower` and `upper`.
 #' @examples
 #' model <- broodnet(Species ~ ., iris[1:100, ], seed = 1)
 #' predict(model, iris[c(1, 51), ])
 #' predict(model, iris[c(1, 51), ], type = "prob")
+#' predict(model, iris[c(1, 51), ], type = "set", level = 0.95)
 #' table(out_of_fold = predict(model), truth = iris$Species[1:100])
 #' network_inputs(model, iris[1, ])
 #' @export
@@ -35,8 +39,8 @@ predict.broodnet <- function(object, newdata, type = NULL, ..., level = 0.9, rea
     fail("`newdata` is missing. Give the files that go with `reading`.")
   }
   refuse_dots(...)
-  if (!missing(level) && !identical(type, "interval")) {
-    fail('`level` is that of an interval. Give `type = "interval"` too.')
+  if (!missing(level) && !rlang::is_string(type, c("interval", "set"))) {
+    fail('`level` is that of an interval or a set. Give `type = "interval"` or `type = "set"` too.')
   }
   rows <- list(
     X = if (!missing(newdata)) new_rows(object, newdata),
@@ -45,7 +49,15 @@ predict.broodnet <- function(object, newdata, type = NULL, ..., level = 0.9, rea
   if (is_regression(object)) {
     return(predict_amounts(object, rows, type, level))
   }
-  predict_labels(object, rows, type)
+  if (identical(type, "set")) predict_sets(object, rows, level) else predict_labels(object, rows, type)
+}
+
+predict_sets <- function(object, rows, level) {
+  if (is.null(rows$X)) fail_without_rows("newdata", "the rows that need a set")
+  found <- ask(object, "predict", !!!rows, decide = FALSE, level = level)
+  sets <- matrix(FALSE, nrow(found), length(object$levels), dimnames = list(NULL, object$levels))
+  sets[, match(object$classes, object$levels)] <- found[, -seq_along(object$classes)] > 0
+  sets
 }
 
 predict_amounts <- function(object, rows, type, level) {
@@ -63,7 +75,10 @@ predict_labels <- function(object, rows, type) {
   if (is.null(type)) type <- "class"
   if (!rlang::is_string(type, c("class", "prob"))) {
     # "response" and "raw" are classes to randomForest and caret, but probabilities to glm() and nnet.
-    fail('`type` must be "class" for a factor of classes, or "prob" for a data frame of probabilities.')
+    fail(paste(
+      '`type` must be "class" for a factor of classes, or "prob" for a data frame of probabilities,',
+      'or "set" for the classes that remain possible.'
+    ))
   }
   found <- ask(object, "predict", !!!rows, decide = type == "class")
   if (type == "class") {

@@ -53,5 +53,5 @@ plot.broodnet <- function(x, ...) {
 }
 
 description <- function(object) {
-  ask(object, "description", !!!class_spelling(object))
+  ask(object, "description", spelling = class_spelling(object))
 }

@@ -76,7 +76,7 @@ as_outcome <- function(y, name = NULL) {
   if (inherits(y, "haven_labelled")) y <- without_value_labels(y, "`y`")
   whole <- is.numeric(y) && !is.object(y) && all(y == trunc(y) & abs(y) < 2^31, na.rm = TRUE)
   cells <- if (whole) as_coded(as.integer(y), "`y`") else as_cells(y, "`y`")
-  blueprint("labels", list(cells = cells, name = name))
+  blueprint("labels", list(cells = cells, name = name, ordered = is.ordered(y)))
 }
 
 # A few different 64-bit integers are classes, whose digits must all be kept.

@@ -42,6 +42,7 @@ broodnet(x, ...)
   positive = NULL,
   class_weight = NULL,
   threshold = NULL,
+  prevalence = NULL,
   network = NULL,
   reading = NULL,
   engine = "auto",
@@ -99,7 +100,10 @@ six adapt to the table when left out.}
 \item{class_weight}{\code{"balanced"}, or weights named by class. They move the predicted
 classes; the probabilities stay calibrated.}
 
-\item{threshold}{A goal for two classes, as a list of \code{\link[=choose_threshold]{choose_threshold()}}'s arguments.}
+\item{threshold}{A probability such as 0.3; a score to make the best of, such as \code{"macro_f1"}; or a
+goal, as a list of \code{\link[=choose_threshold]{choose_threshold()}}'s arguments.}
+
+\item{prevalence}{The classes' shares where the model will be used, as for \code{\link[=set_prevalence]{set_prevalence()}}.}
 
 \item{network}{A model from \code{\link[=keras_model_sequential]{keras_model_sequential()}}, or a function of the numbers of
 inputs and of classes that builds a Keras model, to train in each fold.}
@@ -154,5 +158,6 @@ broodnet(mpg ~ wt + hp, mtcars, seed = 1) |> predict(head(mtcars), type = "inter
 }
 \seealso{
 \link[=predict.broodnet]{predict()}, \link[=evaluate.broodnet]{evaluate()},
-\link[=summary.broodnet]{summary()}, \code{\link[=permutation_importance]{permutation_importance()}}, \code{\link[=write_report]{write_report()}}, \code{\link[=save_brood]{save_brood()}}
+\link[=summary.broodnet]{summary()}, \code{\link[=contributions]{contributions()}}, \code{\link[=permutation_importance]{permutation_importance()}}, \code{\link[=drift]{drift()}},
+\code{\link[=write_report]{write_report()}}, \code{\link[=save_brood]{save_brood()}}
 }

@@ -19,9 +19,8 @@ Classes and numbers, class probabilities, case weights, and grid and random sear
 Give \code{train()} \code{x} and \code{y}: with a formula, caret itself makes dummies and refuses missing values.
 }
 \details{
-\code{caret::varImp()} gives the \code{\link[=permutation_importance]{permutation_importance()}} on rows that were not trained on,
+\code{caret::varImp()} gives the \code{\link[=permutation_importance]{permutation_importance()}} that the fit measured on held-out rows,
 with 0 for a value below 0.
-For that, the final fit also trains a second model without one fold of the rows.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) withAutoprint(\{ # examplesIf}

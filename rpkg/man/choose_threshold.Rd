@@ -2,9 +2,19 @@
 % Please edit documentation in R/threshold.R
 \name{choose_threshold}
 \alias{choose_threshold}
+\alias{set_prevalence}
 \title{Predict so as to meet a goal}
 \usage{
-choose_threshold(object, sensitivity = NULL, precision = NULL, costs = NULL)
+choose_threshold(
+  object,
+  sensitivity = NULL,
+  precision = NULL,
+  costs = NULL,
+  value = NULL,
+  best = NULL
+)
+
+set_prevalence(object, prevalence)
 }
 \arguments{
 \item{object}{A model from \code{\link[=broodnet]{broodnet()}}.}
@@ -12,18 +22,33 @@ choose_threshold(object, sensitivity = NULL, precision = NULL, costs = NULL)
 \item{sensitivity, precision}{The least rate to accept.}
 
 \item{costs}{The cost of each kind of mistake: \code{c(false_positive = 1, false_negative = 10)}.}
+
+\item{value}{A plain threshold, such as 0.3.}
+
+\item{best}{The score to make the best of: \code{"f1"}, \code{"macro_f1"} or \code{"balanced_accuracy"}. The last
+two serve any number of classes. All other goals are about the positive class.}
+
+\item{prevalence}{The positive class's share, or shares named by class. Classes that are left out
+share the rest.}
 }
 \value{
 A new model; \code{object} stays as it is. Its \code{threshold} has the \code{value}, the \code{goal},
-and the out-of-fold \code{rates} with their intervals.
+and the out-of-fold \code{rates} with their intervals. For a goal about more than two classes, it has
+the \code{factors} on their probabilities, the \code{goal} and the out-of-fold \code{score}.
 }
 \description{
-For two classes. Chooses the probability from which a row is called positive, on the
+\code{choose_threshold()} chooses the probability from which a row is called positive, on the
 out-of-fold predictions. It is stored with the model, and \code{predict()} applies it. A
 least rate is met with 95\% confidence, so the rate on the training rows lies above it.
+}
+\details{
+\code{set_prevalence()} moves the probabilities to a population in which the classes have other
+shares than in training. Out-of-fold scores and a threshold's goal are then for that population too.
 }
 \examples{
 model <- broodnet(Species ~ ., droplevels(iris[51:150, ]), positive = "virginica", seed = 1)
 careful <- choose_threshold(model, sensitivity = 0.9)
 careful$threshold
+choose_threshold(model, best = "f1")$threshold$value
+predict(set_prevalence(model, 0.02), iris[c(71, 120), ], type = "prob")
 }

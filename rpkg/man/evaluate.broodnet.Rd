@@ -14,14 +14,15 @@
   ...,
   weights = NULL,
   groups = NULL,
+  by = NULL,
   reading = NULL
 )
 }
 \arguments{
 \item{x}{A model from \code{\link[=broodnet]{broodnet()}}; for \code{plot()}, an evaluation.}
 
-\item{type}{\code{"confusion"}, \code{"roc"}, \code{"precision_recall"} or \code{"calibration"}. For a number,
-\code{"predictions"} or \code{"residuals"}.}
+\item{type}{\code{"confusion"}, \code{"roc"}, \code{"precision_recall"}, \code{"calibration"} or \code{"decision_curve"}.
+For a number, \code{"predictions"} or \code{"residuals"}.}
 
 \item{...}{Must be empty.}
 
@@ -31,6 +32,9 @@
 
 \item{weights, groups}{As for \code{\link[=broodnet]{broodnet()}}. By default the columns of training, if \code{newdata} has them.}
 
+\item{by}{Each row's subgroup, or the name of that column, with or without quotes. Out of fold, give
+the training table's column itself.}
+
 \item{reading}{For a path, a list of \code{\link[=read_table]{read_table()}}'s options.}
 }
 \value{
@@ -39,18 +43,24 @@ A list that prints as a short report:
 \item \code{accuracy}, \code{balanced_accuracy}, \code{majority_baseline}, \code{log_loss}, \code{brier}, \code{roc_auc},
 \code{average_precision}, and the \code{positive} class's \code{sensitivity}, \code{specificity} and
 \code{precision}. What is undefined is \code{NA}.
+\item \code{calibration_slope}, which is below 1 if the probabilities are too bold; \code{calibration_intercept},
+which holds the slope at 1 and is above 0 if they are too low; and for ordered classes
+\code{weighted_kappa}, with quadratic weights.
+\item \code{estimates}: a data frame of each \code{metric}, its \code{estimate} and its interval, for all rows and
+for each \code{subgroup}. With \code{by}, \code{subgroups} has the scores with a row for each.
 \item \code{rates}: a data frame of \code{value}, \code{lower} and \code{upper}.
 \item Out of fold, \code{scope}: the kind of new row that the scores are for; and \code{others}: a data
 frame of the scores for other kinds.
 \item \code{confusion}, as from \code{\link[=confusion_matrix]{confusion_matrix()}}, and \code{report}, as from \code{\link[=classification_report]{classification_report()}}.
-\item \code{roc}, \code{precision_recall} and \code{calibration}: the curves, as data frames.
+\item \code{roc}, \code{precision_recall}, \code{calibration} and \code{decision_curve}: the curves, as data frames.
 }
 
 For a number: \code{rmse}, \code{mae}, \code{r2} (yardstick's \code{rsq_trad}), \code{rsq} (caret's \code{Rsquared}) and
-\code{mean_baseline}; their 95\% \code{intervals}; each row's \code{predictions}; and \code{scope} and \code{others}.
+\code{mean_baseline}; the calibration's slope and intercept; their 95\% \code{intervals}; each row's
+\code{predictions}; and \code{estimates}, \code{subgroups}, \code{scope} and \code{others}.
 
 \code{plot()} gives a ggplot. \code{summary()} adds the confusion table to the report. \code{as.data.frame()}
-gives the scores as one row, so that \code{rbind()} compares models.
+gives the scores as one row, so that \code{rbind()} compares models; with \code{by}, a row for each subgroup follows.
 }
 \description{
 \code{evaluate(model, test)} scores labelled rows. \code{evaluate(model)} scores the training
@@ -65,4 +75,5 @@ scores <- evaluate(model, chicks$test)
 scores
 scores$confusion$byClass[, "Sensitivity"]
 plot(scores, "precision_recall")
+evaluate(model, by = chicks$train$wing_length > 235)$subgroups
 }

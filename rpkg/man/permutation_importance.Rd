@@ -65,7 +65,8 @@ has \code{column}, \code{value}, \code{label} and \code{probability}; of two cla
 \code{permutation_importance()} measures how much the log loss rises when a column's values
 are shuffled among the rows. Give rows that the model was not trained on: on training
 rows, a column that it merely memorised looks important too. Columns that carry the same
-information share the credit.
+information share the credit. Without \code{newdata}, it gives what the fit measured on held-out rows;
+\code{std} is then a standard error.
 }
 \details{
 \code{partial_dependence()} gives the mean predicted probability if every row had the same
@@ -76,6 +77,7 @@ chicks <- simulate_chicks()
 model <- broodnet(breeds ~ ., chicks$train, seed = 1)
 importance <- permutation_importance(model, chicks$test)
 importance
+permutation_importance(model)
 plot(importance)
 plot(partial_dependence(model, chicks$test, "wing_length"))
 }

@@ -5,7 +5,7 @@
 \alias{fitted.broodnet}
 \alias{network_inputs}
 \alias{residuals.broodnet}
-\title{Predict classes, probabilities, numbers or intervals}
+\title{Predict classes, probabilities, sets, numbers or intervals}
 \usage{
 \method{predict}{broodnet}(object, newdata, type = NULL, ..., level = 0.9, reading = NULL)
 
@@ -22,13 +22,15 @@ network_inputs(object, newdata)
 files. Leave it out for the training rows' out-of-fold predictions: each comes from
 networks that did not train on that row, and is \code{NA} for a row that was left out.}
 
-\item{type}{\code{"class"} or \code{"prob"}. \code{"response"} and \code{"raw"} are refused, since each means
+\item{type}{\code{"class"}, \code{"prob"} or \code{"set"}. \code{"response"} and \code{"raw"} are refused, since each means
 classes in some packages and probabilities in others. For a number, \code{"numeric"} (or
 \code{"response"}) or \code{"interval"}. By default, the first.}
 
 \item{...}{Must be empty.}
 
-\item{level}{The chance that a row's true number lies in its interval.}
+\item{level}{The chance that a row's true number lies in its interval, or its true class in its
+set. That holds for the rows of each class, however rare. A set is empty if the row is typical of no
+class, and a class with too few rows to tell is in every set.}
 
 \item{reading}{For paths, a list of \code{\link[=read_table]{read_table()}}'s options. For any table, it may also hold
 \code{day_first}, which says whether 01/02/2024 is in February.}
@@ -36,6 +38,7 @@ classes in some packages and probabilities in others. For a number, \code{"numer
 \value{
 A factor with the levels of the training labels, in their order; or a data frame
 with a column for each. A level that no training row had has the probability 0.
+Sets are a logical matrix with a column for each level.
 For a number, a vector of means, or a data frame of \code{lower} and \code{upper}.
 }
 \description{
@@ -48,6 +51,7 @@ out-of-fold predictions, and for a number \code{residuals()} the targets less th
 model <- broodnet(Species ~ ., iris[1:100, ], seed = 1)
 predict(model, iris[c(1, 51), ])
 predict(model, iris[c(1, 51), ], type = "prob")
+predict(model, iris[c(1, 51), ], type = "set", level = 0.95)
 table(out_of_fold = predict(model), truth = iris$Species[1:100])
 network_inputs(model, iris[1, ])
 }

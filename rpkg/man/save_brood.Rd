@@ -26,7 +26,8 @@ from_keras(object)
 \description{
 A \code{.brood} file loads in R and in Python and predicts identically in both. It
 holds no code, and is written whole or not at all. A file that ends in \code{.keras}
-or \code{.h5} is written for Keras instead.
+or \code{.h5} is written for Keras instead. Neither holds a recipe: save a tidymodels workflow with
+\code{\link[=saveRDS]{saveRDS()}}. A model that was taken out of one with a recipe is saved with a warning.
 }
 \details{
 \code{to_keras()} gives a real Keras model, as a reticulate object, with the same

@@ -13,7 +13,8 @@ write_report(
   y_test = NULL,
   title = NULL,
   include_data = FALSE,
-  reading = NULL
+  reading = NULL,
+  by = NULL
 )
 }
 \arguments{
@@ -34,6 +35,9 @@ the name in training.}
 mistakes. By default the page holds none.}
 
 \item{reading}{For paths, a list of \code{\link[=read_table]{read_table()}}'s options.}
+
+\item{by}{The name of a column of both tables. Each of its values is named on the page, and
+scored on its own.}
 }
 \value{
 \code{path}, invisibly.

@@ -15,7 +15,9 @@ def run(arguments: Namespace) -> None:
     if arguments.target is None and model.target_name is None:
         raise InputError("The model does not know its label's column. Name it with --target.")
     dataset = dataset_for(model, arguments.tables, reading_options(arguments), keep=False)
-    evaluation = evaluate(model, dataset, arguments.target, arguments.weights, arguments.groups)
+    evaluation = evaluate(
+        model, dataset, arguments.target, arguments.weights, arguments.groups, by=arguments.by
+    )
     if arguments.json:
         print_json(evaluation.to_dict())
     else:

@@ -12,9 +12,11 @@ _EXAMPLES = {
     "train": "broodnet train train.csv --target breeds --out chicks.brood --report report.html",
     "predict": "broodnet predict chicks.brood new.csv > predictions.csv",
     "evaluate": "broodnet evaluate chicks.brood test.csv",
+    "drift": "broodnet drift chicks.brood new.csv",
     "upgrade": "broodnet upgrade old.pkl --out new.pkl",
 }
 _TABLE = "a CSV, TSV, Excel or Parquet file"
+_REFERENCE = "the rows to compare with (default: the model's summary of its training rows)"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,8 +37,13 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, summary, add_options in (
         ("train", "learn to predict one column of a table from the others", _train),
-        ("predict", "write each row's prediction, with its probabilities or its interval, as CSV", _predict),
+        (
+            "predict",
+            "write each row's prediction, with its probabilities, interval or reasons, as CSV",
+            _predict,
+        ),
         ("evaluate", "score a model on labelled rows", _evaluate),
+        ("drift", "compare new rows with those of training, column by column", _drift),
         ("upgrade", "convert a pickle that broodnet 0.1 or 0.2 wrote", _upgrade),
     ):
         command = commands.add_parser(
@@ -71,6 +78,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--test", metavar="TABLE", action="append", help="other labelled rows to score on; may be repeated")
     add("--report", metavar="FILE", help="write an HTML page on how good the model is")
     add("--include-data", action="store_true", help="let that page show values from the table")
+    add("--by", metavar="COLUMN", help="also score each subgroup that this column names")
     add("--seed", metavar="N", type=int, help="makes the result repeatable")
 
     add = parser.add_argument_group("columns").add_argument
@@ -93,11 +101,20 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--time", metavar="COLUMN", help="learn from earlier rows, and score later ones")
     add("--no-time", dest="time", action="store_const", const=False, help="they are not later")
 
-    group = parser.add_argument_group("classes, and the goal for a threshold between two")
+    group = parser.add_argument_group("classes, and the goal for deciding between them")
     group.add_argument(
         "--positive", metavar="CLASS", help="the class to find (default: 1, true or yes; else the rarer)"
     )
+    group.add_argument(
+        "--prevalence",
+        metavar="[CLASS=]RATE",
+        type=_share,
+        action="append",
+        help="its share, or a named class's, where the model will be used; may be repeated",
+    )
     add = group.add_mutually_exclusive_group().add_argument
+    add("--threshold", metavar="P", type=float, help="predict it from this probability, such as 0.3")
+    add("--best", choices=("f1", "macro_f1", "balanced_accuracy"), help="make the best of this score")
     add("--sensitivity", metavar="RATE", type=float, help="find at least this share of it, such as 0.9")
     add("--precision", metavar="RATE", type=float, help="be right at least this often when predicting it")
     add("--costs", metavar=("FP", "FN"), type=float, nargs=2, help="of a false positive and a false negative")
@@ -120,9 +137,10 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL", help="a .brood file")
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are predicted in turn")
     add("--out", metavar="FILE", help="where to write (default: standard output)")
-    add(
-        "--level", metavar="RATE", type=float, help="for a number: add an interval of this level, such as 0.9"
-    )
+    add("--level", metavar="RATE", type=float, help="add an interval or a set of classes, such as at 0.9")
+    add("--reasons", metavar="N", type=int, help="add the N columns that move each prediction most")
+    add("--class", metavar="CLASS", dest="label", help="give the reasons for this class")
+    add("--reference", metavar="TABLE", help=_REFERENCE)
     add(
         "--keep", metavar="COLUMN", action="append", default=[], help="copy a column through; may be repeated"
     )
@@ -137,6 +155,16 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="COLUMN", help="the column of labels (default: that of training)")
     add("--weights", metavar="COLUMN", help="how much each row counts (default: that of training, if any)")
     add("--groups", metavar="COLUMN", help="rows that belong together (default: likewise)")
+    add("--by", metavar="COLUMN", help="also score each subgroup that this column names")
+    _common(parser)
+
+
+def _drift(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.usage = "%(prog)s MODEL TABLE [TABLE ...] [options]"
+    add("model", metavar="MODEL", help="a .brood file")
+    add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are compared together")
+    add("--reference", metavar="TABLE", help=_REFERENCE)
     _common(parser)
 
 
@@ -168,6 +196,14 @@ def _role(text: str) -> tuple[str, str]:
     if not column or role not in _ROLES:
         raise argparse.ArgumentTypeError(f"write COLUMN=ROLE, with one of {', '.join(_ROLES)}, not {text!r}")
     return column, role
+
+
+def _share(text: str) -> tuple[str, float]:
+    label, _, rate = text.rpartition("=")
+    try:
+        return label, float(rate)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write a share such as 0.02, or CLASS=0.02, not {text!r}") from None
 
 
 def _units(text: str) -> list[int]:

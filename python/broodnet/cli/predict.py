@@ -13,12 +13,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..arguments import whole_number
 from ..columns.findings import Findings
 from ..data.dataset import open_files
 from ..data.files.opening import existing_file
 from ..data.labels import label_text
 from ..data.names import find_columns
 from ..errors import InputError
+from ..explain.comparing import compared_with
+from ..explain.contributions import Explainer
+from ..explain.reasons import reasons
 from ..model.fitted import Model
 from ..model.prediction import as_in_training, naming, predict_table
 from ..tables.read import frame_of
@@ -34,7 +38,7 @@ _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".zip", ".xz", ".
 
 def run(arguments: Namespace) -> None:
     out = None if arguments.out == "-" else arguments.out
-    check_outputs({"--out": out}, [arguments.model, *arguments.tables])
+    check_outputs({"--out": out}, [arguments.model, *arguments.tables, *filter(None, [arguments.reference])])
     if out and out.lower().endswith(_OTHER_FORMATS):
         raise InputError(f"Predictions are written as CSV or JSON, so --out can't end in {Path(out).suffix}.")
     for path in arguments.tables:
@@ -44,21 +48,41 @@ def run(arguments: Namespace) -> None:
     model = load_model(arguments)
     if not out and sys.stdout.isatty():
         model = replace(model, runtime=model.runtime._replace(verbose=False))  # The rows would tear the bar.
-    if clashes := [name for name in arguments.keep if name in _result_names(model, arguments.level)]:
+    explainer = _explainer(model, arguments)
+    names = [*_result_names(model, arguments.level), *_reason_names(model, arguments)]
+    if clashes := [name for name in arguments.keep if name in names]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")
-    results = (frame for path in arguments.tables for frame in _results(model, path, arguments))
+    results = (frame for path in arguments.tables for frame in _results(model, path, arguments, explainer))
     with _opened(out) as stream:
         (_write_json if arguments.json else _write_csv)(results, stream)
+
+
+def _explainer(model: Model, arguments: Namespace) -> Explainer | None:
+    if arguments.reasons is None:
+        if arguments.label is not None or arguments.reference is not None:
+            raise InputError("--class and --reference are about the reasons. Give --reasons too.")
+        return None
+    whole_number(arguments.reasons, "reasons")
+    reference = compared_with(model, arguments.reference, reading_options(arguments)).reference
+    return Explainer(model, reference, arguments.label)
+
+
+def _reason_names(model: Model, arguments: Namespace) -> list[str]:
+    count = min(arguments.reasons or 0, len(model.schema.names))
+    return [f"reason_{rank + 1}" for rank in range(count)]
 
 
 def _result_names(model: Model, level: float | None) -> list[str]:
     if not isinstance(model.task, Classification):
         return ["prediction"] if level is None else ["prediction", "lower", "upper"]
-    labels = model.task.classes.labels
-    return ["prediction", *(f"probability_{label_text(label)}" for label in labels)]
+    prefixes = ["probability"] if level is None else ["probability", "in_set"]
+    labels = list(map(label_text, model.task.classes.labels))
+    return ["prediction", *(f"{prefix}_{label}" for prefix in prefixes for label in labels)]
 
 
-def _results(model: Model, path: str, arguments: Namespace) -> Iterator[pd.DataFrame]:
+def _results(
+    model: Model, path: str, arguments: Namespace, explainer: Explainer | None
+) -> Iterator[pd.DataFrame]:
     """The kept columns are read as text, so that 007 and 1.50 stay as they were."""
     keep = arguments.keep
     findings = Findings()
@@ -71,6 +95,10 @@ def _results(model: Model, path: str, arguments: Namespace) -> Iterator[pd.DataF
             kept = batch.select(range(len(names), batch.num_columns))
             table = dataset.table_of(batch.select(range(len(names))))
             result = _as_frame(model, predict_table(model, table, findings, arguments.level), arguments.level)
+            if explainer:
+                explained = explainer.explain(model.schema.transform(table, Findings(are_wanted=False)))
+                headers = _reason_names(model, arguments)
+                result[headers] = reasons(model, table, explained, len(headers))
             yield pd.concat([frame_of(kept.rename_columns(keep)), result], axis=1) if keep else result
     findings.warn()
 
@@ -81,9 +109,11 @@ def _as_frame(model: Model, predictions: np.ndarray, level: float | None) -> pd.
     if not isinstance(task, Classification):
         return pd.DataFrame(predictions, columns=names)
     # The networks work in float32, so more digits would be noise.
-    result = pd.DataFrame(predictions.astype("float32"), columns=names[1:])
+    probabilities, marks = np.hsplit(predictions, [task.width])
+    result = pd.DataFrame(probabilities.astype("float32"), columns=names[1 : task.width + 1])
+    result = result.join(pd.DataFrame(marks > 0, columns=names[task.width + 1 :]))
     # A label such as an interval is written as its text.
-    result.insert(0, names[0], task.classes.labels[task.decide(predictions)])
+    result.insert(0, names[0], task.classes.labels[task.decide(probabilities)])
     return result
 
 

@@ -3,18 +3,20 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ..aliases import State
+from ..aliases import Label, State
 from ..data.dataset import Dataset, open_files
-from ..data.names import find_columns
+from ..data.names import column_named, find_columns
 from ..errors import InputError
 from ..messages import note
 from ..model.description import describe
-from ..model.evaluating import evaluate
+from ..model.evaluating import evaluate, out_of_fold, whole_column
 from ..model.fitted import Model
 from ..model.fitting import fit_model
 from ..model.prediction import dataset_for, naming
 from ..model.settings import Settings
-from ..model.training_data import Vectors
+from ..model.subgroups import subgroups_of
+from ..model.training_data import ByRow, Vectors
+from ..tasks import Classification
 from ..tasks.modes import mode_of
 from ..tasks.task import Scores
 from .paths import check_outputs, check_replaceable, unused_name
@@ -32,6 +34,8 @@ def run(arguments: Namespace) -> None:
     test = _open_test(arguments, shows_progress) if arguments.test else None
     vectors = Vectors(arguments.target, arguments.weights, arguments.groups, arguments.time)
 
+    by = None if arguments.by is None else _subgroup_column(arguments)
+
     if arguments.report is None:
         # The fit opens the files itself, and so can let their cells go before it trains.
         model = fit_model(arguments.mode, arguments.tables, vectors, settings, reading)
@@ -46,16 +50,19 @@ def run(arguments: Namespace) -> None:
     scores = None
     if test is not None:
         with naming(" or ".join(arguments.test)):
-            scores = evaluate(model, dataset_for(model, test), rows="test rows")
+            scores = evaluate(model, dataset_for(model, test), rows="test rows", by=arguments.by)
     if arguments.report is not None:
         from ..report.page import write_report
 
-        write_report(model, arguments.report, train, test, include_data=arguments.include_data)
+        write_report(
+            model, arguments.report, train, test, by=arguments.by, include_data=arguments.include_data
+        )
         note(f"Wrote the report to {arguments.report}.")
+    held_out = out_of_fold(model, by)
     if arguments.json:
-        print_json({"model": out, "report": arguments.report, **_summary(model, scores)})
+        print_json({"model": out, "report": arguments.report, **_summary(model, held_out, scores)})
     else:
-        print(f"{describe(model)}\n\n{scores}" if scores else describe(model))
+        print(describe(model, held_out), *([scores] if scores else []), sep="\n\n")
 
 
 def _new_name(arguments: Namespace) -> str:
@@ -79,6 +86,7 @@ def _settings(arguments: Namespace) -> Settings:
         roles=_roles(arguments) or None,
         class_weight="balanced" if arguments.balanced else None,
         threshold=_goal(arguments) or None,
+        prevalence=_prevalence(arguments.prevalence),
         n_jobs=arguments.jobs,
         random_state=arguments.seed,
         verbose=verbosity(arguments),
@@ -100,8 +108,28 @@ def _roles(arguments: Namespace) -> dict[str | int, str]:
 def _goal(arguments: Namespace) -> dict[str, object]:
     if arguments.costs:
         return {"costs": dict(zip(("false_positive", "false_negative"), arguments.costs, strict=True))}
-    rates = {"sensitivity": arguments.sensitivity, "precision": arguments.precision}
-    return {name: rate for name, rate in rates.items() if rate is not None}
+    goals = {name: getattr(arguments, name) for name in ("sensitivity", "precision", "best")}
+    return {
+        name: given for name, given in (goals | {"value": arguments.threshold}).items() if given is not None
+    }
+
+
+def _prevalence(shares: list[tuple[str, float]] | None) -> float | dict[Label, float] | None:
+    if shares is None:
+        return None
+    if all(label for label, _ in shares):
+        return dict(shares)
+    if len(shares) > 1:
+        raise InputError("To give --prevalence more than once, name each class, as in --prevalence yes=0.02.")
+    return shares[0][1]
+
+
+def _subgroup_column(arguments: Namespace) -> ByRow:
+    """Before training, so that a fault in it costs no time."""
+    train = open_files(arguments.tables, reading_options(arguments))
+    values = whole_column(train, arguments.by)
+    subgroups_of([values], train.n_rows)
+    return values
 
 
 def _open_test(arguments: Namespace, shows_progress: bool) -> Dataset:
@@ -112,18 +140,22 @@ def _open_test(arguments: Namespace, shows_progress: bool) -> Dataset:
             find_columns([arguments.target], file.names)
         except InputError as error:
             raise InputError(f"--test {file.path} needs the labels too. {error}") from None
+    if arguments.by is not None:
+        with naming(" or ".join(arguments.test)):
+            column_named(test.names, arguments.by, "by")
     return test
 
 
-def _summary(model: Model, test: Scores | None) -> State:
+def _summary(model: Model, held_out: Scores, test: Scores | None) -> State:
     keys = ("name", "role", "description")
-    threshold = model.threshold
+    threshold = model.task.rule if isinstance(model.task, Classification) else None
     return {
         "target": model.target_name,
         "mode": mode_of(model.task),
         "seed": model.seed,
         "columns": [dict(zip(keys, column, strict=True)) for column in model.schema.describe()],
         "threshold": threshold and threshold.to_dict(),
-        "out_of_fold": model.out_of_fold().to_dict(),
+        "importance": dict(zip(model.schema.names, model.held_out_importance.rises.tolist(), strict=True)),
+        "out_of_fold": held_out.to_dict(),
         "test": test and test.to_dict(),
     }

@@ -15,10 +15,12 @@ _FLAGS = {
     "X": "the table",
     "train": "the table",
     "threshold": "threshold",
+    "value": "--threshold",
+    "label": "--class",
 }
 _SAME = (
     "costs decimal effort encoding engine epochs folds groups header hidden positive precision repeats "
-    "sensitivity level mode separator sheet text time"
+    "sensitivity level mode separator sheet text time by best prevalence reasons reference"
 )
 _FLAGS |= {name: f"--{name}" for name in _SAME.split()}
 _PHRASES = {

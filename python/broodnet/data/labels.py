@@ -10,7 +10,7 @@ import numpy as np
 from ..aliases import Label, Vector
 from ..errors import InputError, InputTypeError
 from ..messages import listed
-from .cells import Cells, Coded, as_column, as_objects_coded, cells_of, is_pandas
+from .cells import Cells, Coded, Column, as_coded, as_column, as_objects_coded, cells_of, is_pandas
 from .factorize import factorize_objects
 from .levels import Level, Levels, entries_of, find_levels
 from .values.keys import is_missing, key_of, python_value, spelling_of
@@ -162,6 +162,30 @@ def label_text(label: object) -> str:
 def is_categorical(values: object) -> bool:
     """Whether the type of `values` declares its levels, as pandas' categories and polars' enums do."""
     return type(getattr(values, "dtype", None)).__name__ in ("CategoricalDtype", "Enum")
+
+
+class Declared(NamedTuple):
+    labels: list[Label]
+    are_ordered: bool
+
+
+def declared_order(values: Vector) -> Declared:
+    """The levels of a factor, a categorical or an enum, unused ones too. Other labels declare none."""
+    values = single_column(values)
+    holder = values.dtype if is_categorical(values) else values  # type: ignore[union-attr]
+    if not (hasattr(type(holder), "categories") or hasattr(holder, "is_declared")):
+        return Declared([], False)
+    levels = holder.categories if getattr(holder, "is_declared", True) else []  # type: ignore[union-attr]
+    return Declared(list(map(as_label, levels)), bool(getattr(holder, "ordered", False)))
+
+
+def cell_texts(column: Column) -> list[str]:
+    """Each cell as people write it, and "" for a missing one."""
+    if isinstance(column, np.ndarray) and column.dtype.kind == "M":
+        column = column.astype("datetime64[s]")
+    coded = as_coded(column)
+    texts = ["" if is_missing(value) else label_text(as_label(value)) for value in coded.values]
+    return [texts[code] if code >= 0 else "" for code in coded.codes]
 
 
 def single_column(values: Vector) -> Vector:

@@ -104,6 +104,11 @@ def _exact_entry(key: str, cell: object) -> str:
     return key + _JOINT + spelling if spelling else ""
 
 
+def spelling_in(entry: str) -> str:
+    """As near to the user's own as the entry has kept it."""
+    return entry.rpartition(_JOINT)[2]
+
+
 def _as_read(key: str) -> str:
     """What a reader that guesses types makes of a code: 007 becomes 7, and F becomes FALSE."""
     return (key.lstrip("0") or "0") if ZERO_PADDED.fullmatch(key) else _LETTERS.get(key, key)

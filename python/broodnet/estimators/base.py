@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils import Tags
 
-from ..aliases import PathLike, Seed, State, Vector
+from ..aliases import Label, PathLike, Seed, State, Vector
 from ..columns.findings import Findings
 from ..columns.learning import Roles
 from ..columns.schema import Schema
@@ -19,9 +19,10 @@ from ..errors import BroodnetError, InputError
 from ..loading import from_bytes, to_bytes
 from ..model import prediction
 from ..model.description import describe
-from ..model.evaluating import evaluate
+from ..model.evaluating import evaluate, out_of_fold
 from ..model.fitted import Model
 from ..model.fitting import fit_model
+from ..model.notebook import model_in_html
 from ..model.settings import OwnNetwork, Runtime, Settings
 from ..model.training_data import ByRow, Vectors, checked_row_weights
 from ..network.keras_network import KerasNetwork
@@ -175,25 +176,29 @@ class Estimator(BaseEstimator):
 
     def evaluate(
         self,
-        X: Source,
+        X: "Source | None" = None,
         y: ByRow = None,
         sample_weight: ByRow = None,
         groups: ByRow = None,
         *,
+        by: ByRow = None,
         reading: Reading = None,
     ) -> Scores:
         """Score the model on labelled rows.
 
         Parameters
         ----------
-        X : table, path or list of paths
-            The rows.
+        X : table, path or list of paths, default=None
+            The rows. Without them, the training rows are scored out of fold, as in `oof_`.
         y : array-like or str, default=None
             Their labels, or the name of that column. By default, the column that was learned.
         sample_weight : array-like or str, default=None
             How much each row counts. By default, the column of training's weights, if `X` has it.
         groups : array-like or str, default=None
             Rows that belong together, which widens the intervals. By default, likewise.
+        by : array-like or str, default=None
+            Each row's subgroup, or the name of that column. The result's `subgroups` then scores each.
+            Out of fold, give the column itself.
         reading : dict, default=None
             Options of `read_table`, for files.
 
@@ -210,8 +215,90 @@ class Estimator(BaseEstimator):
         True
         """
         model = self._model
+        if X is None:
+            if any(each is not None for each in (y, sample_weight, groups, reading)):
+                raise InputError(
+                    "`X` is missing. Give the rows that go with `y`, `sample_weight`, `groups` or `reading`."
+                )
+            return out_of_fold(model, by)
         dataset = prediction.dataset_for(model, X, reading, keep=False)
-        return evaluate(model, dataset, y, sample_weight, groups)
+        return evaluate(model, dataset, y, sample_weight, groups, by=by)
+
+    def contributions(
+        self,
+        X: Source,
+        label: Label | None = None,
+        *,
+        reference: "Source | None" = None,
+        reading: Reading = None,
+    ) -> "pd.DataFrame":
+        """Split each row's prediction among the columns, by their Shapley values.
+
+        They are exact up to eight columns, and estimated beyond. No row's depend on the other rows.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        label : label, default=None
+            The class whose probability is explained. By default the positive one, or without one, each row's
+            predicted class.
+        reference : table, path or list of paths, default=None
+            The rows to compare with. By default, the model's summary of its training rows.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A column for each of training's, and last `baseline`: the mean prediction for the reference.
+            Each row adds up to its prediction. If a column is called so already, the last is `baseline_`.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> model = bn.Classifier(random_state=1).fit(train, "breeds")
+        >>> model.contributions(test, "b").columns.tolist()
+        ['wing_length', 'tail_length', 'comb_height', 'baseline']
+        """
+        from ..explain.contributions import contributions
+
+        return contributions(self._model, X, label, reference, reading)
+
+    def drift(
+        self, X: Source, *, reference: "Source | None" = None, reading: Reading = None
+    ) -> "pd.DataFrame":
+        """Compare new rows with those of training, column by column. It needs no labels.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The new rows. Of more than a few thousand, a sample is used.
+        reference : table, path or list of paths, default=None
+            The rows to compare with. By default, the model's summary of its training rows.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each `column` in use. `effect` is how far its change alone moves the predictions, in
+            probability or in the target's unit. `change` is the share of rows that have moved, and `drifted`
+            whether that is a tenth or more, and beyond chance. `training` and `new` describe it in words.
+            Columns that drifted come first, and larger effects before smaller ones.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> model = bn.Classifier(random_state=1).fit(train, "breeds")
+        >>> model.drift(test.assign(tail_length=test["tail_length"] + 8)).query("drifted")["column"].tolist()
+        ['tail_length']
+        """
+        from ..explain.drift import drift
+
+        return drift(self._model, X, reference, reading)
 
     def network_inputs(self, X: Source) -> np.ndarray:
         """Give the numbers that the networks read, and so does the model of `to_keras`.
@@ -282,6 +369,10 @@ class Estimator(BaseEstimator):
         return self._fitted.out_of_fold()
 
     @property
+    def feature_importances_(self) -> np.ndarray:
+        return self._fitted.held_out_importance.shares
+
+    @property
     def fold_(self) -> np.ndarray:
         return self._fitted.held_out.leading.folds
 
@@ -309,6 +400,14 @@ class Estimator(BaseEstimator):
 
     def __str__(self) -> str:
         return describe(self.model_) if "model_" in vars(self) else repr(self)
+
+    def _repr_html_inner(self) -> str:
+        return model_in_html(self.model_) if "model_" in vars(self) else super()._repr_html_inner()
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
+        if "model_" not in vars(self):
+            return super()._repr_mimebundle_(**options)
+        return {"text/plain": repr(self), "text/html": model_in_html(self.model_)}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -10,10 +10,13 @@ from sklearn.base import ClassifierMixin
 
 from ..aliases import Label, Vector
 from ..data.dataset import Reading, Source
-from ..evaluation.thresholds import Threshold
+from ..evaluation.best import Factors
+from ..evaluation.thresholds import GivenGoal, Threshold
 from ..model import prediction
+from ..model.prevalence import with_prevalence
 from ..model.training_data import ByRow
 from ..public import public
+from ..tasks.intervals import check_level
 from .base import Estimator
 
 
@@ -60,8 +63,11 @@ class Classifier(ClassifierMixin, Estimator):
         the rarer of two.
     class_weight : "balanced" or dict, default=None
         A weight by label. It moves `predict`; probabilities stay calibrated.
-    threshold : dict, default=None
-        A goal for two classes, as keywords of `choose_threshold`: ``{"sensitivity": 0.9}``.
+    threshold : float, str or dict, default=None
+        A probability such as 0.3; a score to make the best of, such as "macro_f1"; or a goal, as keywords of
+        `choose_threshold`: ``{"sensitivity": 0.9}``.
+    prevalence : float or dict, default=None
+        The classes' shares where the model will be used, as for `set_prevalence`.
 
     Attributes
     ----------
@@ -69,8 +75,11 @@ class Classifier(ClassifierMixin, Estimator):
         The labels, sorted.
     positive_class_ : label or None
         The class that sensitivity, curves and thresholds are about.
-    threshold_ : Threshold or None
-        The threshold that `predict` applies, with the rates that it had out of fold.
+    threshold_ : Threshold, Factors or None
+        The threshold that `predict` applies, with the rates that it had out of fold. For a goal about more
+        than two classes, the factors on their probabilities.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the rise in log loss when it is shuffled, on held-out rows.
     oof_ : Evaluation
         Scores on the training rows, each predicted by networks that did not train on it. Its `scope` says
         what kind of new row they are for, and its `others` has the scores for other kinds.
@@ -104,7 +113,8 @@ class Classifier(ClassifierMixin, Estimator):
 
     positive: Label | None = None
     class_weight: Mapping[Label, float] | str | None = None
-    threshold: Mapping[str, object] | None = None
+    threshold: GivenGoal | None = None
+    prevalence: float | Mapping[Label, float] | None = None
 
     def predict_proba(self, X: Source, *, reading: Reading = None) -> np.ndarray:
         """Give each row's calibrated probabilities.
@@ -123,12 +133,74 @@ class Classifier(ClassifierMixin, Estimator):
         """
         return prediction.predict(self._model, X, reading)
 
+    def predict_sets(self, X: Source, level: float = 0.9, *, reading: Reading = None) -> np.ndarray:
+        """Give each row the classes that can't be ruled out. They hold its true one with the chance `level`.
+
+        That holds for the rows of each class, however rare. A set is empty if the row is typical of no
+        class. A class with too few rows to tell is in every set.
+
+        Parameters
+        ----------
+        X : table, path or list of paths
+            The rows.
+        level : float, default=0.9
+            Above 0 and below 1.
+        reading : dict, default=None
+            Options of `read_table`, for files.
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_rows, n_classes)
+            A column for each of `classes_`.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> model = bn.Classifier(random_state=1).fit(train, "breeds")
+        >>> "a" in model.classes_[model.predict_sets(test, 0.95)[0]]
+        True
+        """
+        model = self._model
+        return prediction.predict(model, X, reading, check_level(level))[:, model.task.width :] > 0
+
+    def set_prevalence(self, prevalence: float | Mapping[Label, float]) -> Self:
+        """Move the probabilities to a population in which the classes have other shares than in training.
+
+        Out-of-fold scores and a threshold's goal are then for that population too. The shares also become the
+        option `prevalence`.
+
+        Parameters
+        ----------
+        prevalence : float or dict
+            The positive class's share, or shares by label. Classes that are left out share the rest.
+
+        Returns
+        -------
+        self
+            The estimator.
+
+        Examples
+        --------
+        >>> import broodnet as bn
+        >>> train, test = bn.simulate_chicks()
+        >>> model = bn.Classifier(random_state=1).fit(train, "breeds")
+        >>> before = model.predict_proba(test)
+        >>> bool((model.set_prevalence({"a": 0.02}).predict_proba(test) < before)[:, 0].all())
+        True
+        """
+        self.model_ = with_prevalence(self._fitted, prevalence)
+        self.prevalence = prevalence
+        return self
+
     def choose_threshold(
         self,
+        value: float | None = None,
         *,
         sensitivity: float | None = None,
         precision: float | None = None,
         costs: Mapping[str, float] | None = None,
+        best: str | None = None,
     ) -> Self:
         """Make `predict` meet one goal, by a threshold chosen on the out-of-fold predictions.
 
@@ -136,12 +208,17 @@ class Classifier(ClassifierMixin, Estimator):
 
         Parameters
         ----------
+        value : float, default=None
+            A plain threshold, such as 0.3.
         sensitivity : float, default=None
             The least share of the positive rows to find, with 95% confidence.
         precision : float, default=None
             The least share of the positive calls to be right, with 95% confidence.
         costs : dict, default=None
             The costs of a "false_positive" and of a "false_negative".
+        best : {"f1", "macro_f1", "balanced_accuracy"}, default=None
+            The score to make the best of. The last two serve any number of classes. All other goals are about
+            the positive class.
 
         Returns
         -------
@@ -156,8 +233,14 @@ class Classifier(ClassifierMixin, Estimator):
         >>> model.choose_threshold(sensitivity=0.9).oof_.sensitivity > 0.9
         True
         """
-        goals = {"sensitivity": sensitivity, "precision": precision, "costs": costs}
-        goal = {name: value for name, value in goals.items() if value is not None}
+        goals = {
+            "value": value,
+            "sensitivity": sensitivity,
+            "precision": precision,
+            "costs": costs,
+            "best": best,
+        }
+        goal = {name: given for name, given in goals.items() if given is not None}
         self.model_ = self._fitted.with_threshold(goal)
         self.threshold = goal
         return self
@@ -194,8 +277,8 @@ class Classifier(ClassifierMixin, Estimator):
         return self._fitted.classification.positive_class
 
     @property
-    def threshold_(self) -> Threshold | None:
-        return self._fitted.classification.threshold
+    def threshold_(self) -> Threshold | Factors | None:
+        return self._fitted.classification.rule
 
     @property
     def oof_proba_(self) -> np.ndarray:

@@ -58,6 +58,8 @@ class Regressor(RegressorMixin, Estimator):
         Scores on the training rows, each predicted by networks that did not train on it.
     oof_prediction_ : ndarray of shape (n_rows,)
         Those predictions, with NaN for a row that was never held out.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the rise in RMSE when it is shuffled, on held-out rows.
     fold_, schema_, target_name_, seed_, n_features_in_, feature_names_in_ : object
         As in `Classifier`.
 

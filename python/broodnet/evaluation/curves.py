@@ -7,6 +7,7 @@ from .effective import Sampling
 from .rates import Rate
 
 _CALIBRATION_BINS = 10
+_DECISION_THRESHOLDS = np.append(np.arange(1, 10) / 1000, np.arange(1, 100) / 100)
 
 
 def roc(is_positive: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> State:
@@ -38,11 +39,16 @@ def precision_recall(is_positive: np.ndarray, scores: np.ndarray, weights: np.nd
 
 
 def calibration(happened: np.ndarray, probabilities: np.ndarray, sampling: Sampling) -> State:
-    """For each tenth of the probability scale that has rows: what was foretold, and what was seen."""
-    bins = np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1].searchsorted(probabilities)
+    """For each tenth of the rows by their probability: what was foretold, and what was seen.
+
+    Equal probabilities share a bin, so there may be fewer.
+    """
+    weights = sampling.weights_of(len(happened))
+    shares = np.arange(1, _CALIBRATION_BINS) / _CALIBRATION_BINS
+    edges = np.quantile(probabilities, shares, weights=sampling.weights, method="inverted_cdf")
+    bins = edges.searchsorted(probabilities)
     counts = np.bincount(bins)
     used = np.flatnonzero(counts)
-    weights = sampling.weights_of(len(bins))
     seen = [Rate.among(happened, bins == each, sampling) for each in used]
     return {
         "predicted": np.bincount(bins, weights * probabilities)[used] / np.bincount(bins, weights)[used],
@@ -50,4 +56,21 @@ def calibration(happened: np.ndarray, probabilities: np.ndarray, sampling: Sampl
         "lower": np.array([rate.lower for rate in seen]),
         "upper": np.array([rate.upper for rate in seen]),
         "count": counts[used],
+    }
+
+
+def decision(is_positive: np.ndarray, probabilities: np.ndarray, weights: np.ndarray) -> State:
+    """Vickers and Elkin's net benefit: true alarms less false ones at the threshold's odds, for each row."""
+    n_reached = _DECISION_THRESHOLDS.searchsorted(probabilities, "right")
+
+    def share_called(rows: np.ndarray) -> np.ndarray:
+        masses = np.bincount(n_reached, weights * rows, len(_DECISION_THRESHOLDS) + 1)
+        return masses[::-1].cumsum()[::-1][1:] / weights.sum()
+
+    odds = _DECISION_THRESHOLDS / (1 - _DECISION_THRESHOLDS)
+    prevalence = np.average(is_positive, weights=weights)
+    return {
+        "threshold": _DECISION_THRESHOLDS.copy(),
+        "net_benefit": share_called(is_positive) - odds * share_called(~is_positive),
+        "treat_all": prevalence - odds * (1 - prevalence),
     }

@@ -1,8 +1,10 @@
 """Everything that is measured of predicted amounts on one set of rows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,10 +12,16 @@ from numpy.typing import ArrayLike
 from ..aliases import State
 from ..errors import InputError
 from ..public import public
+from .calibration_line import LINE_TITLES, SHORT_TITLES, Estimate, straight_line
 from .effective import NORMAL_95, Sampling
 from .heading import heading
+from .tabular import score_frame, scores_in_html, subgroup_rows, text_table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NAMES = {"rmse": "RMSE", "mae": "MAE", "r2": "R\u00b2", "rsq": "Squared correlation"}
+TITLES = NAMES | {"mean_baseline": "RMSE of guessing the mean"} | LINE_TITLES
 
 
 @public
@@ -47,8 +55,14 @@ class RegressionEvaluation:
         The squared correlation, which is blind to bias: caret's `Rsquared` and yardstick's `rsq`.
     mean_baseline : float
         The RMSE of always answering with the mean of these rows.
+    calibration_slope, calibration_intercept : float
+        The slope of the truth on the predictions, which is ideally 1; and the mean of `residuals`.
     intervals : dict
-        The lower and upper end of the 95% interval of `rmse`, `mae`, `r2` and `rsq`.
+        The lower and upper end of the 95% interval of `rmse`, `mae`, `r2`, `rsq` and those two.
+    estimates : dict
+        Each score's `value`, with those ends as `lower` and `upper`.
+    subgroups : dict of str to RegressionEvaluation
+        One for each value of `evaluate`'s `by`.
     residuals : ndarray
         The truth less the prediction.
 
@@ -59,6 +73,8 @@ class RegressionEvaluation:
     >>> scores.rmse, round(scores.r2, 3)
     (1.0, 0.714)
     """
+
+    subgroups: Mapping[str, "RegressionEvaluation"] = MappingProxyType({})
 
     def __init__(
         self,
@@ -119,8 +135,39 @@ class RegressionEvaluation:
     def rsq(self) -> float:
         return self._explained(self._residuals_of_a_line) if np.ptp(self.predicted) else math.nan
 
-    @cached_property
+    @property
+    def calibration_slope(self) -> float:
+        return self._calibration["calibration_slope"].value
+
+    @property
+    def calibration_intercept(self) -> float:
+        return self._calibration["calibration_intercept"].value
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        return {name: Estimate(getattr(self, name), *self.intervals.get(name, ())) for name in TITLES}
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"n_rows": len(self.truth)}
+
+    @property
+    def subgroup_table(self) -> list[list[str]]:
+        """The subgroups' main scores as text, under a header."""
+        return subgroup_rows(
+            self.subgroups, {name: NAMES[name] for name in ("rmse", "mae", "r2")} | SHORT_TITLES
+        )
+
+    @property
     def intervals(self) -> dict[str, tuple[float, float]]:
+        return self._intervals | {name: (each.lower, each.upper) for name, each in self._calibration.items()}
+
+    @cached_property
+    def _calibration(self) -> dict[str, Estimate]:
+        return straight_line(self.truth, self.predicted, self.sampling).estimates
+
+    @cached_property
+    def _intervals(self) -> dict[str, tuple[float, float]]:
         """By the delta method, on a log scale."""
         low, high = self._interval(self.row_losses)
         intervals = {"rmse": (math.sqrt(low), math.sqrt(high)), "mae": self._interval(np.abs(self.residuals))}
@@ -144,24 +191,44 @@ class RegressionEvaluation:
             "n_rows": len(self.truth),
             "scope": self.scope or None,
             "weighted": self.weights is not None,
-            **{name: _or_none(getattr(self, name)) for name in (*NAMES, "mean_baseline")},
+            **{name: _or_none(getattr(self, name)) for name in TITLES},
             "intervals": {name: list(map(_or_none, ends)) for name, ends in self.intervals.items()},
             "others": [other.to_dict() for other in self.others],
+            "subgroups": {name: each.to_dict() for name, each in self.subgroups.items()},
         }
 
+    def to_frame(self) -> "pd.DataFrame":
+        """The scores as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row. With `subgroups`, a row for each follows it, and the first column names them.
+        """
+        return score_frame(self, self.subgroups)
+
+    def _repr_html_(self) -> str:
+        return scores_in_html(self._title, self, TITLES, self.subgroup_table)
+
+    @property
+    def _title(self) -> str:
+        return heading(len(self.truth), self.rows, self.sampling, self.scope)
+
     def __repr__(self) -> str:
-        lines = [heading(len(self.truth), self.rows, self.sampling, self.scope), *map(self._line, NAMES)]
+        lines = [self._title, *map(self._line, NAMES | LINE_TITLES)]
         lines[1] += f"; always guessing the mean: {amount_text(self.mean_baseline)}"
         for other in self.others:
             lines += [f"For {other.scope}:", other._line("rmse"), other._line("r2")]
+        if self.subgroups:
+            lines += ["", *text_table(self.subgroup_table)]
         return "\n".join(lines)
 
     def _line(self, name: str) -> str:
         value = getattr(self, name)
-        text = amount_text if name in ("rmse", "mae") else "{:.3f}".format
+        text = amount_text if name in ("rmse", "mae", "calibration_intercept") else "{:.3f}".format
         low, high = map(text, self.intervals[name])
         figures = "undefined" if math.isnan(value) else f"{text(value)} (95% interval {low} to {high})"
-        return f"  {NAMES[name]:<21}{figures}"
+        return f"  {TITLES[name]:<23}{figures}"
 
     def _mean(self, values: np.ndarray) -> float:
         return float(np.average(values, weights=self.weights))

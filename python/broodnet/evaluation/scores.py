@@ -1,9 +1,11 @@
 """Everything that is measured of a classifier on one set of rows."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +17,7 @@ from ..errors import InputError
 from ..public import public
 from . import curves
 from .auc import area_with_interval
+from .calibration_line import LINE_TITLES, SHORT_TITLES, Estimate, Line, line_in_log_odds
 from .class_report import ClassificationReport, report_on
 from .confusion import ConfusionMatrix
 from .counting import count_codes, occurring_classes
@@ -22,20 +25,30 @@ from .effective import Sampling
 from .heading import heading
 from .positive import usual_positive
 from .rates import Rate, rates_of_calls
+from .statistics import quadratic_kappa
+from .tabular import score_frame, scores_in_html, subgroup_rows, text_table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Classes count as unequal when the largest has this many times the rows of the smallest.
 _UNEQUAL = 1.5
+_TITLE_WIDTH = 23
 _POSITIVE_RATES = ("sensitivity", "specificity", "precision")
-_SCORES = (
-    "accuracy",
-    "balanced_accuracy",
-    "majority_baseline",
-    "log_loss",
-    "brier",
-    "roc_auc",
-    "average_precision",
-    *_POSITIVE_RATES,
-)
+TITLES = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "majority_baseline": "Guessing the majority",
+    "log_loss": "Log loss",
+    "brier": "Brier score",
+    "roc_auc": "ROC AUC",
+    "average_precision": "Average precision",
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "precision": "Precision",
+    **LINE_TITLES,
+    "weighted_kappa": "Weighted kappa",
+}
 
 
 @public
@@ -67,6 +80,8 @@ class Evaluation:
         The kind of new row that these rows stand for, if they were held out in training.
     others : list of Evaluation, default=()
         The same model's scores for other kinds of new row.
+    ranks : array-like of int, default=None
+        For ordered classes, each one's step on their scale.
 
     Attributes
     ----------
@@ -76,6 +91,16 @@ class Evaluation:
         Of the positive class, or the mean over the classes.
     sensitivity, specificity, precision : float
         Of the positive class.
+    calibration_slope, calibration_intercept : float
+        In log odds, of the same probability as `calibration`. A slope below 1 says that the probabilities are
+        too bold. The intercept holds the slope at 1, and is above 0 if they are too low on the whole.
+    weighted_kappa : float
+        Cohen's kappa with quadratic weights, for classes with `ranks`.
+    estimates : dict
+        Each score that applies, with its `value` and, if it has one, the `lower` and `upper` end of its 95%
+        interval.
+    subgroups : dict of str to Evaluation
+        One for each value of `evaluate`'s `by`.
     rates : dict
         Accuracy, those three and `roc_auc`, each with a `value` and the `lower` and `upper` end of its 95%
         interval.
@@ -83,6 +108,9 @@ class Evaluation:
         Those ends.
     roc, precision_recall, calibration : list of dict, or dict
         The points of the curves.
+    decision_curve : dict or None
+        For each `threshold`, the `net_benefit` of acting on the rows whose probability of the positive class
+        reaches it, and that of acting on all rows, `treat_all`.
     confusion : ConfusionMatrix
         The counts, with caret's statistics.
     report : ClassificationReport
@@ -96,7 +124,9 @@ class Evaluation:
     (1.0, 0.5, 1.0)
     """
 
-    # An evaluation that 0.2 pickled lacks these.
+    # An evaluation that an earlier release pickled lacks these.
+    ranks: np.ndarray | None = None
+    subgroups: Mapping[str, "Evaluation"] = MappingProxyType({})
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
     scope = ""
@@ -116,6 +146,7 @@ class Evaluation:
         groups: ArrayLike | None = None,
         scope: str = "",
         others: Sequence["Evaluation"] = (),
+        ranks: ArrayLike | None = None,
     ) -> None:
         self.truth, self.predicted = np.asarray(truth), np.asarray(predicted)
         self.probabilities, self.classes = np.asarray(probabilities), np.asarray(classes)
@@ -132,6 +163,9 @@ class Evaluation:
                 raise InputError(f"`{name}` must hold {n:,} integer codes from 0 to {k - 1}.")
         if positive is not None and positive not in range(k):
             raise InputError(f"`positive` must be a code from 0 to {k - 1}, not {positive!r}.")
+        self.ranks = None if ranks is None else np.asarray(ranks)
+        if self.ranks is not None and (self.ranks.shape != (k,) or self.ranks.dtype.kind not in "iuf"):
+            raise InputError(f"`ranks` must hold a number for each of the {k:,} classes.")
         self.weights, self.groups = Sampling.checked(weights, groups, n)
         self._actual = np.bincount(self.truth, self.weights, k)
         self._hits = np.bincount(self.truth, self.sampling.weights_of(n) * (self.truth == self.predicted), k)
@@ -234,14 +268,50 @@ class Evaluation:
     @cached_property
     def calibration(self) -> State:
         """Of the positive class's probability, or without one, of each row's likeliest class."""
+        return {"label": self.positive_class, **curves.calibration(*self._forecasts(), self.sampling)}
+
+    @property
+    def calibration_slope(self) -> float:
+        return self._line.slope.value
+
+    @property
+    def calibration_intercept(self) -> float:
+        return self._line.intercept.value
+
+    @cached_property
+    def decision_curve(self) -> State | None:
         if self.positive is None:
-            happened, foretold = (
-                self.probabilities.argmax(axis=1) == self.truth,
-                self.probabilities.max(axis=1),
-            )
-        else:
-            happened, foretold = self.truth == self.positive, self.probabilities[:, self.positive]
-        return {"label": self.positive_class, **curves.calibration(happened, foretold, self.sampling)}
+            return None
+        return curves.decision(*self._forecasts(), self.sampling.weights_of(len(self.truth)))
+
+    @property
+    def weighted_kappa(self) -> float:
+        return math.nan if self.ranks is None else quadratic_kappa(self._table, self.ranks)
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        rates = {name: x for name, x in self.rates.items() if x.value is not None}
+        found = {name: Estimate(getattr(self, name), x.lower, x.upper) for name, x in rates.items()}
+        found |= self._line.estimates
+        absent = [*(_POSITIVE_RATES if self.positive is None else ())]
+        absent += ["weighted_kappa"] if self.ranks is None else []
+        return {
+            name: found.get(name) or Estimate(getattr(self, name)) for name in TITLES if name not in absent
+        }
+
+    @property
+    def counts(self) -> dict[str, int]:
+        if self.positive is None:
+            return {"n_rows": len(self.truth)}
+        return {"n_rows": len(self.truth), "n_positive": int(np.count_nonzero(self.truth == self.positive))}
+
+    @property
+    def subgroup_table(self) -> list[list[str]]:
+        """The subgroups' main scores as text, under a header."""
+        names = ["accuracy", "balanced_accuracy"]
+        if self.positive is not None:
+            names = ["roc_auc", "sensitivity", "specificity"]
+        return subgroup_rows(self.subgroups, {name: TITLES[name] for name in names} | SHORT_TITLES)
 
     @cached_property
     def confusion(self) -> ConfusionMatrix:
@@ -262,7 +332,8 @@ class Evaluation:
         dict
             With None for what is undefined.
         """
-        scores = {name: getattr(self, name) for name in _SCORES}
+        curve = self.decision_curve
+        scores = {name: getattr(self, name) for name in TITLES}
         return {
             "rows": self.rows,
             "n_rows": len(self.truth),
@@ -273,18 +344,39 @@ class Evaluation:
             "threshold": None if self.threshold is None else float(self.threshold),
             **{name: None if math.isnan(score) else score for name, score in scores.items()},
             "rates": {name: asdict(rate) for name, rate in self.rates.items()},
+            "calibration_line": self._line.to_dict(),
+            "decision_curve": curve and {name: points.tolist() for name, points in curve.items()},
             "confusion": {"rows": "predicted", "columns": "truth", "counts": self._table.tolist()},
             "others": [other.to_dict() for other in self.others],
+            "subgroups": {name: each.to_dict() for name, each in self.subgroups.items()},
         }
 
-    def __repr__(self) -> str:
+    def to_frame(self) -> "pd.DataFrame":
+        """The scores as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row. With `subgroups`, a row for each follows it, and the first column names them.
+        """
+        return score_frame(self, self.subgroups)
+
+    def _repr_html_(self) -> str:
+        return scores_in_html(self._title, self, TITLES, self.subgroup_table)
+
+    @property
+    def _title(self) -> str:
         title = heading(len(self.truth), self.rows, self.sampling, self.scope)
         if self.positive is not None:
             n_positive = np.count_nonzero(self.truth == self.positive)
             title += f"\nPositive class: {label_text(self.positive_class)} ({n_positive:,} rows)"
             if self.threshold is not None:
                 title += f", predicted from a probability of {self.threshold:.3g}"
-        texts = {name: _score_text(getattr(self, name)) for name in _SCORES if name not in _POSITIVE_RATES}
+        return title
+
+    def __repr__(self) -> str:
+        texts = {name: _score_text(each.value) for name, each in self.estimates.items()}
+        texts |= {name: str(each) for name, each in self._line.estimates.items()}
         texts |= {name: str(rate) for name, rate in self.rates.items()}
         texts["accuracy"] += f"; always guessing the majority: {texts.pop('majority_baseline')}"
         if self.positive is None:
@@ -293,17 +385,27 @@ class Evaluation:
         if self.is_imbalanced:  # accuracy would hide how a rare class fares
             lead = "balanced_accuracy" if self.positive is None else "sensitivity"
             order = [lead, "average_precision", "precision", "specificity", *order]
-        names = {"roc_auc": "ROC AUC", "brier": "Brier score"}
+        order += ["weighted_kappa", "log_loss", "brier", *LINE_TITLES]
         lines = [
-            f"  {names.get(name, name.replace('_', ' ').capitalize()):<19}{texts[name]}"
-            for name in dict.fromkeys([*order, "log_loss", "brier"])
-            if name in texts
+            f"  {TITLES[name]:<{_TITLE_WIDTH}}{texts[name]}" for name in dict.fromkeys(order) if name in texts
         ]
         for other in self.others:
             lines.append(f"For {other.scope}:")
-            lines.append(f"  {'Accuracy':<19}{other.rates['accuracy']}")
-            lines.append(f"  {'ROC AUC':<19}{other.rates['roc_auc']}")
-        return "\n".join([title, *lines])
+            lines.append(f"  {'Accuracy':<{_TITLE_WIDTH}}{other.rates['accuracy']}")
+            lines.append(f"  {'ROC AUC':<{_TITLE_WIDTH}}{other.rates['roc_auc']}")
+        if self.subgroups:
+            lines += ["", *text_table(self.subgroup_table)]
+        return "\n".join([self._title, *lines])
+
+    def _forecasts(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether something happened, and the probability that it was given."""
+        if self.positive is None:
+            return self.probabilities.argmax(axis=1) == self.truth, self.probabilities.max(axis=1)
+        return self.truth == self.positive, self.probabilities[:, self.positive]
+
+    @cached_property
+    def _line(self) -> Line:
+        return line_in_log_odds(*self._forecasts(), self.sampling)
 
     @cached_property
     def _shares(self) -> dict[str, Rate]:
@@ -348,6 +450,27 @@ class Evaluation:
             }
             for code in self._codes_with_curves()
         ]
+
+
+def reordered(found: Evaluation, order: Sequence[int], names: ArrayLike | None = None) -> Evaluation:
+    """The same scores with the classes in this `order` of their codes, and perhaps under other `names`."""
+    place = np.argsort(order)
+    evaluation = Evaluation(
+        place[found.truth],
+        found.probabilities[:, order],
+        place[found.predicted],
+        np.asarray(found.classes if names is None else names)[list(order)],
+        None if found.positive is None else place[found.positive],
+        found.rows,
+        found.threshold,
+        weights=found.weights,
+        groups=found.groups,
+        scope=found.scope,
+        others=[reordered(other, order, names) for other in found.others],
+        ranks=None if found.ranks is None else found.ranks[list(order)],
+    )
+    evaluation.subgroups = {name: reordered(each, order, names) for name, each in found.subgroups.items()}
+    return evaluation
 
 
 def _mean_area(drawn: list[State]) -> float:

@@ -49,6 +49,13 @@ def overall_statistics(table: np.ndarray) -> dict[str, float]:
     }
 
 
+def quadratic_kappa(table: np.ndarray, ranks: np.ndarray) -> float:
+    """Cohen's weighted kappa, in which a mistake counts by the square of the steps between its classes."""
+    penalties = np.subtract.outer(ranks, ranks).astype(float) ** 2
+    by_chance = (penalties * np.outer(table.sum(axis=1) / table.sum(), table.sum(axis=0))).sum()
+    return float(1 - (penalties * table).sum() / by_chance) if by_chance else np.nan
+
+
 def _symmetry_p_value(table: np.ndarray) -> float:
     """McNemar's test, in Bowker's form for more than two classes."""
     from scipy.special import chdtrc

@@ -4,13 +4,15 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import NamedTuple, Self
+from numbers import Real
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from ..aliases import State
-from ..arguments import number
+from ..arguments import number, one_of
 from ..errors import InputError
+from .best import BEST, score_of
 from .cuts import Cuts
 from .effective import INDEPENDENT, Sampling
 from .rates import Rate, rates_of_calls
@@ -19,8 +21,11 @@ from .rates import Rate, rates_of_calls
 _RISK = 0.05
 # How heavily a tie counts against a cut, for the part of it that outweighs sampling error.
 _TIE_PENALTY = 5
-_GOALS = ("sensitivity", "precision", "costs")
+_GOALS = ("value", "sensitivity", "precision", "costs", "best")
 _COSTS = ("false_positive", "false_negative")
+
+# One of the goals by its name. A number alone is a "value", and a text alone the score to make "best".
+GivenGoal: TypeAlias = Mapping[str, object] | float | str
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,16 @@ class Threshold:
 
 
 class Goal(NamedTuple):
-    """A least "sensitivity" or "precision", or the "costs" of a false positive and a false negative."""
+    """A plain "value"; a least "sensitivity" or "precision"; the two mistakes' "costs"; or one of `BEST`."""
 
     name: str
     values: tuple[float, ...]
 
     def __str__(self) -> str:
+        if self.name == "value":
+            return "the value that was given"
+        if self.name in BEST:
+            return f"the best {BEST[self.name]}"
         if self.name == "costs":
             return "the least cost, at {:g} a false positive and {:g} a false negative".format(*self.values)
         return f"a {self.name} of at least {self.values[0]:g}"
@@ -62,25 +71,39 @@ class Goal(NamedTuple):
 
 def check_goal(given: object) -> Goal:
     """Refuse an unusable goal, which can be done before training."""
+    if isinstance(given, str):
+        given = {"best": one_of(given, "threshold", BEST)}
+    elif isinstance(given, Real):
+        given = {"value": _check_rate(given, "threshold")}
     if not isinstance(given, Mapping) or not set(given) <= set(_GOALS):
         raise InputError(
-            f'`threshold` must name a goal: "sensitivity", "precision" or "costs", not {given!r}.'
+            '`threshold` must be a probability, or name a goal: "sensitivity", "precision", "costs" or '
+            f'"best", not {given!r}.'
         )
     names = [name for name in _GOALS if given.get(name) is not None]
     if len(names) != 1:
-        raise InputError("Give exactly one goal for the threshold: `sensitivity`, `precision` or `costs`.")
+        raise InputError(
+            "Give exactly one goal for the threshold: `value`, `sensitivity`, `precision`, `costs` or `best`."
+        )
     name = names[0]
     value = given[name]
+    if name == "best":
+        return Goal(one_of(value, name, BEST), ())
     if name != "costs":
-        if not 0 < number(value, name) < 1:
-            raise InputError(f"`{name}` must be above 0 and below 1, such as 0.9 for 90%, not {value:g}.")
-        return Goal(name, (float(value),))
+        return Goal(name, (_check_rate(value, name),))
     costs = dict(value) if hasattr(value, "keys") else {}
     if set(costs) != set(_COSTS) or not all(number(cost, "costs") for cost in costs.values()):
         raise InputError(
             f'`costs` must name a cost above 0 for "false_positive" and for "false_negative", not {value!r}.'
         )
     return Goal(name, tuple(float(costs[mistake]) for mistake in _COSTS))
+
+
+def _check_rate(given: object, name: str) -> float:
+    rate = number(given, name)
+    if not 0 < rate < 1:
+        raise InputError(f"`{name}` must be above 0 and below 1, such as 0.9 for 90%, not {rate:g}.")
+    return rate
 
 
 class _Rows(NamedTuple):
@@ -105,7 +128,7 @@ class _Rows(NamedTuple):
 def choose_threshold(
     is_positive: np.ndarray,
     scores: np.ndarray,
-    given: Mapping[str, object],
+    given: GivenGoal,
     ties: np.ndarray | None = None,
     sampling: Sampling = INDEPENDENT,
     is_recent: np.ndarray | None = None,
@@ -121,8 +144,13 @@ def choose_threshold(
         raise InputError("A threshold needs both positive and negative rows, but one kind is absent.")
     rows = _Rows(is_positive, scores.astype(float), sampling)
     break_even = [goal.values[0] / sum(goal.values)] if goal.name == "costs" else []
-    cuts = Cuts(is_positive, rows.scores, sampling.weights_of(len(scores)), ties, also=break_even)
-    if goal.name == "costs":
+    also = list(goal.values) if goal.name == "value" else break_even
+    cuts = Cuts(is_positive, rows.scores, sampling.weights_of(len(scores)), ties, also)
+    if goal.name == "value":
+        at = int(cuts.values.searchsorted(goal.values[0]))
+    elif goal.name in BEST:
+        at = _for_score(cuts, rows, goal.name)
+    elif goal.name == "costs":
         at = _for_costs(cuts, rows, *goal.values)
     else:
         at = (_for_sensitivity if goal.name == "sensitivity" else _for_precision)(cuts, rows, *goal.values)
@@ -135,6 +163,17 @@ def choose_threshold(
     slack = cuts.loose_positives[at] / 2, cuts.loose_negatives[at] / 2
     rates = rates_of_calls(is_positive, rows.scores >= cuts.values[at], sampling, slack)
     return Threshold(float(cuts.values[at]), str(goal), **rates)
+
+
+def _for_score(cuts: Cuts, rows: _Rows, name: str) -> int:
+    misses, false_alarms = _tie_charges(cuts, rows)
+    found = (cuts.found - misses).clip(0)
+    cleared = (cuts.negatives - cuts.false_alarms - false_alarms).clip(0)
+    hits = np.array([found, cleared])
+    actual = np.array([[cuts.positives], [cuts.negatives]])
+    scores = score_of(name, hits, hits + (actual - hits)[::-1], actual)
+    equals = np.flatnonzero(scores == scores.max())
+    return int(equals[len(equals) // 2])
 
 
 def _for_sensitivity(cuts: Cuts, rows: _Rows, least: float) -> int:

@@ -1,6 +1,1 @@
-"""Which of the user's own columns a model leans on, and how."""
-
-from .dependence import partial_dependence
-from .importance import permutation_importance
-
-__all__ = ["partial_dependence", "permutation_importance"]
+"""Why a model predicts what it does, in the user's own columns; and how new rows differ from training."""

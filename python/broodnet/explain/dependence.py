@@ -18,8 +18,8 @@ from ..data.table import Table
 from ..errors import InputError, InputTypeError
 from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for
+from ..model.variations import predictions_with
 from ..tasks import Classification
-from .variations import predictions_with
 
 if TYPE_CHECKING:
     from ..estimators import Estimator

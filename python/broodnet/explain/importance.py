@@ -13,9 +13,9 @@ from ..errors import InputError
 from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for, targets_of
 from ..model.training_data import ByRow
+from ..model.variations import Assignment, predictions_with
 from ..seeds import resolve_seed
 from ..tasks.task import Outcomes
-from .variations import Assignment, predictions_with
 
 if TYPE_CHECKING:
     from ..estimators import Estimator
@@ -26,7 +26,7 @@ _MOST_REPEATS = 1000
 
 def permutation_importance(
     model: "Estimator | Model",
-    X: Source,
+    X: "Source | None" = None,
     y: ByRow = None,
     repeats: int = USUAL_REPEATS,
     random_state: Seed = None,
@@ -43,8 +43,9 @@ def permutation_importance(
     ----------
     model : Classifier or Regressor
         A fitted model.
-    X : table, path or list of paths
-        The rows.
+    X : table, path or list of paths, default=None
+        The rows. Without them, it gives what the fit measured on held-out rows. `std` is then a
+        standard error.
     y : array-like or str, default=None
         The labels, or their column's name. By default, the column that the model was trained to predict.
     repeats : int, default=5
@@ -71,6 +72,10 @@ def permutation_importance(
     repeats = whole_number(repeats, "repeats", most=_MOST_REPEATS)
     max_rows = whole_number(max_rows, "max_rows", 2)
     model = model_of(model)
+    if X is None:
+        if y is not None:
+            raise InputError("`X` is missing. Give the rows that go with `y`.")
+        return held_out_frame(model)
     dataset = dataset_for(model, X)
     targets = targets_of(model, dataset, y)
     rows = np.flatnonzero(model.task.is_known(targets))
@@ -105,6 +110,16 @@ def importance_in_matrix(
     unshuffled = losses([], [rows])
     places = model.schema.places()
     rises = np.reshape([losses(own, shuffles) - unshuffled for own in places.values()], (-1, repeats))
-    frame = pd.DataFrame({"column": list(places), "importance": rises.mean(axis=1), "std": rises.std(axis=1)})
+    return _ranked(model, list(places), rises.mean(axis=1), rises.std(axis=1))
+
+
+def held_out_frame(model: Model) -> pd.DataFrame:
+    found = model.held_out_importance
+    is_used = np.isin(model.schema.names, model.schema.required)
+    return _ranked(model, list(model.schema.required), found.rises[is_used], found.errors[is_used])
+
+
+def _ranked(model: Model, names: list[str], rises: np.ndarray, spreads: np.ndarray) -> pd.DataFrame:
+    frame = pd.DataFrame({"column": names, "importance": rises, "std": spreads})
     frame.attrs["loss"] = model.task.loss_name
     return frame.sort_values("importance", ascending=False, kind="stable", ignore_index=True)

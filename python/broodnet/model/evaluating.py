@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..columns.findings import Findings
-from ..data.cells import row_keys
+from ..data.cells import Cells, row_keys
 from ..data.dataset import Dataset
 from ..data.names import column_named
 from ..data.sampling import some_rows
 from ..data.table import Table
-from ..errors import warn
+from ..errors import InputError, warn
 from ..tasks.task import Outcomes, Scores
 from ..validation.groups import codes_by_row, with_missing_apart
 from .checksums import row_checksums
 from .fitted import Model
 from .prediction import labelled_rows, predict_labelled
+from .subgroups import add_subgroups, subgroups_of
 from .training_data import ByRow, checked_row_weights
 
 _CHECKED_ROWS = 2000  # Of each batch.
@@ -34,7 +35,9 @@ class Scored(NamedTuple):
 class _Watcher:
     """Gathers some columns, and the checksums of some rows, while the batches pass."""
 
-    def __init__(self, model: Model, columns: dict[str, str]) -> None:
+    def __init__(self, model: Model, columns: dict[str, str], by: ByRow) -> None:
+        self._by = by
+        self.by_cells: list[Cells] = []
         self._model = model
         self._names = columns
         self._columns: dict[str, list[np.ndarray]] = {argument: [] for argument in columns}
@@ -46,6 +49,8 @@ class _Watcher:
         for argument, name in self._names.items():
             column = batch.column(column_named(batch.names, name, argument))
             self._columns[argument].append(column if isinstance(column, np.ndarray) else row_keys(column))
+        if isinstance(self._by, str):
+            self.by_cells.append(batch.cells(column_named(batch.names, self._by, "by")))
         rows = some_rows(len(batch), _CHECKED_ROWS)
         matrix = self._model.schema.transform(batch.take(rows), Findings(are_wanted=False))
         self.checksums.append(row_checksums(matrix[:, : self._model.schema.n_fixed_inputs]))
@@ -63,8 +68,9 @@ def evaluate(
     sample_weight: ByRow = None,
     groups: ByRow = None,
     rows: str = "rows",
+    by: ByRow = None,
 ) -> Scores:
-    scored = score_rows(model, dataset, y, sample_weight, groups, rows)
+    scored = score_rows(model, dataset, y, sample_weight, groups, rows, by=by)
     if scored.learned_share:
         share = "All" if scored.learned_share == 1 else f"About {min(scored.learned_share, 0.99):.0%}"
         warn(
@@ -72,6 +78,28 @@ def evaluate(
             "Give other rows, or take the out-of-fold scores."
         )
     return scored.evaluation
+
+
+def out_of_fold(model: Model, by: ByRow = None) -> Scores:
+    """`by` has a value for each row that the fit was given."""
+    if by is None:
+        return model.out_of_fold()
+    if isinstance(by, str):
+        raise InputError(
+            f"A model keeps no rows, so it can't look up {by!r}. "
+            "Out of fold, give `by` that column itself, from the training table."
+        )
+    subgroups = subgroups_of([by], len(model.held_out.targets))
+    return add_subgroups(model.task, model.out_of_fold(), subgroups, model.held_out.leading.scored)
+
+
+def whole_column(dataset: Dataset, by: ByRow) -> ByRow:
+    """The values of `by`, also where it names a column."""
+    if not isinstance(by, str):
+        dataset.check_same_order(by, "by")
+        return by
+    position = column_named(dataset.names, by, "by")
+    return dataset.take_with_columns(np.zeros(0, np.intp), [position])[1].cells(0)
 
 
 def score_rows(
@@ -82,6 +110,7 @@ def score_rows(
     groups: ByRow = None,
     rows: str = "rows",
     argument: str = "y",
+    by: ByRow = None,
 ) -> Scored:
     """Weights and groups come, unless given, from the columns that training took them from."""
     given = {"sample_weight": sample_weight, "groups": groups}
@@ -93,7 +122,8 @@ def score_rows(
             dataset.check_same_order(values, name)
         elif usual and usual in dataset.names:
             columns[name] = usual
-    watcher = _Watcher(model, columns)
+    dataset.check_same_order(by, "by")
+    watcher = _Watcher(model, columns, by)
     targets, predictions = predict_labelled(model, dataset, y, argument, watch=watcher)
     weights = checked_row_weights(watcher.values("sample_weight", sample_weight), len(targets))
     groups = watcher.values("groups", groups)
@@ -103,6 +133,8 @@ def score_rows(
     if weights is not None:
         known = known[weights[known] > 0]
     evaluation = model.task.evaluate(Outcomes(targets, weights, codes).take(known), predictions[known], rows)
+    if by is not None:
+        add_subgroups(model.task, evaluation, subgroups_of(watcher.by_cells or [by], len(targets)), known)
     checked = np.concatenate(watcher.rows)
     return Scored(
         evaluation, known, _learned_share(model, checked, np.concatenate(watcher.checksums), targets)

@@ -1,7 +1,7 @@
 """The fitted model."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -14,7 +14,7 @@ from ..columns.schema import Schema
 from ..engines import tensorflow_engine
 from ..ensemble.ensemble import Ensemble
 from ..errors import InputError, InputTypeError
-from ..evaluation.thresholds import Threshold
+from ..evaluation.thresholds import GivenGoal, Threshold
 from ..keras_api.sequential import Sequential
 from ..storage import container
 from ..storage.checks import optional, typed
@@ -24,7 +24,9 @@ from ..tasks.regression import SPREAD
 from ..tasks.task import Scores
 from ..writing import writable_path
 from .held_out import HeldOut, Validation
+from .importance import Importance, Unmeasured
 from .own_network import OneHot
+from .reference import Reference
 from .settings import Runtime, Settings
 from .training_data import VectorNames
 
@@ -43,6 +45,9 @@ class Model:
     names: VectorNames
     seed: int
     runtime: Runtime
+    # Files before format 4 have neither.
+    reference: Reference | None = None
+    importance: Importance | None = None
 
     @property
     def file_kind(self) -> str:
@@ -60,8 +65,19 @@ class Model:
     def classification(self) -> Classification:
         """The task, for what only classes have."""
         if not isinstance(self.task, Classification):
-            raise InputError("This model predicts a number, so it has no classes and takes no threshold.")
+            raise InputError(
+                "This model predicts a number, so it has no classes, and takes no threshold or prevalence."
+            )
         return self.task
+
+    @property
+    def held_out_importance(self) -> Importance:
+        if self.importance is None:
+            raise Unmeasured(
+                "This model was fitted before broodnet 0.4, which did not measure importance. "
+                "Give labelled rows to `permutation_importance`, or fit it again."
+            )
+        return self.importance
 
     def network_inputs(self, matrix: np.ndarray) -> np.ndarray:
         return self.one_hot(matrix) if self.one_hot else matrix
@@ -98,9 +114,14 @@ class Model:
         """Calibrating sorts all held-out rows, which a single new row should not wait for twice."""
         return {}
 
+    @cached_property
+    def bounds_by_level(self) -> dict[float, np.ndarray]:
+        """Likewise for the sets of classes."""
+        return {}
+
     def _calibration(self, validation: Validation) -> Calibration:
         if not isinstance(self.task, Regression):
-            raise InputError("This model predicts classes, so it has no intervals and takes no `level`.")
+            raise InputError("This model predicts classes, so it has no intervals. Ask for sets of classes.")
         assert validation.spreads is not None
         outcomes = self.held_out.outcomes(validation)
         means = validation.predictions[validation.scored, 0]
@@ -125,7 +146,7 @@ class Model:
             outcomes, predictions, "training rows, out of fold", validation.scope, others
         )
 
-    def with_threshold(self, goal: Mapping[str, object]) -> Self:
+    def with_threshold(self, goal: GivenGoal) -> Self:
         """The goal also becomes a setting, so that a new fit pursues it too."""
         held_out = self.held_out
         leading = held_out.leading
@@ -148,7 +169,8 @@ class Model:
         shares = [member.share for member in ensemble.members]
         engine = tensorflow_engine()
         ceilings = [member.ceiling for member in ensemble.members]
-        blend = engine.blend_to_keras(members, shares, ensemble.offsets, self.task.form, ceilings)
+        offsets = self.task.final_offsets(ensemble.offsets)
+        blend = engine.blend_to_keras(members, shares, offsets, self.task.form, ceilings)
         if isinstance(self.task, Classification):
             return engine.with_classes_in(self.task.classes.units, blend)
         return blend
@@ -171,6 +193,8 @@ class Model:
             "own_network": self.one_hot is not None,
             "names": self.names._asdict(),
             "seed": self.seed,
+            "reference": self.reference and self.reference.to_dict(),
+            "importance": self.importance and self.importance.to_dict(),
         }
 
     @classmethod
@@ -197,7 +221,12 @@ class Model:
             **{key: optional(name, lambda text: typed(text, str)) for key, name in stored["names"].items()}
         )
         seed = whole_number(stored["seed"], "seed", 0, 2**32 - 1)
-        return cls(settings, schema, task, ensemble, held_out, one_hot, names, seed, settings.runtime)
+        model = cls(settings, schema, task, ensemble, held_out, one_hot, names, seed, settings.runtime)
+        return replace(
+            model,
+            reference=optional(stored["reference"], lambda each: Reference.from_dict(each, schema)),
+            importance=optional(stored["importance"], lambda each: Importance.from_dict(each, schema)),
+        )
 
 
 def _has_spreads(ensemble: Ensemble, held_out: HeldOut) -> bool:

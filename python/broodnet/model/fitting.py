@@ -22,7 +22,9 @@ from .fitted import Model
 from .held_out import HeldOut, Validation, by_users_row
 from .own_network import Expanded, OneHot
 from .preparing import Prepared, prepare
+from .prevalence import with_prevalence
 from .settings import Settings
+from .summarising import with_summaries
 from .training_data import Vectors
 from .validating import RecipeMaker, Validator
 
@@ -55,9 +57,13 @@ def fit_model(
             fitter, data.schema, data.design, options, _recipes(data, options, rng), not one_hot
         )
         ensemble, validations = validator.run()
-    ensemble = ensemble.among(data.rows, len(data.everything.targets))
-    held_out = _held_out(data, validations)
-    return Model(settings, data.schema, data.task, ensemble, held_out, one_hot, data.names, seed, runtime)
+        ensemble = ensemble.among(data.rows, len(data.everything.targets))
+        held_out = _held_out(data, validations)
+        model = Model(
+            settings, data.schema, data.task, ensemble, held_out, one_hot, data.names, seed, runtime
+        )
+        model = with_summaries(model, data.matrix, data.rows)
+    return model if settings.prevalence is None else with_prevalence(model, settings.prevalence)
 
 
 def _recipes(data: Prepared, options: TrainingOptions, rng: np.random.Generator) -> RecipeMaker:

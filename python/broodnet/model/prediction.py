@@ -18,6 +18,7 @@ from ..messages import Message, note
 from ..progress import with_progress
 from ..tasks import Classification, Task
 from .fitted import Model
+from .sets import with_sets
 from .settings import Settings
 from .training_data import ByRow, check_length
 
@@ -41,7 +42,7 @@ def as_in_training(model: Model, dataset: SomeDataset) -> SomeDataset:
 
 
 def predict(model: Model, source: Source, reading: Reading = None, level: float | None = None) -> np.ndarray:
-    """With a `level`, the ends of each amount's interval follow it."""
+    """With a `level`, the ends of an amount's interval follow it, or a mark for each class in the set."""
     findings = Findings()
     paths = paths_in(source)
     if len(paths) > 1:
@@ -55,12 +56,17 @@ def predict(model: Model, source: Source, reading: Reading = None, level: float 
 
 
 def predict_table(model: Model, table: Table, findings: Findings, level: float | None = None) -> np.ndarray:
-    predict_rows = model.predict_matrix if level is None else model.with_intervals(level)
+    predict_rows: Callable[[np.ndarray, int], np.ndarray] = model.predict_matrix
+    width = model.task.width
+    if level is not None and isinstance(model.task, Classification):
+        predict_rows, width = with_sets(model, level), 2 * width
+    elif level is not None:
+        predict_rows, width = model.with_intervals(level), width + 2
     threads = model.runtime.threads
     length = max(_FEWEST_RUN_ROWS, _RUN_CELLS // len(table.names))
     if table.n_rows <= 2 * length:
         return predict_rows(model.schema.transform(table, findings), threads)
-    predictions = np.empty((table.n_rows, model.task.width + (0 if level is None else 2)))
+    predictions = np.empty((table.n_rows, width))
 
     def fill(start: int) -> Findings:
         rows = slice(start, start + length)

@@ -12,6 +12,7 @@ from ..aliases import Label, Seed, State
 from ..columns.learning import Roles
 from ..ensemble.options import TrainingOptions
 from ..errors import InputError
+from ..evaluation.thresholds import GivenGoal
 from ..keras_api.sequential import Sequential
 from ..network.kinds import Network
 from ..progress import is_verbose
@@ -54,7 +55,8 @@ class Settings:
     roles: Roles | None = None
     positive: Label | None = None
     class_weight: Mapping[Label, float] | str | None = None
-    threshold: Mapping[str, object] | None = None
+    threshold: GivenGoal | None = None
+    prevalence: float | Mapping[Label, float] | None = None
     network: "OwnNetwork | None" = None
     engine: str = "auto"
     n_jobs: int | None = None
@@ -67,7 +69,7 @@ class Settings:
 
     @property
     def for_task(self) -> TaskOptions:
-        return TaskOptions(self.positive, self.class_weight, self.threshold)
+        return TaskOptions(self.positive, self.class_weight, self.threshold, self.prevalence)
 
     @property
     def has_own_folds(self) -> bool:

@@ -22,6 +22,7 @@ PanelAxes: TypeAlias = "Axes | Sequence[Axes] | np.ndarray | None"
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#808080"
+MOST_BARS = 200
 _LONGEST_LABEL = 28
 _LONGEST_TITLE = 36
 # Fonts with Korean, Chinese or Japanese letters, which matplotlib's own font lacks.
@@ -53,6 +54,16 @@ def axes(ax: "Axes | None", size: tuple[float, float]) -> "Axes":
     from matplotlib import pyplot
 
     return pyplot.subplots(figsize=size, layout="compressed")[1]
+
+
+def named_rows(ax: "Axes | None", names: Sequence[str], width: float = 6) -> "Axes":
+    """Axes with a row for each name, from the top."""
+    ax = axes(ax, (width, 1.4 + 0.26 * len(names)))
+    ax.set_yticks(range(len(names)), names, **literal(names))
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    tidy(ax, "x")
+    return ax
 
 
 def panels(ax: PanelAxes, count: int, most_columns: int, size: tuple[float, float]) -> "list[Axes]":

@@ -3,6 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any, TypedDict
 
+import numpy as np
+
 from ..aliases import State
 from ..errors import InputError
 from .canvas import COLOURS, GREY, about_class, axes, figure_of, legend, literal, shortened, tidy
@@ -25,6 +27,7 @@ _SIZE = (4.8, 4.6)
 _CHANCE: _LineStyle = {"color": GREY, "linestyle": "--", "linewidth": 1}
 # Of more classes than there are colours, this many of the weakest are named.
 _WEAKEST = 3
+_MARGIN, _BEYOND, _BELOW_ZERO, _LEAST_GAIN = 0.04, 1.25, 0.2, 0.001
 
 
 def plot_roc(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
@@ -101,6 +104,8 @@ def plot_precision_recall(evaluation: "Evaluation", ax: "Axes | None" = None) ->
 def plot_calibration(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
     """How often an outcome happened against the probability given to it, with 95% intervals.
 
+    Each dot is a tenth of the rows, and the axes fit the dots.
+
     Parameters
     ----------
     evaluation : Evaluation
@@ -130,11 +135,67 @@ def plot_calibration(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Fig
         ax = _unit_square(
             ax, about_class("Probability of class", name), about_class("Share that is class", name)
         )
+    limits = calibration_limits(bins)
+    ax.set(xlim=limits, ylim=limits)
     (ideal,) = ax.plot([0, 1], [0, 1], **_CHANCE)
     bars = ax.vlines(bins["predicted"], bins["lower"], bins["upper"], color=COLOURS[0], alpha=0.35)
     (seen,) = ax.plot(bins["predicted"], bins["observed"], "o-", color=COLOURS[0], markersize=5)
     legend(ax, [seen, bars, ideal], ["Observed", "95% interval", "Perfectly calibrated"], loc="upper left")
     return figure_of(ax)
+
+
+def calibration_limits(bins: State) -> tuple[float, float]:
+    """Of both axes."""
+    low = min(bins["predicted"].min(), bins["lower"].min())
+    high = max(bins["predicted"].max(), bins["upper"].max())
+    margin = (high - low) * _MARGIN
+    return float(low - margin), float(high + margin)
+
+
+def plot_decision_curve(evaluation: "Evaluation", ax: "Axes | None" = None) -> "Figure":
+    """The net benefit of acting on the model at each threshold, beside acting on all rows and on none.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+        The result of `evaluate`, for a classifier with a positive class.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, _ = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0, positive="b").fit(train, "breeds")
+    >>> bn.plot_decision_curve(model.oof_).axes[0].get_ylabel()
+    'Net benefit'
+    """
+    if getattr(evaluation, "decision_curve", ...) is None:
+        raise InputError("A decision curve is about one class. Name it as `positive` in training.")
+    curve = _part(evaluation, "decision_curve")
+    ax = _unit_square(
+        ax, about_class("Threshold for class", shortened(evaluation.positive_class)), "Net benefit"
+    )
+    across, up = decision_limits(curve)
+    ax.set(xlim=across, ylim=up)
+    (model,) = ax.plot(curve["threshold"], curve["net_benefit"], color=COLOURS[0], zorder=3)
+    (everyone,) = ax.plot(curve["threshold"], curve["treat_all"], color=COLOURS[1], linewidth=1)
+    lines = [model, everyone, ax.axhline(0, **_CHANCE)]
+    legend(ax, lines, ["Act on the model", "Act on all", "Act on none"], loc="best")
+    return figure_of(ax)
+
+
+def decision_limits(curve: State) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Across and up: a little beyond the thresholds at which anything is gained."""
+    gains = np.maximum(curve["net_benefit"], curve["treat_all"])
+    top = max(float(gains.max()), _LEAST_GAIN)
+    last = curve["threshold"][gains > _MARGIN * top].max(initial=curve["threshold"][0])
+    return (0.0, min(1.0, _BEYOND * float(last))), (-_BELOW_ZERO * top, (1 + _MARGIN) * top)
 
 
 def _part(evaluation: "Evaluation", name: str) -> Any:

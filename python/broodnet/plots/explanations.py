@@ -6,14 +6,26 @@ import numpy as np
 
 from ..arguments import whole_number
 from ..errors import InputError
-from .canvas import COLOURS, GREY, about_class, axes, figure_of, legend, literal, shortened, tidy
+from .canvas import (
+    COLOURS,
+    GREY,
+    MOST_BARS,
+    about_class,
+    axes,
+    figure_of,
+    legend,
+    literal,
+    named_rows,
+    shortened,
+    tidy,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_BARS = 200
+_PALE = "#B8B8B8"
 
 
 def plot_importance(importance: "pd.DataFrame", ax: "Axes | None" = None, *, count: int = 20) -> "Figure":
@@ -43,19 +55,49 @@ def plot_importance(importance: "pd.DataFrame", ax: "Axes | None" = None, *, cou
     'The 2 most important of 3 columns'
     """
     _check(importance, "importance", "permutation_importance", "column", "importance", "std")
-    top = importance.nlargest(whole_number(count, "count", most=_MOST_BARS), "importance")
-    names = [shortened(name) for name in top["column"]]
-    ax = axes(ax, (6, 1.4 + 0.26 * len(names)))
+    top = importance.nlargest(whole_number(count, "count", most=MOST_BARS), "importance")
+    ax = named_rows(ax, [shortened(name) for name in top["column"]])
     ax.barh(range(len(top)), top["importance"], xerr=top["std"], height=0.7, color=COLOURS[0], ecolor=GREY)
-    ax.set_yticks(range(len(top)), names, **literal(names))
-    ax.set(
-        xlabel=f"Rise in {importance.attrs.get('loss', 'loss')} when the column is shuffled",
-        ylim=(len(top) - 0.4, -0.6),
-    )
+    ax.set_xlabel(f"Rise in {importance.attrs.get('loss', 'loss')} when the column is shuffled")
     if len(top) < len(importance):
         ax.set_title(f"The {len(top)} most important of {len(importance):,} columns")
-    ax.tick_params(axis="y", length=0)
-    tidy(ax, "x")
+    return figure_of(ax)
+
+
+def plot_drift(drift: "pd.DataFrame", ax: "Axes | None" = None, *, count: int = 20) -> "Figure":
+    """A bar for each of the first `count` columns: how far its change moves the predictions.
+
+    Parameters
+    ----------
+    drift : pandas.DataFrame
+        The result of a model's `drift`.
+    ax : matplotlib.axes.Axes, default=None
+        Where to draw. By default, in a new figure.
+    count : int, default=20
+        How many columns to show, at most 200.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn on.
+
+    Examples
+    --------
+    >>> import broodnet as bn
+    >>> train, test = bn.simulate_chicks()
+    >>> model = bn.Classifier(random_state=0).fit(train, "breeds")
+    >>> bn.plot_drift(model.drift(test)).axes[0].get_title()
+    'Columns that have drifted: 0 of 3'
+    """
+    from matplotlib.patches import Patch
+
+    _check(drift, "drift", "drift", "column", "effect", "drifted")
+    top = drift.head(whole_number(count, "count", most=MOST_BARS))
+    ax = named_rows(ax, [shortened(name) for name in top["column"]])
+    ax.barh(range(len(top)), top["effect"], height=0.7, color=np.where(top["drifted"], COLOURS[1], _PALE))
+    ax.set_xlabel("How far the column's change moves predictions")
+    ax.set_title(f"Columns that have drifted: {drift['drifted'].sum():,} of {len(drift):,}")
+    legend(ax, [Patch(color=COLOURS[1]), Patch(color=_PALE)], ["Drifted", "Slight, or chance"], loc="best")
     return figure_of(ax)
 
 

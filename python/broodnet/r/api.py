@@ -21,7 +21,7 @@ _PUBLIC = """
     Sequential Sequential.add Sequential.compile Sequential.count_params Sequential.evaluate
     Sequential.get_weights Sequential.predict Sequential.predict_classes Sequential.save
     Sequential.set_weights Sequential.summary Sequential.to_keras
-    clear_session from_keras normalize set_random_seed write_report
+    clear_session from_keras normalize set_random_seed
 """
 # In this package, by module: the functions that answer with data that R can hold.
 _ADAPTERS = {
@@ -35,9 +35,10 @@ _ADAPTERS = {
     "sequential": "adapted fit_network layer_weights network_facts other_name standardized stop_training",
     "models": "load revive save_model to_bytes",
     "table_model": """
-        description details evaluate facts fit model_to_keras network_inputs partial_dependence
-        permutation_importance predict residuals row_pairs sized with_threshold
+        description details evaluate facts fit model_to_keras network_inputs predict residuals row_pairs sized
+        with_prevalence with_threshold write_report
     """,
+    "explanations": "contribution_marks contributions drift partial_dependence permutation_importance",
 }
 FUNCTIONS = {name: f"broodnet:{name}" for name in _PUBLIC.split()} | {
     name: f"broodnet.r.{module}:{name}" for module, names in _ADAPTERS.items() for name in names.split()

@@ -6,22 +6,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..aliases import State
+from ..aliases import Label, State
 from ..data.dataset import Reading, Source
-from ..evaluation.scores import Evaluation
-from ..model import prediction
+from ..evaluation.scores import Evaluation, reordered
+from ..model import prediction, prevalence as moving
 from ..model.description import describe
-from ..model.evaluating import evaluate as evaluate_rows
+from ..model.evaluating import evaluate as evaluate_rows, out_of_fold
 from ..model.fitted import Model
 from ..model.settings import Settings
 from ..model.training_data import ByRow, Vectors
 from ..network.keras_network import KerasNetwork
 from ..plots.amounts import binned_means
+from ..plots.curves import calibration_limits, decision_limits
 from ..tasks import Classification
 from ..tasks.intervals import check_level
+from ..tasks.level_order import LevelOrder
 from ..tasks.modes import mode_of
+from ..tasks.task import Scores
 from .evaluation import confusion_fields, report_fields
-from .frames import frame_fields
 
 if TYPE_CHECKING:
     import keras
@@ -60,6 +62,10 @@ def with_threshold(model: Model, goal: Mapping[str, object] | None) -> Model:
     return model.with_threshold(goal or {})
 
 
+def with_prevalence(model: Model, prevalence: float | Mapping[Label, float]) -> Model:
+    return moving.with_prevalence(model, prevalence)
+
+
 def facts(model: Model) -> State:
     """What R keeps beside the model's bytes."""
     has_keras = any(isinstance(member.network, KerasNetwork) for member in model.ensemble.all_members)
@@ -80,14 +86,17 @@ def _class_facts(task: Classification) -> State:
         # R would round a longer number.
         "classes": [str(x) if isinstance(x, int) and abs(x) >= 2**31 else x for x in labels],
         "positive": None if task.positive is None else task.positive + 1,
-        "threshold": task.threshold and task.threshold.to_dict(),
+        "threshold": task.rule and task.rule.to_dict(),
+        "places": None if task.levels is None else task.levels.places.tolist(),
+        "ordered": bool(task.levels and task.levels.is_ordered),
     }
 
 
 def details(model: Model) -> State:
     names, roles, treatments = map(list, zip(*model.schema.describe(), strict=True))
     columns = {"column": names, "role": roles, "treatment": treatments}
-    return {"columns": columns, "folds": model.held_out.leading.folds + 1}
+    importance = model.importance.to_dict() if model.importance else {}
+    return {"columns": columns, "folds": model.held_out.leading.folds + 1, **importance}
 
 
 def predict(
@@ -122,31 +131,33 @@ def model_to_keras(model: Model) -> "keras.Model":
     return model.to_keras()
 
 
-def description(model: Model, names: list[str], order: list[int]) -> str:
-    scores = model.out_of_fold()
+def description(model: Model, spelling: State) -> str:
+    scores = _with_levels(model, spelling).out_of_fold()
     if not isinstance(scores, Evaluation):
         return describe(model, scores)
     labels = scores.classes
     # As text, numbers would be quoted.
-    return describe(model, _as_in_r(scores, labels.tolist() if labels.dtype.kind in "iuf" else names, order))
+    names = labels.tolist() if labels.dtype.kind in "iuf" else spelling["names"]
+    return describe(model, _as_in_r(scores, names, spelling))
 
 
 def evaluate(
     model: Model,
     X: "Source | None",
-    names: list[str],
-    order: list[int],
+    spelling: State,
     progress: bool,
     reading: Reading,
+    by: ByRow,
     **vectors: ByRow,
 ) -> State:
+    model = _with_levels(model, spelling)
     if X is None:
-        evaluation = model.out_of_fold()
+        evaluation = out_of_fold(model, by)
     else:
         model = _showing(model, progress)
         dataset = prediction.dataset_for(model, X, reading, keep=False)
         evaluation = evaluate_rows(
-            model, dataset, vectors.get("y"), vectors.get("sample_weight"), vectors.get("groups")
+            model, dataset, vectors.get("y"), vectors.get("sample_weight"), vectors.get("groups"), by=by
         )
     if not isinstance(evaluation, Evaluation):
         amounts = {
@@ -156,33 +167,41 @@ def evaluate(
         }
         predicted, truth = binned_means(evaluation)
         bins = {"truth": truth, "predicted": predicted, "residual": truth - predicted}
-        return evaluation.to_dict() | {"text": repr(evaluation), "predictions": amounts, "bins": bins}
-    evaluation = _as_in_r(evaluation, names, order)
-    return evaluation.to_dict() | {
-        "text": repr(evaluation),
+        return _score_fields(evaluation) | {"predictions": amounts, "bins": bins}
+    evaluation = _as_in_r(evaluation, spelling["names"], spelling)
+    curve = evaluation.decision_curve
+    return _score_fields(evaluation) | {
         "confusion": confusion_fields(evaluation.confusion),
         "report": report_fields(evaluation.report),
         "roc": evaluation.roc,
         "precision_recall": evaluation.precision_recall,
         "calibration": evaluation.calibration,
+        "decision_curve": curve,
+        "limits": {
+            "calibration": calibration_limits(evaluation.calibration),
+            "decision_curve": curve and decision_limits(curve),
+        },
     }
 
 
-def permutation_importance(**arguments: Any) -> State:
-    from ..explain import permutation_importance
+def _score_fields(evaluation: Scores) -> State:
+    def estimates(scores: Scores) -> State:
+        return {name: each.to_dict() for name, each in scores.estimates.items()}
 
-    return frame_fields(permutation_importance(**arguments))
+    subgroups = evaluation.subgroups
+    return evaluation.to_dict() | {
+        "text": repr(evaluation),
+        "estimates": estimates(evaluation),
+        "subgroups": [
+            {"name": name, **each.counts, "estimates": estimates(each)} for name, each in subgroups.items()
+        ],
+    }
 
 
-def partial_dependence(model: Model, **arguments: Any) -> State:
-    from ..explain import partial_dependence
+def write_report(model: Model, spelling: State, **arguments: Any) -> None:
+    from ..report.page import write_report
 
-    frame = partial_dependence(model, **arguments)
-    if not isinstance(model.task, Classification):
-        return frame_fields(frame)
-    labels = model.task.classes.labels.tolist()
-    numbers = {label: number for number, label in enumerate(labels, 1)}
-    return frame_fields(frame.assign(label=[numbers[label] for label in frame["label"].tolist()]))
+    write_report(_with_levels(model, spelling), **arguments)
 
 
 def _showing(model: Model, progress: bool) -> Model:
@@ -191,19 +210,13 @@ def _showing(model: Model, progress: bool) -> Model:
     return model if runtime == model.runtime else replace(model, runtime=runtime)
 
 
-def _as_in_r(found: Evaluation, names: list[str], order: list[int]) -> Evaluation:
-    """`names` are R's for the classes, and `order` lists their places as R's levels have them."""
-    rank = np.argsort(order)
-    return Evaluation(
-        rank[found.truth],
-        found.probabilities[:, order],
-        rank[found.predicted],
-        np.array(names, dtype=object)[order],
-        None if found.positive is None else rank[found.positive],
-        found.rows,
-        found.threshold,
-        weights=found.weights,
-        groups=found.groups,
-        scope=found.scope,
-        others=[_as_in_r(other, names, order) for other in found.others],
-    )
+def _with_levels(model: Model, spelling: State) -> Model:
+    """`spelling` has R's `names` for the classes, their `places` among its levels, and `ordered`."""
+    if not isinstance(model.task, Classification):
+        return model
+    levels = LevelOrder(np.array(spelling["places"], np.int32), spelling["ordered"])
+    return replace(model, task=replace(model.task, levels=levels))
+
+
+def _as_in_r(found: Evaluation, names: list[str], spelling: State) -> Evaluation:
+    return reordered(found, np.argsort(spelling["places"]).tolist(), np.array(names, dtype=object))

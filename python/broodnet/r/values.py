@@ -78,11 +78,12 @@ def measures(numbers: np.ndarray, unit: str = "", seconds_per_unit: float = 0.0)
 @dataclass(frozen=True, eq=False)
 class NamedFactor(Factor):
     name: str | None
+    ordered: bool
 
 
-def labels(cells: Cells, name: str | None) -> "NamedFactor | pd.Series":
+def labels(cells: Cells, name: str | None, ordered: bool = False) -> "NamedFactor | pd.Series":
     if isinstance(cells, Factor):
-        return NamedFactor(cells.codes, cells.categories, cells.is_declared, name)
+        return NamedFactor(cells.codes, cells.categories, cells.is_declared, name, ordered)
     import pandas as pd
 
     return pd.Series(cells, name=name)

@@ -88,7 +88,7 @@ def comparisons(model: Model, train: ScoredRows, test: ScoredRows | None) -> lis
     weights = outcomes_of(train.evaluation).relative_weights()
     if isinstance(task, Classification):
         guess = np.bincount(truth, weights, task.width) / len(truth)
-        task = replace(task, class_weights=None, threshold=None)
+        task = replace(task, class_weights=None, threshold=None, factors=None)
     else:
         guess = np.average(truth, weights=weights, keepdims=True)
 
@@ -145,9 +145,8 @@ def _logistic(x: Design, known: Outcomes, new: Design, n_classes: int) -> np.nda
 
 def _with_own_threshold(model: Model, outcomes: Outcomes, probabilities: np.ndarray) -> Task:
     """The task with the logistic regression's threshold for the model's goal, if it can meet that."""
-    if model.threshold and model.settings.threshold:
+    task = model.task
+    if isinstance(task, Classification) and task.rule and model.settings.threshold:
         with suppress(InputError):
-            return model.classification.with_threshold(
-                model.settings.threshold, outcomes, probabilities, None
-            )
-    return model.task
+            return task.with_threshold(model.settings.threshold, outcomes, probabilities, None)
+    return task

@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 
 from ..aliases import State
 from ..data.labels import label_text
-from ..evaluation.scores import Evaluation
-from ..plots import plot_calibration, plot_precision_recall, plot_roc
+from ..evaluation.scores import TITLES, Evaluation, reordered
+from ..plots import plot_calibration, plot_decision_curve, plot_precision_recall, plot_roc
+from ..tasks import Classification
 from .baselines import Comparison
 from .figures import image_of
 from .sections import decimal, percent
@@ -24,10 +25,10 @@ _MEANINGS = {
     "specificity": "Share of the other rows that it leaves alone",
     "average_precision": "Over all thresholds; 1 is perfect",
     "roc_auc": "How well it ranks rows; 0.5 is chance",
+    "weighted_kappa": "Agreement beyond chance; far mistakes count more",
     "log_loss": "Error of the probabilities; lower is better",
     "brier": "Their squared error; lower is better",
 }
-_NAMES = {"roc_auc": "ROC AUC", "brier": "Brier score"}
 _PERCENTAGES = ("accuracy", "balanced_accuracy", "sensitivity", "precision", "specificity")
 
 
@@ -41,6 +42,7 @@ def scores(comparison: Comparison) -> list[State]:
     else:
         order = ["sensitivity", "average_precision", "accuracy"] if model.is_imbalanced else []
         order += ["accuracy", "sensitivity", "precision", "specificity", "roc_auc", "average_precision"]
+    order += [] if model.ranks is None else ["weighted_kappa"]
     table = []
     for name in dict.fromkeys([*order, "log_loss", "brier"]):
         values = [getattr(each, name) for each in comparison]
@@ -48,7 +50,7 @@ def scores(comparison: Comparison) -> list[State]:
         text = percent if name in _PERCENTAGES else decimal
         table.append(
             {
-                "name": _NAMES.get(name, name.replace("_", " ").capitalize()),
+                "name": TITLES[name],
                 "meaning": _MEANINGS[name].format(label_text(model.positive_class)),
                 "shares": np.nan_to_num(values).tolist(),
                 "texts": list(map(text, values)),
@@ -56,6 +58,10 @@ def scores(comparison: Comparison) -> list[State]:
             }
         )
     return table
+
+
+def in_order(evaluation: Evaluation, task: Classification) -> Evaluation:
+    return evaluation if task.levels is None else reordered(evaluation, task.order)
 
 
 def confusion(evaluation: Evaluation) -> State:
@@ -87,6 +93,8 @@ def curves(evaluation: Evaluation) -> dict[str, str]:
     plots: dict[str, Callable[..., Figure]] = {"calibration": plot_calibration}
     if evaluation.roc:  # Rows of one class have no such curves.
         plots |= {"roc": plot_roc, "precision_recall": plot_precision_recall}
+        if evaluation.decision_curve:
+            plots["decision"] = plot_decision_curve
     return {name: image_of(plot, evaluation, (4.2, 4.1)) for name, plot in plots.items()}
 
 

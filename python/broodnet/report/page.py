@@ -16,6 +16,7 @@ from ..data.labels import label_text
 from ..errors import InputError
 from ..evaluation.counting import count_text
 from ..evaluation.regression import amount_text
+from ..evaluation.tabular import figure, interval
 from ..model.fitted import Model, model_of
 from ..model.prediction import dataset_for
 from ..model.training_data import ByRow
@@ -41,6 +42,7 @@ def write_report(
     *,
     y: ByRow = None,
     y_test: ByRow = None,
+    by: str | None = None,
     title: str | None = None,
     include_data: bool = False,
     **options: object,
@@ -61,11 +63,13 @@ def write_report(
         The training labels, or their column's name. By default, the column that the model predicts.
     y_test : array-like or str, default=None
         The same for `test`.
+    by : str, default=None
+        The name of a column of both tables. Each of its values is named on the page, and scored on its own.
     title : str, default=None
         The page's heading.
     include_data : bool, default=False
-        Whether to show values from the table: cells of the worst mistakes, partial dependence, and the
-        medians of numbers. By default the page holds none.
+        Whether to show values from the table: cells of the worst mistakes, partial dependence, contributions,
+        and the medians of numbers. By default the page holds none.
     **options : dict
         How to read the files, as for `read_table`.
 
@@ -93,19 +97,27 @@ def write_report(
     if test is None and y_test is not None:
         raise InputError("`y_test` needs the rows that it labels. Give them as `test`.")
 
+    if not isinstance(by, str | None):
+        raise InputError("In a report, `by` must be the name of a column.")
+
     def opened(source: Source) -> Dataset:
         return dataset_for(model, source, options if paths_in(source) else None)
 
-    trained = training_rows(model, opened(train), y)
-    tested = None if test is None else test_rows(model, opened(test), y_test)
-    page = _render(model, trained, tested, title, include_data)
+    trained = training_rows(model, opened(train), y, by)
+    tested = None if test is None else test_rows(model, opened(test), y_test, by)
+    page = _render(model, trained, tested, by, title, include_data)
     with replacing(target) as draft:
         draft.write_bytes(page.encode(errors="replace"))
     return target
 
 
 def _render(
-    model: Model, train: ScoredRows, test: ScoredRows | None, title: str | None, include_data: bool
+    model: Model,
+    train: ScoredRows,
+    test: ScoredRows | None,
+    by: str | None,
+    title: str | None,
+    include_data: bool,
 ) -> str:
     shown = test or train
     importance = sections.importance(model, shown, are_training_rows=test is None)
@@ -127,6 +139,10 @@ def _render(
         views=classes if isinstance(model.task, Classification) else amounts,
         importance=importance,
         dependence=sections.dependence(model, shown, top[:_COLUMNS_WITH_PICTURES]),
+        by=by,
+        drift=test and sections.drift(model, train, test),
+        contributions=include_data and sections.contributions(model, train, shown),
+        reasons=test and sections.reasons_for_mistakes(model, train, test),
         cell_columns=top[:_COLUMNS_WITH_CELLS],
         mistakes=sections.mistakes(model, shown, top[:_COLUMNS_WITH_CELLS]),
         columns=model.schema.describe(with_values=include_data),
@@ -147,5 +163,7 @@ def _template() -> jinja2.Template:
         "count_of": partial(count_text, grouping=","),
         "label": label_text,
         "amount": amount_text,
+        "figure": figure,
+        "interval": interval,
     }
     return environment.get_template("page.html")

@@ -5,16 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..columns.findings import Findings
-from ..data.cells import as_coded
 from ..data.dataset import Dataset
-from ..data.labels import label_text
 from ..data.sampling import some_rows
 from ..data.table import Table
-from ..data.values.keys import is_missing
 from ..errors import InputError
 from ..evaluation.scores import Evaluation
 from ..model.checksums import row_checksums
-from ..model.evaluating import score_rows
+from ..model.evaluating import out_of_fold, score_rows, whole_column
 from ..model.fitted import Model
 from ..model.prediction import targets_of
 from ..model.training_data import ByRow
@@ -50,7 +47,7 @@ class ScoredRows:
     learned_share: float = 0
 
 
-def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
+def training_rows(model: Model, dataset: Dataset, y: ByRow, by: ByRow = None) -> ScoredRows:
     """The rows with their out-of-fold predictions, once the table has proved to be the one."""
     held_out = model.held_out
     if dataset.n_rows != len(held_out.targets):
@@ -60,9 +57,8 @@ def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
     differs = ~np.isclose(targets_of(model, dataset, y), held_out.targets, rtol=1e-9, atol=0, equal_nan=True)
     if differs.any():
         raise InputError(_ANOTHER_TABLE.format(f"row {differs.argmax() + 1:,} had another label"))
-    rows = _scored(
-        model, dataset, held_out.leading.scored, model.out_of_fold(), held_out.used_rows(model.task)
-    )
+    scores = out_of_fold(model, whole_column(dataset, by))
+    rows = _scored(model, dataset, held_out.leading.scored, scores, held_out.used_rows(model.task))
     n_fixed = model.schema.n_fixed_inputs
     if held_out.evidence is not None:
         rows.pool_matrix[:, n_fixed:] = held_out.evidence[rows.pool]
@@ -76,19 +72,15 @@ def training_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
     return rows
 
 
-def test_rows(model: Model, dataset: Dataset, y: ByRow) -> ScoredRows:
-    evaluation, numbers, learned_share = score_rows(model, dataset, y, rows="test rows", argument="y_test")
+def test_rows(model: Model, dataset: Dataset, y: ByRow, by: ByRow = None) -> ScoredRows:
+    evaluation, numbers, learned_share = score_rows(
+        model, dataset, y, rows="test rows", argument="y_test", by=by
+    )
     return replace(_scored(model, dataset, numbers, evaluation, numbers), learned_share=learned_share)
 
 
 def outcomes_of(evaluation: Scores) -> Outcomes:
     return Outcomes(evaluation.truth, *evaluation.sampling)
-
-
-def cell_texts(model: Model, table: Table, name: str) -> list[str]:
-    coded = as_coded(table.column(model.schema.positions(table)[name]))
-    texts = ["" if is_missing(value) else label_text(value) for value in coded.values]
-    return [texts[code] if code >= 0 else "" for code in coded.codes]
 
 
 def _scored(

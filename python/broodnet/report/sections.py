@@ -2,25 +2,35 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from ..aliases import State
+from ..columns.findings import Findings
+from ..data.labels import cell_texts
 from ..data.sampling import some_rows
 from ..errors import InputError
-from ..explain import partial_dependence
+from ..evaluation.scores import Evaluation
+from ..explain.comparing import compared_with
+from ..explain.contributions import Explainer, as_frame
+from ..explain.dependence import partial_dependence
+from ..explain.drift import drift as find_drift
 from ..explain.importance import USUAL_REPEATS, importance_in_matrix
-from ..explain.variations import out_of_fold
+from ..explain.shapley import predictions_a_row
 from ..model.fitted import Model
-from ..plots import plot_partial_dependence
+from ..model.variations import out_of_fold
+from ..plots import plot_contributions, plot_partial_dependence
 from .figures import image_of
-from .rows import ScoredRows, cell_texts, outcomes_of
+from .rows import ScoredRows, outcomes_of
 
 _MOST_BARS = 15
 _LEAST_BAR = 0.005  # A full bar is at least this share of the loss.
 # Shuffling gets about this many multiplications, unless that leaves fewer rows than the least.
 _SHUFFLING_WORK = 4e10
 _LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
+_EXPLAINING_WORK = 6e10
+_FEWEST_EXPLAINED, _MOST_EXPLAINED, _MOST_SWARMS = 20, 200, 10
 
 
 def percent(share: float | None) -> str:
@@ -62,8 +72,52 @@ def dependence(model: Model, rows: ScoredRows, names: list[str]) -> list[tuple[s
 
 def mistakes(model: Model, rows: ScoredRows, columns: list[str]) -> list[State]:
     """The worst mistakes: each one's row, its place in the evaluation, and its cells in `columns`."""
-    cells = [cell_texts(model, rows.mistaken, name) for name in columns]
+    positions = model.schema.positions(rows.mistaken)
+    cells = [cell_texts(rows.mistaken.column(positions[name])) for name in columns]
     return [
         {"row": rows.numbers[at] + 1, "place": at, "cells": [texts[rank] for texts in cells]}
         for rank, at in enumerate(rows.mistakes)
     ]
+
+
+def drift(model: Model, train: ScoredRows, test: ScoredRows) -> list[State]:
+    """The columns in which the test rows differ from the training rows."""
+    found = find_drift(model, test.table, None if model.reference else train.table)
+    return found[found["drifted"]].head(_MOST_BARS).to_dict("records")
+
+
+def contributions(model: Model, train: ScoredRows, rows: ScoredRows) -> str | None:
+    """A picture, unless the table is too wide for enough rows to be explained soon."""
+    count = min(_affordable_rows(model), _MOST_EXPLAINED)
+    if count < _FEWEST_EXPLAINED:
+        return None
+    chosen = some_rows(len(rows.matrix), count)
+    frame = as_frame(model, _explainer(model, train).explain(rows.matrix[chosen]))
+    table = rows.table.take(chosen)
+    n_shown = min(len(model.schema.required), _MOST_SWARMS)
+    plot = partial(plot_contributions, X=table, count=_MOST_SWARMS)
+    return image_of(plot, frame, (6.4, 1.6 + 0.34 * n_shown))
+
+
+def reasons_for_mistakes(model: Model, train: ScoredRows, test: ScoredRows) -> list[str]:
+    """For each of the worst, the column that pushed it furthest towards its wrong answer."""
+    if not 0 < len(test.mistakes) <= _affordable_rows(model):
+        return []
+    matrix = model.schema.transform(test.mistaken, Findings(are_wanted=False))
+    values, _, outputs = _explainer(model, train).explain(matrix)
+    scores = test.evaluation
+    truth, predicted = scores.truth[test.mistakes], scores.predicted[test.mistakes]
+    is_too_high = outputs != truth if isinstance(scores, Evaluation) else predicted > truth
+    pushes = np.where(is_too_high[:, None], values, -values)
+    return [model.schema.names[row.argmax()] if row.max() > 0 else "" for row in pushes]
+
+
+def _explainer(model: Model, train: ScoredRows) -> Explainer:
+    return Explainer(model, compared_with(model, None if model.reference else train.table).reference)
+
+
+def _affordable_rows(model: Model) -> int:
+    n_columns = len(model.schema.required)
+    return (
+        int(_EXPLAINING_WORK / max(1, model.ensemble.size * predictions_a_row(n_columns))) if n_columns else 0
+    )

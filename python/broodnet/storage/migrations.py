@@ -15,7 +15,10 @@ def migrated(kind: str, state: State, version: int) -> State:
 
 
 def _to_format_4(state: State) -> State:
-    return state | {"settings": state["settings"] | {"effort": "normal"}}
+    state = state | {"settings": state["settings"] | {"effort": "normal"}}
+    if "classes" in state["task"]:
+        state["task"] = state["task"] | {"factors": None, "shifts": None, "levels": None}
+    return state | {"reference": None, "importance": None}
 
 
 def _to_format_3(state: State) -> State:

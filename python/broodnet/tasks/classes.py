@@ -40,9 +40,8 @@ class Classes:
         keys = [key_of(label) for label in labels]
         self._levels = levels_of(labels)
         values = list(map(_value, keys))
-        sort_keys = (
-            [tidy(str(x)) for x in labels] if np.isnan(values).any() else zip(values, keys, strict=True)
-        )
+        self.are_numerals = not np.isnan(values).any()
+        sort_keys = zip(values, keys, strict=True) if self.are_numerals else [tidy(str(x)) for x in labels]
         ranked = sorted(zip(sort_keys, range(len(keys)), strict=True))
         self.by_unit = np.array([code for _, code in ranked])
         self.units = self.by_unit.argsort()
@@ -84,6 +83,10 @@ class Classes:
                 f"Its classes are {listed(self.labels, 10)}. Recode the labels, or leave those rows out."
             )
         return y.coded.by_row(codes, -1)
+
+    def find(self, labels: list[Label]) -> list[int]:
+        """The code of each, or -1."""
+        return self._levels.find(labels)
 
     def code_of(self, label: object, argument: str) -> int:
         (code,) = self._levels.find([label])

@@ -8,17 +8,20 @@ import numpy as np
 
 from ..aliases import Label, State, Vector
 from ..arguments import number, one_of, whole_number
-from ..data.labels import read_labels
+from ..data.labels import declared_order, read_labels
 from ..errors import InputError
+from ..evaluation.best import Factors, choose_factors
 from ..evaluation.positive import usual_positive
 from ..evaluation.scores import Evaluation
-from ..evaluation.thresholds import Threshold, check_goal, choose_threshold
+from ..evaluation.thresholds import GivenGoal, Goal, Threshold, check_goal, choose_threshold
 from ..messages import listed
 from ..network.final_form import Probabilities
 from ..network.losses import BinaryCrossentropy, Loss, SparseCategoricalCrossentropy
-from ..storage.checks import array
+from ..storage.checks import array, optional
 from .calibration import calibration_rows, class_logits, fit_blends, softmax
 from .classes import Classes
+from .level_order import LevelOrder
+from .prevalence import target_shares
 from .task import Blend, Head, Outcomes, Task, TaskOptions
 
 _NEVER = -1000.0  # Added to the logit of a class that has no rows.
@@ -38,6 +41,9 @@ class Classification(Task[Evaluation]):
     positive: int | None = None
     class_weights: np.ndarray | None = None
     threshold: Threshold | None = None
+    factors: Factors | None = None  # In place of a threshold, for a goal that is about all classes.
+    shifts: np.ndarray | None = None  # Of each class's logit, towards another prevalence.
+    levels: LevelOrder | None = None
 
     @classmethod
     def learn(cls, y: Vector, weights: np.ndarray | None, options: TaskOptions) -> tuple[Self, np.ndarray]:
@@ -50,10 +56,17 @@ class Classification(Task[Evaluation]):
             raise InputError(
                 f"`y` has only one class, {listed(classes.labels[masses > 0])}. A classifier needs two."
             )
+        task = cls(
+            classes,
+            _positive(options.positive, classes, masses),
+            _class_weights(options.class_weight, classes, masses),
+            levels=LevelOrder.of(classes, declared_order(y)),
+        )
         if options.threshold is not None:
-            _check_threshold(options.threshold, classes)
-        positive = _positive(options.positive, classes, masses)
-        return cls(classes, positive, _class_weights(options.class_weight, classes, masses)), codes
+            task._checked(options.threshold)
+        if options.prevalence is not None:
+            task.factors_for(options.prevalence, masses)
+        return task, codes
 
     def encode(self, y: Vector, argument: str = "y", unknown: int | None = None) -> np.ndarray:
         return self.classes.encode(read_labels(y, argument), unknown)
@@ -119,15 +132,38 @@ class Classification(Task[Evaluation]):
         return Probabilities()
 
     def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        by_unit = softmax(class_logits(blended) + offsets)
+        by_unit = softmax(class_logits(blended) + self.final_offsets(offsets))
         return by_unit if self.classes.are_in_unit_order else by_unit[:, self.classes.units]
 
+    def final_offsets(self, offsets: np.ndarray) -> np.ndarray:
+        return offsets if self.shifts is None else offsets + self.shifts[self.classes.by_unit]
+
+    def factors_for(self, prevalence: float | Mapping[Label, float], masses: np.ndarray) -> np.ndarray:
+        """On each class's probability, to get from these summed weights to that prevalence."""
+        shares = target_shares(prevalence, self.classes, self.positive, masses)
+        return np.divide(shares * masses.sum(), masses, out=np.ones(len(masses)), where=masses > 0)
+
+    def moved_by(self, factors: np.ndarray) -> Self:
+        """Class weights move the other way, so that they call the same rows."""
+        return replace(
+            self,
+            shifts=np.log(factors) + (0 if self.shifts is None else self.shifts),
+            class_weights=None if self.class_weights is None else self.class_weights / factors,
+        )
+
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
-        """Class codes: by the threshold if there is one, else the likeliest after class weights."""
+        """Class codes: by the threshold if there is one, else the likeliest after any weights."""
         if self.threshold and self.positive is not None:
             is_called = probabilities[:, self.positive] >= self.threshold.value
-            return np.where(is_called, self.positive, 1 - self.positive)
-        weighted = probabilities if self.class_weights is None else probabilities * self.class_weights
+            if self.width == 2:
+                return np.where(is_called, self.positive, 1 - self.positive)
+            others = np.where(np.arange(self.width) == self.positive, -1, probabilities)
+            return np.where(is_called, self.positive, self._likeliest(others))
+        return self._likeliest(probabilities)
+
+    def _likeliest(self, probabilities: np.ndarray) -> np.ndarray:
+        factors = self.factors.values if self.factors else self.class_weights
+        weighted = probabilities if factors is None else probabilities * factors
         if self.classes.are_in_unit_order:
             return weighted.argmax(axis=1)
         return self.classes.by_unit[weighted[:, self.classes.by_unit].argmax(axis=1)]
@@ -158,7 +194,27 @@ class Classification(Task[Evaluation]):
             groups=outcomes.groups,
             scope=scope,
             others=others,
+            ranks=self._ranks,
         )
+
+    @property
+    def order(self) -> list[int]:
+        """The codes, as the user's levels have them."""
+        return list(range(self.width)) if self.levels is None else self.levels.places.argsort().tolist()
+
+    @property
+    def _ranks(self) -> np.ndarray | None:
+        """Of more than two classes that are declared ordered, or are numerals."""
+        if self.width == 2:
+            return None
+        if self.levels and self.levels.is_ordered:
+            return self.levels.places
+        return self.classes.units if self.classes.are_numerals else None
+
+    @property
+    def rule(self) -> Threshold | Factors | None:
+        """What a goal has put in the place of the likeliest class."""
+        return self.threshold or self.factors
 
     @property
     def positive_class(self) -> Label | None:
@@ -166,19 +222,33 @@ class Classification(Task[Evaluation]):
 
     def with_threshold(
         self,
-        goal: Mapping[str, object],
+        goal: GivenGoal,
         outcomes: Outcomes,
         predictions: np.ndarray,
         ties: np.ndarray | None,
         is_recent: np.ndarray | None = None,
     ) -> Self:
         """Chosen on held-out predictions. Identical rows have equal `ties`."""
-        _check_threshold(goal, self.classes)
+        if self._is_about_all(checked := self._checked(goal)):
+            factors = choose_factors(outcomes.targets, predictions, outcomes.relative_weights(), checked.name)
+            return replace(self, threshold=None, factors=factors)
         is_positive = outcomes.targets == self.positive
         threshold = choose_threshold(
             is_positive, predictions[:, self.positive], goal, ties, outcomes.sampling, is_recent
         )
-        return replace(self, threshold=threshold)
+        return replace(self, threshold=threshold, factors=None)
+
+    def _is_about_all(self, goal: Goal) -> bool:
+        return self.width > 2 and goal.name in ("macro_f1", "balanced_accuracy")
+
+    def _checked(self, given: GivenGoal) -> Goal:
+        goal = check_goal(given)
+        if self.positive is None and not self._is_about_all(goal):
+            raise InputError(
+                f"This `threshold` needs two classes, not {self.width}, or one named as `positive`. "
+                'For all classes at once, ask for the `best` "macro_f1" or "balanced_accuracy".'
+            )
+        return goal
 
     def accepts(self, targets: np.ndarray, units: int | None) -> bool:
         fits = units is None or max(units, 2) == self.width
@@ -190,6 +260,9 @@ class Classification(Task[Evaluation]):
             "positive": self.positive,
             "class_weights": self.class_weights,
             "threshold": self.threshold and self.threshold.to_dict(),
+            "factors": self.factors and self.factors.to_dict(),
+            "shifts": self.shifts,
+            "levels": self.levels and self.levels.to_dict(),
         }
 
     @classmethod
@@ -199,9 +272,17 @@ class Classification(Task[Evaluation]):
             task = replace(task, positive=whole_number(stored["positive"], "positive", 0, task.width - 1))
         if stored["class_weights"] is not None:
             task = replace(task, class_weights=array(stored["class_weights"], np.float64, (task.width,)))
-        if stored["threshold"] is not None:
-            _check_two(task.classes)
-            task = replace(task, threshold=Threshold.from_dict(stored["threshold"]))
+        task = replace(
+            task,
+            threshold=optional(stored["threshold"], Threshold.from_dict),
+            factors=optional(stored["factors"], Factors.from_dict),
+            shifts=optional(stored["shifts"], lambda each: array(each, np.float64, (task.width,))),
+            levels=optional(stored["levels"], lambda each: LevelOrder.from_dict(each, task.width)),
+        )
+        if (task.threshold and task.positive is None) or (
+            task.factors and len(task.factors.values) != task.width
+        ):
+            raise ValueError("its threshold does not suit its classes")
         return task
 
     def _prior(self, outcomes: Outcomes) -> "_Prior":
@@ -247,16 +328,3 @@ def _class_weights(
     if not (weights * masses).any():
         raise InputError("Every `class_weight` is zero. Give some class a weight above zero.")
     return weights
-
-
-def _check_threshold(goal: Mapping[str, object], classes: Classes) -> None:
-    check_goal(goal)
-    _check_two(classes)
-
-
-def _check_two(classes: Classes) -> None:
-    if len(classes) != 2:
-        raise InputError(
-            f"A `threshold` needs two classes, not {len(classes)}. "
-            "Train on one class against the rest, or favour rare ones with `class_weight`."
-        )

@@ -42,7 +42,7 @@ class Calibration:
 
     def at(self, level: float) -> Intervals:
         n_rows = kish_count(self.weights)
-        n_needed = math.ceil(round(level / (1 - check_level(level)), 6))
+        n_needed = rows_needed(check_level(level))
         if n_rows + 0.5 < n_needed:
             raise InputError(
                 f"A `level` of {level:g} needs {n_needed:,} held-out rows, and the model has {n_rows:,.0f}. "
@@ -88,6 +88,11 @@ def _edges(means: np.ndarray, n_misses: float, fewest_rows: int) -> np.ndarray:
     # Where predictions tie, a bin may have come out short.
     sizes = np.diff(means.searchsorted(edges, "right"), append=len(means))
     return edges[sizes >= fewest_rows]
+
+
+def rows_needed(level: float) -> int:
+    """With fewer, a new row falls beyond all of them too often."""
+    return math.ceil(round(level / (1 - level), 6))
 
 
 def check_level(level: float) -> float:

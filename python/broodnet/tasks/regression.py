@@ -141,8 +141,8 @@ class Regression(Task[RegressionEvaluation]):
     def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         return (targets - predictions[:, 0]) ** 2
 
-    def mean_loss(self, outcomes: Outcomes, predictions: np.ndarray) -> float:
-        return super().mean_loss(outcomes, predictions) ** 0.5
+    def as_loss(self, means: np.ndarray) -> np.ndarray:
+        return means**0.5
 
     def spread_task(self, outcomes: Outcomes, predictions: np.ndarray) -> tuple[Task, np.ndarray]:
         sizes = np.abs(outcomes.targets.clip(self.least, self.most) - predictions[:, 0])

@@ -11,6 +11,7 @@ from ..aliases import Label, State, Vector
 from ..evaluation.effective import Sampling
 from ..evaluation.regression import RegressionEvaluation
 from ..evaluation.scores import Evaluation
+from ..evaluation.thresholds import GivenGoal
 from ..network.final_form import FinalForm
 from ..network.losses import Loss
 
@@ -24,7 +25,8 @@ class TaskOptions:
 
     positive: Label | None = None
     class_weight: Mapping[Label, float] | str | None = None
-    threshold: Mapping[str, object] | None = None
+    threshold: GivenGoal | None = None
+    prevalence: float | Mapping[Label, float] | None = None
 
 
 class Outcomes(NamedTuple):
@@ -140,6 +142,10 @@ class Task(ABC, Generic[S]):
     def predictions(self, blended: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """The final form of the members' summed outputs, which it may overwrite."""
 
+    def final_offsets(self, offsets: np.ndarray) -> np.ndarray:
+        """With whatever was added to the blend's after the fit."""
+        return offsets
+
     def spread_task(self, outcomes: Outcomes, predictions: np.ndarray) -> "tuple[Task, np.ndarray] | None":
         """The task of foretelling the size of these errors, and its targets; if that is needed."""
         return None
@@ -154,7 +160,12 @@ class Task(ABC, Generic[S]):
     def row_losses(self, targets: np.ndarray, predictions: np.ndarray) -> np.ndarray: ...
 
     def mean_loss(self, outcomes: Outcomes, predictions: np.ndarray) -> float:
-        return float(np.average(self.row_losses(outcomes.targets, predictions), weights=outcomes.weights))
+        losses = self.row_losses(outcomes.targets, predictions)
+        return float(self.as_loss(np.average(losses, weights=outcomes.weights)))
+
+    def as_loss(self, means: np.ndarray) -> np.ndarray:
+        """What `loss_name` names, from means of `row_losses`."""
+        return means
 
     @abstractmethod
     def evaluate(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ensemble.ensemble import Ensemble
-from ..model.fitted import Model
 from ..validation.split import fold_of_row
+from .fitted import Model
 
 _CELLS_AT_ONCE = 2**22
 
@@ -47,12 +47,15 @@ def predictions_with(
         copies = np.tile(matrix, (len(batch), 1, 1))
         for copy, replacement in zip(copies, batch, strict=True):
             copy[:, places] = replacement
-        yield from _predict_copies(model, copies, assignments or [Assignment(model.ensemble, slice(None))])
+        yield from predict_copies(model, copies, assignments)
 
 
-def _predict_copies(model: Model, copies: np.ndarray, assignments: list[Assignment]) -> np.ndarray:
+def predict_copies(
+    model: Model, copies: np.ndarray, assignments: list[Assignment] | None = None
+) -> np.ndarray:
+    """By copy, row and output. By default the whole ensemble predicts every row."""
     predictions = np.empty((*copies.shape[:2], model.task.width))
-    for ensemble, rows in assignments:
+    for ensemble, rows in assignments or [Assignment(model.ensemble, slice(None))]:
         part = copies[:, rows]
         n_copies, n_rows, width = part.shape
         found = model.predict_matrix(part.reshape(n_copies * n_rows, width), model.runtime.threads, ensemble)

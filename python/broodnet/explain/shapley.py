@@ -1,0 +1,203 @@
+"""Shapley values of a function of columns, when a column that is left out has a reference row's value."""
+
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from ..model.reference import MOST_CENTRES
+
+# From a matrix, and the number of the explained row that each of its rows stems from, to a number for each.
+Function: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+MOST_EXACT_COLUMNS = 8
+_FEWEST_MORE_WALKS = 32
+_WALKS_FOR_NARROW = 320_000  # Over the cube of the columns: with few, each one's error shows more.
+_CHEAP_WALKS = 16
+_CELLS_AT_ONCE = 2**21
+_SUREST = 1e-12
+
+
+class Shapley:
+    """Column `owners[i]` has input i. The orders of columns are fixed, so no row depends on another.
+
+    Few columns are tried in every combination. With more, a walk leads from a reference row to the row, a
+    column at a time, and then again in the opposite order. That is exact for interactions of two columns.
+    Each reference row gets one walk, and more go to those where the two directions disagreed most.
+    """
+
+    def __init__(self, references: np.ndarray, owners: np.ndarray, is_probability: bool) -> None:
+        self._references = references
+        self._owners = owners
+        self._n_columns = n_columns = int(owners.max(initial=0)) + 1
+        self._is_probability = is_probability
+        self._is_exact = n_columns <= MOST_EXACT_COLUMNS
+        self._n_more = _more_walks(n_columns)
+        rng = np.random.RandomState(0)  # Its stream is the same in every release of NumPy.
+        orders = rng.random_sample((_CHEAP_WALKS + len(references) + self._n_more, n_columns)).argsort(axis=1)
+        self._cheap_orders, self._orders = np.split(orders, [_CHEAP_WALKS])
+
+    def values(
+        self, function: Function, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    ) -> np.ndarray:
+        """By row and column. `starts` are the results by row and reference row, and `ends` the rows' own."""
+        n_rows, n_references = starts.shape
+
+        def estimates(row: np.ndarray, reference: np.ndarray, walk: np.ndarray) -> np.ndarray:
+            n_mixes = 2**self._n_columns if self._is_exact else 2 * self._n_columns
+            step = max(1, _CELLS_AT_ONCE // (n_mixes * len(self._owners)))
+            parts = []
+            for first in range(0, len(row), step):
+                own, other, orders = (each[first : first + step] for each in (row, reference, walk))
+                pairs = _Pairs(function, self._owners, own, rows[own], self._references[other])
+                limits = starts[own, other], ends[own]
+                if self._is_exact:
+                    parts.append(self._exactly(pairs, *limits))
+                else:
+                    parts.append(self._walk(pairs, self._orders[orders], *limits))
+            return np.concatenate(parts)
+
+        row, reference = np.divmod(np.arange(starts.size), n_references)
+        totals = estimates(row, reference, reference)
+        if not self._is_exact:
+            favoured = _in_proportion(totals[:, -1].reshape(starts.shape), self._n_more).ravel()
+            row, walk = np.divmod(np.arange(len(favoured)), self._n_more)
+            pair = row * n_references + favoured
+            np.add.at(totals, pair, estimates(row, favoured, n_references + walk))
+            totals = totals[:, :-1] / (1 + np.bincount(pair, minlength=starts.size))[:, None]
+        return _summed(totals.reshape(n_rows, n_references, -1)) / n_references
+
+    def _exactly(self, pairs: "_Pairs", start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        n_columns = self._n_columns
+        bits = 1 << np.arange(n_columns)
+        sets = np.arange(2**n_columns)
+        has = (sets[:, None] & bits) > 0
+        # A set gives the same result as the part of it in which the two rows differ.
+        differing = (pairs.differs * bits).sum(axis=1, keepdims=True)
+        parts = sets & differing
+        results = np.where(parts == 0, start[:, None], end[:, None])
+        pair, chosen = np.nonzero((parts == sets) & (parts != 0) & (parts != differing))
+        results[pair, chosen] = pairs.results(pair, has[:, self._owners][chosen])
+        results = np.take_along_axis(results, parts, axis=1)
+        chances = np.array([1 / (n_columns * math.comb(n_columns - 1, size)) for size in range(n_columns)])
+        values = np.empty((len(results), n_columns))
+        for column, bit in enumerate(bits):
+            without = sets[~has[:, column]]
+            gains = (results[:, without | bit] - results[:, without]) * chances[has[without].sum(axis=1)]
+            values[:, column] = _summed(gains)
+        return values
+
+    def _walk(self, pairs: "_Pairs", orders: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """Each column's gain, and last of all how far the two directions disagree."""
+        paths = [(order, pairs.path(order, start, end)) for order in (orders, orders[:, ::-1])]
+        forward, backward = _gains(paths)
+        values = (forward + backward) / 2
+        if self._is_probability:
+            values -= self._error_of_bend(paths, start)
+        return np.column_stack([values, np.sqrt(_summed((forward - backward) ** 2))])
+
+    def _error_of_bend(self, paths: list[tuple[np.ndarray, np.ndarray]], start: np.ndarray) -> np.ndarray:
+        """A model that adds in log odds errs alike on these walks, and for it many more walks are cheap."""
+        factors = np.exp(_mean_gains([(order, np.log(_odds(path))) for order, path in paths]))
+        odds = _odds(start)
+        on_these = _mean_gains(
+            [(order, _chances(odds, np.take_along_axis(factors, order, axis=1))) for order, _ in paths]
+        )
+        return on_these - self._on_many_walks(odds, factors, paths[0][0])
+
+    def _on_many_walks(self, odds: np.ndarray, factors: np.ndarray, orders: np.ndarray) -> np.ndarray:
+        # By column first, so that each step is one operation on all pairs.
+        factors = np.ascontiguousarray(np.take_along_axis(factors, orders, axis=1).T)
+        totals = np.zeros_like(factors)
+        for order in (*self._cheap_orders, *self._cheap_orders[:, ::-1]):
+            against = 1 / (1 + odds * factors[order].cumprod(axis=0))
+            totals[order[0]] += 1 / (1 + odds) - against[0]
+            totals[order[1:]] += against[:-1] - against[1:]
+        return _by_column(totals.T, orders) / (2 * _CHEAP_WALKS)
+
+
+class _Pairs:
+    """Rows, each beside a reference row."""
+
+    def __init__(
+        self,
+        function: Function,
+        owners: np.ndarray,
+        numbers: np.ndarray,
+        rows: np.ndarray,
+        references: np.ndarray,
+    ) -> None:
+        self._function = function
+        self._owners = owners
+        self._numbers = numbers
+        self._rows = rows
+        self._references = references
+        self.differs = np.zeros((len(rows), owners.max() + 1), bool)
+        pair, place = np.nonzero(rows != references)
+        self.differs[pair, owners[place]] = True
+
+    def results(self, pair: np.ndarray, is_own: np.ndarray) -> np.ndarray:
+        """Of rows that mix a pair's two. `is_own` marks the inputs that are not the reference row's."""
+        mixed = self._references[pair]
+        np.copyto(mixed, self._rows[pair], where=is_own)
+        return self._function(mixed, self._numbers[pair])
+
+    def path(self, orders: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """The result before the first step and after each. A step that changes nothing costs nothing."""
+        moves = np.take_along_axis(self.differs, orders, axis=1)
+        n_moved = moves.cumsum(axis=1)
+        pair, step = np.nonzero(moves & (n_moved < n_moved[:, -1:]))
+        turns = orders.argsort(axis=1).astype(np.int32)[:, self._owners]
+        by_move = np.repeat(end[:, None], orders.shape[1] + 1, axis=1)
+        by_move[:, 0] = start
+        by_move[pair, n_moved[pair, step]] = self.results(pair, turns[pair] <= step.astype(np.int32)[:, None])
+        return np.column_stack([start, np.take_along_axis(by_move, n_moved, axis=1)])
+
+
+def predictions_a_row(n_columns: int, n_references: int = MOST_CENTRES) -> int:
+    """At most."""
+    if n_columns <= MOST_EXACT_COLUMNS:
+        return n_references * 2**n_columns
+    return (n_references + _more_walks(n_columns)) * 2 * n_columns
+
+
+def _more_walks(n_columns: int) -> int:
+    return (
+        0 if n_columns <= MOST_EXACT_COLUMNS else max(_FEWEST_MORE_WALKS, _WALKS_FOR_NARROW // n_columns**3)
+    )
+
+
+def _in_proportion(needs: np.ndarray, count: int) -> np.ndarray:
+    """For each row, `count` of its places, each about as often as it needs."""
+    reached = (needs + np.finfo(float).tiny).cumsum(axis=1)
+    marks = reached[:, -1:] * ((np.arange(count) + 0.5) / count)
+    return (reached[:, None, :] < marks[..., None]).sum(axis=2)
+
+
+def _summed(values: np.ndarray) -> np.ndarray:
+    """Along the second axis, in an order that the number of rows has no say in."""
+    return values.cumsum(axis=1)[:, -1]
+
+
+def _gains(paths: list[tuple[np.ndarray, np.ndarray]]) -> list[np.ndarray]:
+    return [_by_column(np.diff(path, axis=1), orders) for orders, path in paths]
+
+
+def _mean_gains(paths: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    return np.mean(_gains(paths), axis=0)
+
+
+def _by_column(by_step: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    values = np.empty(by_step.shape)
+    np.put_along_axis(values, orders, by_step, axis=1)
+    return values
+
+
+def _odds(chances: np.ndarray) -> np.ndarray:
+    chances = chances.clip(_SUREST, 1 - _SUREST)
+    return chances / (1 - chances)
+
+
+def _chances(odds: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    return 1 - 1 / (1 + np.column_stack([odds, odds[:, None] * factors.cumprod(axis=1)]))

@@ -1,0 +1,119 @@
+"""How much the members lean on each column, measured during the fit on the rows that they did not learn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from ..aliases import State
+from ..columns.schema import Schema
+from ..columns.typical import Layout
+from ..errors import InputError
+from ..storage.checks import array
+from ..tasks.task import Outcomes, Task
+
+# From copies of the rows, by copy, row and input, to their predictions.
+CopyPredictor: TypeAlias = Callable[[np.ndarray], np.ndarray]
+
+# So many rows may be predicted, each by one split's members. A fit's own work grows alike.
+_PREDICTIONS, _PREDICTIONS_A_ROW, _MOST_PREDICTIONS = 6000, 3, 300_000
+_FAST_SHARE = 0.4
+_FEWEST_ROWS, _MOST_REPEATS = 150, 5
+_CELLS_AT_ONCE = 2**22
+
+
+class Unmeasured(InputError, AttributeError):
+    """`hasattr` takes it for an absent attribute, as scikit-learn's tools expect."""
+
+
+@dataclass(frozen=True)
+class Importance:
+    """For each of the schema's names: the rise in loss when it is shuffled, and its standard error."""
+
+    rises: np.ndarray
+    errors: np.ndarray
+
+    @property
+    def shares(self) -> np.ndarray:
+        gains = self.rises.clip(0)
+        return gains / (gains.sum() or 1)
+
+    def to_dict(self) -> State:
+        return dict(vars(self))
+
+    @classmethod
+    def from_dict(cls, stored: State, schema: Schema) -> Self:
+        return cls(*(array(stored[name], np.float64, (len(schema.names),)) for name in ("rises", "errors")))
+
+
+@dataclass(frozen=True)
+class Shuffling:
+    """What is affordable: so many rows, each with so many sets of columns shuffled in turn."""
+
+    n_rows: int
+    n_sets: int
+    budget: int
+
+    @classmethod
+    def for_table(cls, n_rows: int, n_columns: int, is_fast: bool) -> Self:
+        budget = min(_PREDICTIONS + _PREDICTIONS_A_ROW * n_rows, _MOST_PREDICTIONS)
+        budget = int(budget * _FAST_SHARE) if is_fast else budget
+        count = min(n_rows, max(_FEWEST_ROWS, budget // (n_columns + 1)))
+        return cls(count, min(n_columns, budget // count), budget)
+
+    def repeats(self, n_rows: int) -> int:
+        return int(np.clip(self.budget // (n_rows * (self.n_sets + 1)), 1, _MOST_REPEATS))
+
+
+def measure_importance(
+    schema: Schema,
+    layout: Layout,
+    task: Task,
+    matrix: np.ndarray,
+    outcomes: Outcomes,
+    predict: CopyPredictor,
+    shuffling: Shuffling,
+    rng: np.random.Generator,
+) -> Importance:
+    """A wide table's columns are shuffled in sets, which are drawn anew for each row.
+
+    A column then gets its set's rise, less what so many other columns add on average.
+    """
+    n_rows, n_columns = len(matrix), len(layout.names)
+    n_sets, repeats = shuffling.n_sets, shuffling.repeats(n_rows)
+    sets = np.tile(np.arange(n_columns, dtype=np.int16) % n_sets, (n_rows, 1))
+    if n_sets < n_columns:
+        sets = rng.permuted(sets, axis=1)
+    donors = matrix[np.array([rng.permutation(n_rows) for _ in range(repeats)])]
+    set_of_input = sets[:, layout.owners]
+
+    # The first copy has nothing shuffled.
+    repeat_of_copy, set_of_copy = np.divmod(np.arange(-1, repeats * n_sets), n_sets)
+    set_of_copy[0] = -1
+    losses = np.empty((len(set_of_copy), n_rows))
+    step = max(1, _CELLS_AT_ONCE // (matrix.size + n_rows * task.width))
+    for start in range(0, len(losses), step):
+        own = slice(start, start + step)
+        copies = np.where(set_of_input == set_of_copy[own, None, None], donors[repeat_of_copy[own]], matrix)
+        predictions = predict(copies).reshape(-1, task.width)
+        losses[own] = task.row_losses(np.tile(outcomes.targets, len(copies)), predictions).reshape(-1, n_rows)
+
+    by_set = (losses[1:] - losses[0]).reshape(repeats, n_sets, n_rows).mean(axis=0).T
+    fellows = (np.bincount(sets[0])[sets] - 1) / max(1, n_columns - 1)
+    by_column = np.take_along_axis(by_set, sets, axis=1) - fellows * by_set.sum(axis=1, keepdims=True)
+    by_column /= 1 - fellows
+    shares = outcomes.relative_weights()[:, None] / n_rows
+    means = (shares * by_column).sum(axis=0)
+    errors = np.sqrt(((shares * (by_column - means)) ** 2).sum(axis=0))
+    before = float((shares[:, 0] * losses[0]).sum())
+
+    def loss_after(rises: np.ndarray) -> np.ndarray:
+        return task.as_loss(np.maximum(before + rises, 0))
+
+    place_of = {name: place for place, name in enumerate(schema.names)}
+    found = np.zeros((2, len(place_of)))
+    places = [place_of[name] for name in layout.names]
+    found[0, places] = loss_after(means) - loss_after(np.zeros(1))
+    found[1, places] = loss_after(means + errors) - loss_after(means)
+    return Importance(*found)
