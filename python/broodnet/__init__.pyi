@@ -12,7 +12,7 @@ from . import (
     regularizers as regularizers,
     utils as utils,
 )
-from .datasets import simulate_chicks as simulate_chicks
+from .datasets import simulate_chicks as simulate_chicks, simulate_visits as simulate_visits
 from .errors import (
     BroodnetError as BroodnetError,
     BroodnetWarning as BroodnetWarning,

@@ -101,3 +101,17 @@ simulate_chicks <- function(seed = 0) {
   tables <- core("simulate_chicks", seed = seed)
   stats::setNames(lapply(tables, as.data.frame), c("train", "test"))
 }
+
+#' Simulated clinic visits
+#'
+#' Patients who come one to five times, and a rare outcome. No person was measured.
+#'
+#' @param seed Fixes the draw. Python's `simulate_visits` gives the same rows.
+#' @return A list of two data frames: `train`, of 1,500 patients, and `test`, of 750 later ones, who are
+#'   older. Their columns are `patient`, `age`, `sex`, `smoker`, `marker`, `pressure` and `admitted`.
+#' @examples
+#' head(simulate_visits()$train)
+#' @export
+simulate_visits <- function(seed = 0) {
+  stats::setNames(lapply(core("simulate_visits", seed = seed), as_frame), c("train", "test"))
+}

@@ -136,7 +136,7 @@ def test_kidney_disease_through_pandas(data):
         ({}, lambda y: "colur", "Did you mean 'colour'"),
         ({"positive": "Yess"}, None, "`positive`"),
         ({"class_weight": {"maybe": 2}}, None, "`class_weight`"),
-        ({"threshold": 0.3}, None, "`threshold`"),
+        ({"threshold": 3}, None, "`threshold`"),
         ({"epochs": 2.5}, None, "`epochs`"),
         ({"n_jobs": 0}, None, "`n_jobs`"),
         ({"engine": "torch"}, None, "`engine`"),

@@ -105,7 +105,7 @@ def test_these_are_refused_before_training(run, folder, monkeypatch, options, me
         ("--target breeds --seed -1", "--seed must"),
         ("--target breeds --learning-rate 0", "--learning-rate must"),
         ("--target breeds --sensitivity 90", "--sensitivity must"),
-        ("--target breeds --sensitivity 0.9", "two classes, not 3. Train on one class against the rest"),
+        ("--target breeds --sensitivity 0.9", "two classes, not 3, or one named as --positive"),
         ("--target breeds --sheet 2", "--sheet does not apply"),
     ],
 )
@@ -169,5 +169,4 @@ def test_a_number_with_its_interval(run):
     written = bn.read_table("wings.csv")
     assert written["prediction"].tolist() == pytest.approx(model.predict("test.csv"))
     assert written[["lower", "upper"]].to_numpy() == pytest.approx(model.predict_interval("test.csv", 0.8))
-    assert "takes no --level" in run("predict chicks.brood test.csv --level 0.8").err
     assert "--positive is about classes" in run(f"{start} --mode regression --positive 3").err

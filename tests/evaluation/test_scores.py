@@ -49,7 +49,7 @@ def test_two_classes_agree_with_scikit_learn(shares, named, positive):
         tuple(binomtest((truth == called).sum(), 600).proportion_ci())
     )
     curve = [ours.calibration["observed"], ours.calibration["predicted"]]
-    np.testing.assert_allclose(curve, calibration_curve(truth, scores, n_bins=10, strategy="uniform"))
+    np.testing.assert_allclose(curve, calibration_curve(truth, scores, n_bins=10, strategy="quantile"))
 
 
 def test_many_classes_average_over_those_that_occur():

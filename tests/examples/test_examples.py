@@ -67,6 +67,15 @@ def test_r_and_python_predict_the_same_amounts(data, rscript):
     assert min(map(float, re.findall(r"Squared correlation +([\d.]+)", done.stdout))) > 0.6
 
 
+def test_r_and_python_validate_alike(rscript):
+    done = subprocess.run([sys.executable, "examples/python/validation.py"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    page = Path("visits.html").read_text()
+    assert rscript(Path("examples/r/validation.R")).split() == done.stdout.split()
+    assert Path("visits.html").read_text() == page
+    assert "Drifted: age\n" in done.stdout and "Most important: marker" in done.stdout
+
+
 def test_the_listed_checksums_are_those_of_the_real_files(data):
     rows = list(csv.DictReader((EXAMPLES / "sources.csv").read_text().splitlines()))
     tables = {row["file"]: row["md5"] for row in rows if not row["file"].endswith(".gz")}

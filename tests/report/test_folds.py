@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from broodnet.explain.variations import out_of_fold, predictions_with
 
 import broodnet as bn
 from broodnet.data.dataset import as_dataset
+from broodnet.model.variations import out_of_fold, predictions_with
 from broodnet.report import sections
 from broodnet.report.rows import training_rows
 

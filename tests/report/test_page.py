@@ -66,7 +66,7 @@ def test_it_starts_with_the_score_and_says_on_which_rows(model, path):
 
 def test_it_is_self_contained_and_holds_no_data(path):
     page = Page(path)
-    assert len(page.addresses) == 3 and all(each.startswith("data:image/svg+xml") for each in page.addresses)
+    assert len(page.addresses) == 4 and all(each.startswith("data:image/svg+xml") for each in page.addresses)
     assert not page.tags & {"script", "link", "iframe"} and "url(" not in page.text[None]
     assert [value for value in VALUES if value in page.everything] == []
 
@@ -148,3 +148,24 @@ def test_importances_are_those_of_the_function(model, patients, tmp_path):
     expected = bn.permutation_importance(model, patients[10::5])
     shown = [(row[0], row[-1]) for row in page.rows["importance"][1:]]
     assert shown == [(row.column, f"{row.importance:.3f}") for row in expected.itertuples()]
+
+
+def test_subgroups_drift_and_reasons_appear_where_they_apply(tmp_path):
+    train, test = (rows.replace({"sex": {"male": "<i>male"}}) for rows in bn.simulate_visits())
+    model = bn.Classifier(random_state=1, epochs=3).fit(train, "admitted", groups="patient")
+    page = Page(bn.write_report(model, tmp_path / "report.html", train, test, by="sex"))
+    assert page.rows["subgroups"][1:] == model.evaluate(test, by="sex").subgroup_table[1:]
+    assert "i" not in page.tags and [row[0] for row in page.rows["drift"][1:]] == ["age"]
+    assert "median" not in page.everything
+    header, worst, *_ = page.rows["mistakes"]
+    why = model.contributions(test.iloc[[int(worst[0]) - 1]], worst[2]).iloc[0, :-1]
+    assert (header[-1], worst[-1]) == ("Misled most by", why.idxmax())
+
+
+def test_classes_come_in_the_order_of_their_levels(tmp_path):
+    train, _ = bn.simulate_chicks()
+    train["breeds"] = train["breeds"].astype("category").cat.reorder_categories(["c", "a", "b"])
+    model = bn.Classifier(random_state=1).fit(train, "breeds")
+    page = Page(bn.write_report(model, tmp_path / "report.html", train))
+    assert page.rows["confusion"][1][1:] == ["c", "a", "b"]
+    assert int(page.rows["confusion"][2][1]) == model.oof_.confusion.table[2, 2]

@@ -1,8 +1,8 @@
 """Shapley values of a function of columns, when a column that is left out has a reference row's value."""
 
 import math
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,12 +11,20 @@ from ..model.reference import MOST_CENTRES
 # From a matrix, and the number of the explained row that each of its rows stems from, to a number for each.
 Function: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-MOST_EXACT_COLUMNS = 8
+_MOST_EXACT_COLUMNS, _MOST_EXACT_IF_UNSURE = 8, 10
+_TOLERANCE = 0.006  # For a standard error, as a share of the spread of the reference rows' results.
 _FEWEST_MORE_WALKS = 32
 _WALKS_FOR_NARROW = 320_000  # Over the cube of the columns: with few, each one's error shows more.
 _CHEAP_WALKS = 16
 _CELLS_AT_ONCE = 2**21
 _SUREST = 1e-12
+
+
+class _Game(NamedTuple):
+    function: Function
+    rows: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
 
 
 class Shapley:
@@ -32,7 +40,6 @@ class Shapley:
         self._owners = owners
         self._n_columns = n_columns = int(owners.max(initial=0)) + 1
         self._is_probability = is_probability
-        self._is_exact = n_columns <= MOST_EXACT_COLUMNS
         self._n_more = _more_walks(n_columns)
         rng = np.random.RandomState(0)  # Its stream is the same in every release of NumPy.
         orders = rng.random_sample((_CHEAP_WALKS + len(references) + self._n_more, n_columns)).argsort(axis=1)
@@ -42,33 +49,57 @@ class Shapley:
         self, function: Function, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray
     ) -> np.ndarray:
         """By row and column. `starts` are the results by row and reference row, and `ends` the rows' own."""
-        n_rows, n_references = starts.shape
+        game = _Game(function, rows, starts, ends)
+        if self._n_columns <= _MOST_EXACT_COLUMNS:
+            return self._exact_values(game, np.arange(len(rows)))
+        values, errors = self._walked_values(game)
+        unsure = np.flatnonzero(errors > _TOLERANCE * starts.std(axis=1))
+        if self._n_columns <= _MOST_EXACT_IF_UNSURE and len(unsure):
+            values[unsure] = self._exact_values(game, unsure)
+        return values
 
-        def estimates(row: np.ndarray, reference: np.ndarray, walk: np.ndarray) -> np.ndarray:
-            n_mixes = 2**self._n_columns if self._is_exact else 2 * self._n_columns
-            step = max(1, _CELLS_AT_ONCE // (n_mixes * len(self._owners)))
-            parts = []
-            for first in range(0, len(row), step):
-                own, other, orders = (each[first : first + step] for each in (row, reference, walk))
-                pairs = _Pairs(function, self._owners, own, rows[own], self._references[other])
-                limits = starts[own, other], ends[own]
-                if self._is_exact:
-                    parts.append(self._exactly(pairs, *limits))
-                else:
-                    parts.append(self._walk(pairs, self._orders[orders], *limits))
-            return np.concatenate(parts)
+    def _exact_values(self, game: _Game, rows: np.ndarray) -> np.ndarray:
+        n_references = len(self._references)
+        row, reference = np.repeat(rows, n_references), np.tile(np.arange(n_references), len(rows))
+        parts = [
+            self._exactly(pairs) for _, pairs in self._in_parts(game, row, reference, 2**self._n_columns)
+        ]
+        return _summed(np.concatenate(parts).reshape(len(rows), n_references, -1)) / n_references
 
-        row, reference = np.divmod(np.arange(starts.size), n_references)
-        totals = estimates(row, reference, reference)
-        if not self._is_exact:
-            favoured = _in_proportion(totals[:, -1].reshape(starts.shape), self._n_more).ravel()
-            row, walk = np.divmod(np.arange(len(favoured)), self._n_more)
-            pair = row * n_references + favoured
-            np.add.at(totals, pair, estimates(row, favoured, n_references + walk))
-            totals = totals[:, :-1] / (1 + np.bincount(pair, minlength=starts.size))[:, None]
-        return _summed(totals.reshape(n_rows, n_references, -1)) / n_references
+    def _walked_values(self, game: _Game) -> tuple[np.ndarray, np.ndarray]:
+        """With the largest standard error of each row."""
+        n_rows, n_references = game.starts.shape
 
-    def _exactly(self, pairs: "_Pairs", start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        def walks(row: np.ndarray, reference: np.ndarray, walk: np.ndarray) -> np.ndarray:
+            parts = self._in_parts(game, row, reference, 2 * self._n_columns)
+            return np.concatenate([self._walk(pairs, self._orders[walk[part]]) for part, pairs in parts])
+
+        row, reference = np.divmod(np.arange(game.starts.size), n_references)
+        first = walks(row, reference, reference)
+        favoured = _in_proportion(first[:, -1].reshape(n_rows, -1), self._n_more).ravel()
+        row, walk = np.divmod(np.arange(len(favoured)), self._n_more)
+        more = walks(row, favoured, n_references + walk)[:, :-1]
+
+        pair = row * n_references + favoured
+        counts = 1 + np.bincount(pair, minlength=len(first))[:, None]
+        totals = first[:, :-1]
+        squares = totals**2
+        np.add.at(totals, pair, more)
+        np.add.at(squares, pair, more**2)
+        means = totals / counts
+        variances = (squares / counts - means**2).clip(0) / np.maximum(counts - 1, 1)
+        values, variances = (_summed(x.reshape(n_rows, n_references, -1)) for x in (means, variances))
+        return values / n_references, np.sqrt(variances.max(axis=1)) / n_references
+
+    def _in_parts(
+        self, game: _Game, row: np.ndarray, reference: np.ndarray, n_mixes: int
+    ) -> Iterator[tuple[slice, "_Pairs"]]:
+        step = max(1, _CELLS_AT_ONCE // (n_mixes * len(self._owners)))
+        for first in range(0, len(row), step):
+            part = slice(first, first + step)
+            yield part, _Pairs(game, self._references, self._owners, row[part], reference[part])
+
+    def _exactly(self, pairs: "_Pairs") -> np.ndarray:
         n_columns = self._n_columns
         bits = 1 << np.arange(n_columns)
         sets = np.arange(2**n_columns)
@@ -76,7 +107,7 @@ class Shapley:
         # A set gives the same result as the part of it in which the two rows differ.
         differing = (pairs.differs * bits).sum(axis=1, keepdims=True)
         parts = sets & differing
-        results = np.where(parts == 0, start[:, None], end[:, None])
+        results = np.where(parts == 0, pairs.start[:, None], pairs.end[:, None])
         pair, chosen = np.nonzero((parts == sets) & (parts != 0) & (parts != differing))
         results[pair, chosen] = pairs.results(pair, has[:, self._owners][chosen])
         results = np.take_along_axis(results, parts, axis=1)
@@ -88,13 +119,13 @@ class Shapley:
             values[:, column] = _summed(gains)
         return values
 
-    def _walk(self, pairs: "_Pairs", orders: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    def _walk(self, pairs: "_Pairs", orders: np.ndarray) -> np.ndarray:
         """Each column's gain, and last of all how far the two directions disagree."""
-        paths = [(order, pairs.path(order, start, end)) for order in (orders, orders[:, ::-1])]
+        paths = [(order, pairs.path(order)) for order in (orders, orders[:, ::-1])]
         forward, backward = _gains(paths)
         values = (forward + backward) / 2
         if self._is_probability:
-            values -= self._error_of_bend(paths, start)
+            values -= self._error_of_bend(paths, pairs.start)
         return np.column_stack([values, np.sqrt(_summed((forward - backward) ** 2))])
 
     def _error_of_bend(self, paths: list[tuple[np.ndarray, np.ndarray]], start: np.ndarray) -> np.ndarray:
@@ -121,20 +152,17 @@ class _Pairs:
     """Rows, each beside a reference row."""
 
     def __init__(
-        self,
-        function: Function,
-        owners: np.ndarray,
-        numbers: np.ndarray,
-        rows: np.ndarray,
-        references: np.ndarray,
+        self, game: _Game, references: np.ndarray, owners: np.ndarray, row: np.ndarray, reference: np.ndarray
     ) -> None:
-        self._function = function
+        self._function = game.function
         self._owners = owners
-        self._numbers = numbers
-        self._rows = rows
-        self._references = references
-        self.differs = np.zeros((len(rows), owners.max() + 1), bool)
-        pair, place = np.nonzero(rows != references)
+        self._numbers = row
+        self._rows = game.rows[row]
+        self._references = references[reference]
+        self.start = game.starts[row, reference]
+        self.end = game.ends[row]
+        self.differs = np.zeros((len(row), owners.max() + 1), bool)
+        pair, place = np.nonzero(self._rows != self._references)
         self.differs[pair, owners[place]] = True
 
     def results(self, pair: np.ndarray, is_own: np.ndarray) -> np.ndarray:
@@ -143,28 +171,28 @@ class _Pairs:
         np.copyto(mixed, self._rows[pair], where=is_own)
         return self._function(mixed, self._numbers[pair])
 
-    def path(self, orders: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    def path(self, orders: np.ndarray) -> np.ndarray:
         """The result before the first step and after each. A step that changes nothing costs nothing."""
         moves = np.take_along_axis(self.differs, orders, axis=1)
         n_moved = moves.cumsum(axis=1)
         pair, step = np.nonzero(moves & (n_moved < n_moved[:, -1:]))
         turns = orders.argsort(axis=1).astype(np.int32)[:, self._owners]
-        by_move = np.repeat(end[:, None], orders.shape[1] + 1, axis=1)
-        by_move[:, 0] = start
+        by_move = np.repeat(self.end[:, None], orders.shape[1] + 1, axis=1)
+        by_move[:, 0] = self.start
         by_move[pair, n_moved[pair, step]] = self.results(pair, turns[pair] <= step.astype(np.int32)[:, None])
-        return np.column_stack([start, np.take_along_axis(by_move, n_moved, axis=1)])
+        return np.column_stack([self.start, np.take_along_axis(by_move, n_moved, axis=1)])
 
 
 def predictions_a_row(n_columns: int, n_references: int = MOST_CENTRES) -> int:
-    """At most."""
-    if n_columns <= MOST_EXACT_COLUMNS:
+    """Roughly."""
+    if n_columns <= _MOST_EXACT_COLUMNS:
         return n_references * 2**n_columns
     return (n_references + _more_walks(n_columns)) * 2 * n_columns
 
 
 def _more_walks(n_columns: int) -> int:
     return (
-        0 if n_columns <= MOST_EXACT_COLUMNS else max(_FEWEST_MORE_WALKS, _WALKS_FOR_NARROW // n_columns**3)
+        0 if n_columns <= _MOST_EXACT_COLUMNS else max(_FEWEST_MORE_WALKS, _WALKS_FOR_NARROW // n_columns**3)
     )
 
 

@@ -30,7 +30,7 @@ _ADAPTERS = {
     "hosting": "prepare_exit",
     "values": "categorical column labels measures moments named_matrix path sparse strings table",
     "frames": "column_units find_columns open_files read_table subject_columns",
-    "preprocessing": "fit_scaler scale simulate_chicks split_rows to_categorical",
+    "preprocessing": "fit_scaler scale simulate_chicks simulate_visits split_rows to_categorical",
     "evaluation": "confusion_of_labels confusion_of_table confusion_text report_of_labels",
     "sequential": "adapted fit_network layer_weights network_facts other_name standardized stop_training",
     "models": "load revive save_model to_bytes",

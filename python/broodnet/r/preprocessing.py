@@ -34,3 +34,9 @@ def simulate_chicks(seed: int | None) -> list[State]:
     from ..datasets import simulate_chicks
 
     return [table.to_dict("list") for table in simulate_chicks(seed)]
+
+
+def simulate_visits(seed: int | None) -> list[State]:
+    from ..datasets import simulate_visits
+
+    return list(map(frame_fields, simulate_visits(seed)))

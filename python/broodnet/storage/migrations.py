@@ -9,7 +9,7 @@ def migrated(kind: str, state: State, version: int) -> State:
     """Format 2 only added values to format 1, and a step-by-step network's state has never changed."""
     if kind == "classifier" and version < 3:
         state = _to_format_3(state)
-    if kind != "sequential" and version < 4:
+    if kind in ("classifier", "regressor") and version < 4:
         state = _to_format_4(state)
     return state
 
