@@ -9,6 +9,7 @@ import math
 import sys
 import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,7 @@ def spent(work):
 
 
 class Game:
-    """A model's output as a function of which columns are a row's own, for oracles that share no code with it."""
+    """A model's output by which columns are a row's own, for oracles that share no code with it."""
 
     def __init__(self, estimator, rows, label=None):
         self.model = model = estimator.model_
@@ -86,9 +87,7 @@ def cases(data, names):
 
 
 def exact(data):
-    print(
-        "Contributions against all sets of columns, on 20 rows: error over the predictions' standard deviation"
-    )
+    print("Contributions against all sets of columns, on 20 rows, in the predictions' standard deviations")
     names = (
         "penguins",
         "yeast",
@@ -171,9 +170,7 @@ def mapie_sets(known, codes, new):
 
 
 def sets(data, most_rows=3000):
-    print(
-        f"90% sets in three folds of up to {most_rows:,} rows; MAPIE calibrates on the same held-out predictions"
-    )
+    print(f"90% sets in three folds of up to {most_rows:,} rows; MAPIE gets the same held-out rows")
     results = []
     for path in sorted((data / "corpus" / "classification").glob("*.csv*")):
         rows = pd.read_csv(path, keep_default_na=False, na_values=[""]).sample(frac=1, random_state=0)[
@@ -225,18 +222,15 @@ def cost(data):
         rows = table(data, name)
         for effort in ("normal", "fast"):
             seconds.clear()
-            total = sum(
-                spent(lambda: fitted(rows, effort=effort))[0] for _ in range(1 + 4 * (len(rows) < 2000))
-            )
+            n_fits = 5 if len(rows) < 2000 else 1
+            total = sum(spent(partial(fitted, rows, effort=effort))[0] for _ in range(n_fits))
             share = sum(seconds) / (total - sum(seconds))
             show(f"{name}, {effort}", f"{share:.1%} ({np.mean(seconds) * 1000:.1f} ms)", share < 0.08, "8%")
     fitting.with_summaries = summarise
 
 
 def drift(data):
-    print(
-        "Drift on a random 30% of each table, as it is and with its most important number moved by a deviation"
-    )
+    print("Drift in 30% of each table, as it is and with its top number moved by a standard deviation")
     n_alarms = n_found = n_first = n_moved = 0
     paths = sorted((data / "tables").glob("*.csv"))
     for path in paths:

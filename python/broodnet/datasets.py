@@ -48,7 +48,7 @@ def simulate_chicks(seed: int | None = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
 def simulate_visits(seed: int | None = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Simulated clinic visits: of 1,500 patients for training, and of 750 later ones, who are older.
 
-    No person was measured. A patient comes one to five times, and about one visit in sixteen ends in an
+    No person was measured. A patient comes one to five times, and about one visit in twenty ends in an
     admission. That depends on age, a marker, smoking and a frailty that the table lacks.
 
     Parameters

@@ -29,8 +29,8 @@ def test_a_reason_stays_text_in_a_spreadsheet(run):
 
 def test_subgroups_a_threshold_and_a_prevalence(run):
     pd.read_csv("two.csv").assign(farm=["North", "South"] * 150).to_csv("farms.csv", index=False)
-    line = "train farms.csv --target is_b --by farm --threshold 0.3 --prevalence 0.1 --out m.brood --report r.html"
-    found = json.loads(run(line, "--json").out)
+    line = "train farms.csv --target is_b --by farm --threshold 0.3 --prevalence 0.1"
+    found = json.loads(run(f"{line} --out m.brood --report r.html --json").out)
     model = bn.load("m.brood")
     assert (model.threshold_.value, model.prevalence) == (0.3, 0.1)
     expected = model.evaluate(by=["North", "South"] * 150).subgroups["South"].calibration_slope

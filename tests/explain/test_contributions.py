@@ -54,7 +54,7 @@ def test_estimates_are_near_the_exact_values(n_columns):
     exact = [
         by_definition(lambda x: model.predict_proba(x)[:, 1], rows[at : at + 1], rows[-8:]) for at in range(3)
     ]
-    assert np.abs(found - exact).max(axis=None) < 0.02 * model.predict_proba(rows)[:, 1].std()
+    assert np.abs(found.to_numpy() - exact).max() < 0.02 * model.predict_proba(rows)[:, 1].std()
 
 
 def test_walks_are_exact_for_interactions_of_two():

@@ -76,7 +76,7 @@ def html_table(caption: str, rows: Sequence[Sequence[str]], is_prose: bool = Fal
     def line(tag: str, cells: Iterable[str]) -> str:
         sides = ["left", *["left" if is_prose else "right"] * len(rows[0])]
         marked = (
-            f'<{tag} style="text-align: {side}">{escape(cell)}</{tag}>'
+            f'<{tag} style="text-align: {side}; padding: 0.2em 0.6em">{escape(cell)}</{tag}>'
             for cell, side in zip(cells, sides, strict=False)
         )
         return f"<tr>{''.join(marked)}</tr>"

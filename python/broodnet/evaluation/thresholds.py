@@ -61,7 +61,7 @@ class Goal(NamedTuple):
 
     def __str__(self) -> str:
         if self.name == "value":
-            return "the value that was given"
+            return "a fixed rule"
         if self.name in BEST:
             return f"the best {BEST[self.name]}"
         if self.name == "costs":

@@ -9,6 +9,7 @@ from ..columns.category import Category
 from ..columns.code import Code, Subject
 from ..columns.findings import Findings
 from ..columns.measure import Measure
+from ..columns.text import Text
 from ..columns.typical import MISSING_KEY, NO_CODE, Layout, category_of
 from ..data.cells import as_coded
 from ..data.dataset import Reading, Source
@@ -25,6 +26,8 @@ from .comparing import compared_with, sampled
 _BINS, _MOST_DISTINCT = 10, 20
 # A column has drifted if this share of its rows has moved, and chance would do that so seldom in any column.
 _LEAST_CHANGE, _RISK = 0.1, 0.01
+# In standard deviations. The training texts were read by other models, those of the folds.
+_LEAST_TEXT_SHIFT = 0.25
 _LEAST_EXPECTED = 5  # Rows in a bin, for the test to hold.
 _MOST_ROWS_AS_ONE = 10  # Of a group, such as a patient's.
 _MOST_CELLS, _FEWEST_CONTEXTS = 50_000_000, 2
@@ -54,7 +57,7 @@ def drift(
     layout = Layout(schema)
     matrix = layout.anonymous(schema.transform(table, Findings(are_wanted=False)))
     quantiles = layout.quantiles(matrix, len(before.quantiles))
-    old_keys, new_keys = layout.keys(before.quantiles), layout.keys(matrix)
+    old_keys, new_keys, new_quantiles = map(layout.keys, (before.quantiles, matrix, quantiles))
     rows_as_one = _rows_as_one(model)
     rows = []
     for number, (name, places) in enumerate(zip(layout.names, layout.places, strict=True)):
@@ -64,6 +67,9 @@ def drift(
         new = _Side(new_keys[:, number], len(matrix) / rows_as_one, table)
         change, chance = _change(old, new, bool(layout.are_categories[number]))
         has_drifted = change >= _LEAST_CHANGE and chance * len(layout.names) < _RISK
+        if isinstance(schema.columns[name], Text):
+            gaps = np.abs(new_quantiles[:, number] - old.keys)
+            has_drifted &= bool(gaps.mean() > _LEAST_TEXT_SHIFT * old.keys.std())
         effect = _effect(model, before, places, quantiles)
         texts = _in_words(model, name, old, new, bool(layout.are_categories[number]))
         rows.append((name, effect, change, has_drifted, *texts))
@@ -148,12 +154,12 @@ def _of_measure(model: Model, measure: Measure, table: Table | None) -> str:
 
 
 def _of_category(model: Model, category: Category, old: _Side, new: _Side) -> tuple[str, str]:
-    """The value whose share has changed most; of two, the one that has grown."""
+    """The value whose share has grown most."""
     size = len(category.levels.entries) + 1
     before, after = (
         np.bincount(side.keys.astype(int) - NO_CODE, minlength=size) / len(side.keys) for side in (old, new)
     )
-    place = int(np.lexsort((after - before, np.abs(after - before).round(6)))[-1])
+    place = int((after - before).argmax())
     assert new.table is not None
     cells = as_coded(new.table.column(model.schema.positions(new.table)[category.name])).values
     spellings = dict(zip(category.levels.find(cells), map(label_text, cells), strict=True))

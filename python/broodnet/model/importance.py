@@ -21,6 +21,7 @@ _PREDICTIONS, _PREDICTIONS_A_ROW, _MOST_PREDICTIONS = 6000, 3, 300_000
 _FAST_SHARE = 0.4
 _FEWEST_ROWS, _MOST_REPEATS = 150, 5
 _CELLS_AT_ONCE = 2**22
+_SHARING_ROUNDS, _LEAST_CLAIM = 4, 0.01
 
 
 class Unmeasured(InputError, AttributeError):
@@ -76,10 +77,7 @@ def measure_importance(
     shuffling: Shuffling,
     rng: np.random.Generator,
 ) -> Importance:
-    """A wide table's columns are shuffled in sets, which are drawn anew for each row.
-
-    A column then gets its set's rise, less what so many other columns add on average.
-    """
+    """A wide table's columns are shuffled in sets, which are drawn anew for each row."""
     n_rows, n_columns = len(matrix), len(layout.names)
     n_sets, repeats = shuffling.n_sets, shuffling.repeats(n_rows)
     sets = np.tile(np.arange(n_columns, dtype=np.int16) % n_sets, (n_rows, 1))
@@ -100,10 +98,10 @@ def measure_importance(
         losses[own] = task.row_losses(np.tile(outcomes.targets, len(copies)), predictions).reshape(-1, n_rows)
 
     by_set = (losses[1:] - losses[0]).reshape(repeats, n_sets, n_rows).mean(axis=0).T
-    fellows = (np.bincount(sets[0])[sets] - 1) / max(1, n_columns - 1)
-    by_column = np.take_along_axis(by_set, sets, axis=1) - fellows * by_set.sum(axis=1, keepdims=True)
-    by_column /= 1 - fellows
     shares = outcomes.relative_weights()[:, None] / n_rows
+    by_column = np.take_along_axis(by_set, sets, axis=1)
+    if n_sets < n_columns:
+        by_column = _shared_out(by_column, sets, shares)
     means = (shares * by_column).sum(axis=0)
     errors = np.sqrt(((shares * (by_column - means)) ** 2).sum(axis=0))
     before = float((shares[:, 0] * losses[0]).sum())
@@ -117,3 +115,14 @@ def measure_importance(
     found[0, places] = loss_after(means) - loss_after(np.zeros(1))
     found[1, places] = loss_after(means + errors) - loss_after(means)
     return Importance(*found)
+
+
+def _shared_out(rises: np.ndarray, sets: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Each set's rise goes to its columns, in proportion to what they have earned in all rows so far."""
+    cells = (sets + np.arange(len(sets))[:, None] * (int(sets.max()) + 1)).ravel()
+    own = rises
+    for _ in range(_SHARING_ROUNDS):
+        earned = (shares * own).sum(axis=0).clip(0)
+        claims = np.tile(earned + (_LEAST_CLAIM * earned.mean() or 1), len(sets))
+        own = rises * (claims / np.bincount(cells, claims)[cells]).reshape(rises.shape)
+    return own

@@ -8,6 +8,7 @@ from ..aliases import State, TableLike, Vector
 from ..keras_api.one_hot import one_hot
 from ..keras_api.scaler import RangeScaler
 from ..keras_api.train_test import split_data
+from .frames import frame_fields
 
 
 def fit_scaler(x: TableLike, range_bounds: tuple[float, float]) -> State:

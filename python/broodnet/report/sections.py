@@ -30,6 +30,7 @@ _LEAST_BAR = 0.005  # A full bar is at least this share of the loss.
 _SHUFFLING_WORK = 4e10
 _LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
 _EXPLAINING_WORK = 6e10
+_LEAST_BLAME = 0.1  # Of a mistake's size.
 _FEWEST_EXPLAINED, _MOST_EXPLAINED, _MOST_SWARMS = 20, 200, 10
 
 
@@ -96,20 +97,22 @@ def contributions(model: Model, train: ScoredRows, rows: ScoredRows) -> str | No
     table = rows.table.take(chosen)
     n_shown = min(len(model.schema.required), _MOST_SWARMS)
     plot = partial(plot_contributions, X=table, count=_MOST_SWARMS)
-    return image_of(plot, frame, (6.4, 1.6 + 0.34 * n_shown))
+    return image_of(plot, frame, (5.6, max(3.6, 1 + 0.34 * n_shown)))
 
 
 def reasons_for_mistakes(model: Model, train: ScoredRows, test: ScoredRows) -> list[str]:
-    """For each of the worst, the column that pushed it furthest towards its wrong answer."""
+    """For each of the worst, the column that pushed it furthest towards its wrong answer, if any did much."""
     if not 0 < len(test.mistakes) <= _affordable_rows(model):
         return []
     matrix = model.schema.transform(test.mistaken, Findings(are_wanted=False))
     values, _, outputs = _explainer(model, train).explain(matrix)
     scores = test.evaluation
-    truth, predicted = scores.truth[test.mistakes], scores.predicted[test.mistakes]
-    is_too_high = outputs != truth if isinstance(scores, Evaluation) else predicted > truth
-    pushes = np.where(is_too_high[:, None], values, -values)
-    return [model.schema.names[row.argmax()] if row.max() > 0 else "" for row in pushes]
+    truth = scores.truth[test.mistakes]
+    errors = scores.predictions[test.mistakes, outputs] - (
+        outputs == truth if isinstance(scores, Evaluation) else truth
+    )
+    shares = values / np.where(errors == 0, np.inf, errors)[:, None]
+    return [model.schema.names[row.argmax()] if row.max() > _LEAST_BLAME else "" for row in shares]
 
 
 def _explainer(model: Model, train: ScoredRows) -> Explainer:

@@ -31,7 +31,8 @@ test_that("scores are those of caret and yardstick", {
   expect_equal(scores$r2, yardstick::rsq_trad_vec(quakes_test$mag, predicted))
   expect_lt(scores$intervals["rmse", "lower"], scores$rmse)
   expect_equal(evaluate(quake_model)$rmse, yardstick::rmse_vec(quakes_train$mag, fitted(quake_model)))
-  expect_named(as.data.frame(scores), c("n_rows", "rmse", "mae", "r2", "rsq", "mean_baseline"))
+  expect_named(as.data.frame(scores)[1:6], c("n_rows", "rmse", "mae", "r2", "rsq", "mean_baseline"))
+  expect_equal(scores$calibration_slope, coef(stats::lm(truth ~ predicted, scores$predictions))[[2]])
   expect_output(print(summary(quake_model)), "A broodnet regressor of mag")
 })
 

@@ -75,7 +75,8 @@ test_that("contributions add up, and plot", {
 test_that("sets, thresholds, a prevalence and drift", {
   sets <- predict(model, test, type = "set", level = 0.8)
   expect_identical(colnames(sets), c("yes", "no"))
-  expect_equal(mean(sets[cbind(1:400, test$ill)]), 0.8, tolerance = 0.1)
+  expect_gt(mean(sets[cbind(1:400, test$ill)]), 0.78)
+  expect_lt(mean(rowSums(sets)), 1.1)
   expect_identical(predict(quick(ill ~ ., rows, threshold = 0.3), test) == "yes", chances(model, test)$yes >= 0.3)
   rare <- set_prevalence(model, c(yes = 0.02))
   expect_true(all(chances(rare)$yes < chances(model)$yes))
