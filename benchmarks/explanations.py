@@ -198,7 +198,7 @@ def sets(data, most_rows=3000):
     coverage, of_rare, ratios = np.transpose(results)
     n_met = (coverage >= 0.88).sum()
     show("tables with at least 88%", f"{n_met} of {len(results)}", n_met >= 0.9 * len(results), "nine in ten")
-    show("mean coverage; of the rarest class of 30 rows", f"{coverage.mean():.1%}; {of_rare.mean():.1%}")
+    show("mean coverage; of a rare class", f"{coverage.mean():.1%}; {of_rare.mean():.1%}")
     show(
         "size over MAPIE's",
         f"{ratios.mean():.3f} on average, {ratios.max():.3f} at most",

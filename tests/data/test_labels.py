@@ -17,6 +17,8 @@ CONTAINERS = {
     "frame": lambda values: pd.DataFrame({"y": values}),
     "polars": pl.Series,
 }
+from broodnet.data.labels import cell_texts, declared_order
+from broodnet.data.table import as_table
 
 
 @pytest.mark.parametrize("container", CONTAINERS)
@@ -70,3 +72,21 @@ def test_thousands_of_levels_agree_with_sorting(dtype):
     levels, codes = np.unique(values, return_inverse=True)
     ours = encode_labels(values, "y")
     assert (ours[0].tolist(), ours[1]) == (codes.tolist(), levels.tolist())
+
+
+def test_cells_are_written_in_their_own_zone_and_unit():
+    rows = pd.DataFrame(
+        {
+            "seen": pd.to_datetime(["2024-03-01", None]).tz_localize("Asia/Seoul"),
+            "wait": pd.to_timedelta([90, None], "s"),
+            "dose": [2.0, np.nan],
+        }
+    )
+    found = [cell_texts(as_table(rows).column(place)) for place in range(3)]
+    assert found == [["2024-03-01", ""], ["90 s", ""], ["2", ""]]
+
+
+def test_an_enum_declares_its_order():
+    import polars as pl
+
+    assert declared_order(pl.Series(["b"], dtype=pl.Enum(["z", "b"]))).labels == ["z", "b"]

@@ -13,7 +13,9 @@ from ..messages import listed
 from .cells import Cells, Coded, Column, as_coded, as_column, as_objects_coded, cells_of, is_pandas
 from .factorize import factorize_objects
 from .levels import Level, Levels, entries_of, find_levels
+from .tags import tag_of
 from .values.keys import is_missing, key_of, python_value, spelling_of
+from .values.zones import find_zone
 
 # A mark such as ? on at most this share of the rows is a gap. NA never is: it is a region and a country.
 _GAP_SHARE = 0.02
@@ -172,19 +174,25 @@ class Declared(NamedTuple):
 def declared_order(values: Vector) -> Declared:
     """The levels of a factor, a categorical or an enum, unused ones too. Other labels declare none."""
     values = single_column(values)
-    holder = values.dtype if is_categorical(values) else values  # type: ignore[union-attr]
-    if not (hasattr(type(holder), "categories") or hasattr(holder, "is_declared")):
+    if is_categorical(values):
+        holder = values.dtype  # type: ignore[union-attr]
+    elif getattr(values, "is_declared", False):
+        holder = values
+    else:
         return Declared([], False)
-    levels = holder.categories if getattr(holder, "is_declared", True) else []  # type: ignore[union-attr]
-    return Declared(list(map(as_label, levels)), bool(getattr(holder, "ordered", False)))
+    return Declared(list(map(as_label, holder.categories)), bool(getattr(holder, "ordered", False)))
 
 
 def cell_texts(column: Column) -> list[str]:
     """Each cell as people write it, and "" for a missing one."""
     if isinstance(column, np.ndarray) and column.dtype.kind == "M":
-        column = column.astype("datetime64[s]")
+        zone = find_zone(tag_of(column).zone or "UTC") or datetime.UTC
+        moments = column.astype("datetime64[s]").tolist()
+        local = [x and x.replace(tzinfo=datetime.UTC).astimezone(zone).replace(tzinfo=None) for x in moments]
+        return [str(as_label(moment)) for moment in local]
+    unit = " s" if isinstance(column, np.ndarray) and tag_of(column).seconds_per_unit else ""
     coded = as_coded(column)
-    texts = ["" if is_missing(value) else label_text(as_label(value)) for value in coded.values]
+    texts = ["" if is_missing(value) else label_text(as_label(value)) + unit for value in coded.values]
     return [texts[code] if code >= 0 else "" for code in coded.codes]
 
 

@@ -11,12 +11,11 @@ from ..columns.findings import Findings
 from ..columns.measure import Measure
 from ..columns.text import Text
 from ..columns.typical import MISSING_KEY, NO_CODE, Layout, category_of
-from ..data.cells import as_coded
+from ..data.cells import Column, as_coded
 from ..data.dataset import Reading, Source
 from ..data.labels import label_text
 from ..data.levels import spelling_in
 from ..data.sampling import some_rows
-from ..data.table import Table
 from ..model.fitted import Model
 from ..model.reference import Reference, sample_size
 from ..model.variations import predict_copies
@@ -30,7 +29,7 @@ _LEAST_CHANGE, _RISK = 0.1, 0.01
 _LEAST_TEXT_SHIFT = 0.25
 _LEAST_EXPECTED = 5  # Rows in a bin, for the test to hold.
 _MOST_ROWS_AS_ONE = 10  # Of a group, such as a patient's.
-_MOST_CELLS, _FEWEST_CONTEXTS = 50_000_000, 2
+_MOST_CELLS, _FEWEST_CONTEXTS, _FEWEST_QUANTILES = 50_000_000, 2, 8
 _ROUNDING = 1e-5
 _FIELDS = {
     "column": str,
@@ -45,7 +44,7 @@ _FIELDS = {
 class _Side(NamedTuple):
     keys: np.ndarray  # Of one column.
     n_rows: float  # That they are worth as evidence.
-    table: Table | None
+    cells: Column | None  # Unless it is the model's own summary.
 
 
 def drift(
@@ -59,12 +58,15 @@ def drift(
     quantiles = layout.quantiles(matrix, len(before.quantiles))
     old_keys, new_keys, new_quantiles = map(layout.keys, (before.quantiles, matrix, quantiles))
     rows_as_one = _rows_as_one(model)
+    positions = schema.positions(table)
+    given_positions = {} if given is None else schema.positions(given)
     rows = []
     for number, (name, places) in enumerate(zip(layout.names, layout.places, strict=True)):
         if isinstance(schema.columns[name], Subject):
             continue  # New subjects are no news.
-        old = _Side(old_keys[:, number], before.n_rows / rows_as_one, given)
-        new = _Side(new_keys[:, number], len(matrix) / rows_as_one, table)
+        old_cells = None if given is None else given.column(given_positions[name])
+        old = _Side(old_keys[:, number], before.n_rows / rows_as_one, old_cells)
+        new = _Side(new_keys[:, number], len(matrix) / rows_as_one, table.column(positions[name]))
         change, chance = _change(old, new, bool(layout.are_categories[number]))
         has_drifted = change >= _LEAST_CHANGE and chance * len(layout.names) < _RISK
         if isinstance(schema.columns[name], Text):
@@ -119,9 +121,12 @@ def _effect(model: Model, before: Reference, places: list[int], quantiles: np.nd
 
     That is the earth mover's distance, as a mean over reference rows that supply the other columns.
     """
-    n_contexts = _MOST_CELLS // (2 * quantiles.size * len(model.schema.required))
-    contexts = before.centres[some_rows(len(before.centres), max(n_contexts, _FEWEST_CONTEXTS))]
-    both = np.vstack([before.quantiles[:, places], quantiles[:, places]])
+    affordable = _MOST_CELLS // (2 * quantiles.shape[1] * len(model.schema.required))
+    contexts = before.centres[
+        some_rows(len(before.centres), max(affordable // len(quantiles), _FEWEST_CONTEXTS))
+    ]
+    step = max(1, len(quantiles) // max(affordable // len(contexts), _FEWEST_QUANTILES))
+    both = np.vstack([each[step // 2 :: step, places] for each in (before.quantiles, quantiles)])
     distinct, back = np.unique(both, axis=0, return_inverse=True)
     copies = np.tile(contexts, (len(distinct), 1, 1))
     copies[:, :, places] = distinct[:, None]
@@ -135,17 +140,16 @@ def _in_words(model: Model, name: str, old: _Side, new: _Side, is_category: bool
     column = model.schema.columns[name]
     measure = column.number if isinstance(column, Code) else column
     if isinstance(measure, Measure):
-        return _of_measure(model, measure, old.table), _of_measure(model, measure, new.table)
+        return _of_measure(measure, old.cells), _of_measure(measure, new.cells)
     if is_category and (category := category_of(model.schema, name)):
-        return _of_category(model, category, old, new)
+        return _of_category(category, old, new)
     return "", ""
 
 
-def _of_measure(model: Model, measure: Measure, table: Table | None) -> str:
+def _of_measure(measure: Measure, cells: Column | None) -> str:
     median = measure.scale.centre if measure.scale else None
     missing = measure.missing
-    if table is not None:
-        cells = table.column(model.schema.positions(table)[measure.name])
+    if cells is not None:
         values = measure.parse(cells, Findings(are_wanted=False)).astype(float)
         median = float(np.median(values[np.isfinite(values)])) if np.isfinite(values).any() else None
         missing = float(np.isnan(values).mean())
@@ -153,15 +157,15 @@ def _of_measure(model: Model, measure: Measure, table: Table | None) -> str:
     return ", ".join([*parts, f"{missing:.0%} missing"] if round(missing, 2) else parts)
 
 
-def _of_category(model: Model, category: Category, old: _Side, new: _Side) -> tuple[str, str]:
+def _of_category(category: Category, old: _Side, new: _Side) -> tuple[str, str]:
     """The value whose share has grown most."""
     size = len(category.levels.entries) + 1
     before, after = (
         np.bincount(side.keys.astype(int) - NO_CODE, minlength=size) / len(side.keys) for side in (old, new)
     )
     place = int((after - before).argmax())
-    assert new.table is not None
-    cells = as_coded(new.table.column(model.schema.positions(new.table)[category.name])).values
+    assert new.cells is not None
+    cells = as_coded(new.cells).values
     spellings = dict(zip(category.levels.find(cells), map(label_text, cells), strict=True))
     value = "rare or unseen"
     if place:

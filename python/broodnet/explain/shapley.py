@@ -13,8 +13,7 @@ Function: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 _MOST_EXACT_COLUMNS, _MOST_EXACT_IF_UNSURE = 8, 10
 _TOLERANCE = 0.006  # For a standard error, as a share of the spread of the reference rows' results.
-_FEWEST_MORE_WALKS = 32
-_WALKS_FOR_NARROW = 320_000  # Over the cube of the columns: with few, each one's error shows more.
+_WALKS_FOR_NARROW, _USUAL_MORE_WALKS, _MOST_MORE_STEPS = 320_000, 32, 2000
 _CHEAP_WALKS = 16
 _CELLS_AT_ONCE = 2**21
 _SUREST = 1e-12
@@ -191,9 +190,10 @@ def predictions_a_row(n_columns: int, n_references: int = MOST_CENTRES) -> int:
 
 
 def _more_walks(n_columns: int) -> int:
-    return (
-        0 if n_columns <= _MOST_EXACT_COLUMNS else max(_FEWEST_MORE_WALKS, _WALKS_FOR_NARROW // n_columns**3)
-    )
+    """With few columns each one's error shows more, and with very many a walk is long."""
+    if n_columns <= _MOST_EXACT_COLUMNS:
+        return 0
+    return max(_WALKS_FOR_NARROW // n_columns**3, min(_USUAL_MORE_WALKS, _MOST_MORE_STEPS // n_columns), 1)
 
 
 def _in_proportion(needs: np.ndarray, count: int) -> np.ndarray:

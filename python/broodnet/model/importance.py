@@ -17,7 +17,8 @@ from ..tasks.task import Outcomes, Task
 CopyPredictor: TypeAlias = Callable[[np.ndarray], np.ndarray]
 
 # So many rows may be predicted, each by one split's members. A fit's own work grows alike.
-_PREDICTIONS, _PREDICTIONS_A_ROW, _MOST_PREDICTIONS = 6000, 3, 300_000
+_PREDICTIONS_A_ROW, _MOST_PREDICTIONS = 3, 300_000
+_FIRST_ROWS, _MORE_A_FIRST_ROW = 400, 14  # A small table is gone through more often.
 _FAST_SHARE = 0.4
 _FEWEST_ROWS, _MOST_REPEATS = 150, 5
 _CELLS_AT_ONCE = 2**22
@@ -58,7 +59,8 @@ class Shuffling:
 
     @classmethod
     def for_table(cls, n_rows: int, n_columns: int, is_fast: bool) -> Self:
-        budget = min(_PREDICTIONS + _PREDICTIONS_A_ROW * n_rows, _MOST_PREDICTIONS)
+        budget = _PREDICTIONS_A_ROW * n_rows + _MORE_A_FIRST_ROW * min(n_rows, _FIRST_ROWS)
+        budget = min(budget, _MOST_PREDICTIONS)
         budget = int(budget * _FAST_SHARE) if is_fast else budget
         count = min(n_rows, max(_FEWEST_ROWS, budget // (n_columns + 1)))
         return cls(count, min(n_columns, budget // count), budget)
@@ -84,16 +86,16 @@ def measure_importance(
     if n_sets < n_columns:
         sets = rng.permuted(sets, axis=1)
     donors = matrix[np.array([rng.permutation(n_rows) for _ in range(repeats)])]
-    set_of_input = sets[:, layout.owners]
-
-    # The first copy has nothing shuffled.
-    repeat_of_copy, set_of_copy = np.divmod(np.arange(-1, repeats * n_sets), n_sets)
-    set_of_copy[0] = -1
-    losses = np.empty((len(set_of_copy), n_rows))
+    # The copy of the rows in which each cell is replaced, by repeat, row and input. The first has none.
+    copy_of_cell = 1 + n_sets * np.arange(repeats, dtype=np.int32)[:, None, None] + sets[:, layout.owners]
+    losses = np.empty((1 + repeats * n_sets, n_rows))
     step = max(1, _CELLS_AT_ONCE // (matrix.size + n_rows * task.width))
     for start in range(0, len(losses), step):
         own = slice(start, start + step)
-        copies = np.where(set_of_input == set_of_copy[own, None, None], donors[repeat_of_copy[own]], matrix)
+        copies = np.tile(matrix, (len(losses[own]), 1, 1))
+        cells = np.flatnonzero((copy_of_cell >= start) & (copy_of_cell < start + step))
+        flat = copies.reshape(len(copies), -1)
+        flat[copy_of_cell.ravel()[cells] - start, cells % matrix.size] = donors.ravel()[cells]
         predictions = predict(copies).reshape(-1, task.width)
         losses[own] = task.row_losses(np.tile(outcomes.targets, len(copies)), predictions).reshape(-1, n_rows)
 

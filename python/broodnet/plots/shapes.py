@@ -13,7 +13,7 @@ from ..data.table import Table, as_table
 from ..errors import InputError
 from .canvas import shortened
 
-_MOST_DOTS = 1000
+_MOST_DOTS, _LONGEST_NUMBER = 1000, 12
 _SWARM_BINS, _SWARM_HEIGHT = 60, 0.38
 
 
@@ -66,7 +66,7 @@ def waterfall(
     shown, rest = np.split(ranked, [count + (len(ranked) == count + 1)])
     titles = []
     for name in (names[place] for place in shown):
-        cell = f" = {shortened(cell_texts(cells[name])[row] or 'missing')}" if name in cells else ""
+        cell = f" = {_cell(cells[name], row)}" if name in cells else ""
         titles.append(shortened(name) + cell)
     heights = steps[shown]
     if len(rest) or not len(shown):
@@ -85,6 +85,14 @@ def swarm(names: list[str], values: np.ndarray, cells: dict[str, Column], count:
     up = [place + _stacked(own) for place, own in enumerate(bins)]
     ranks = [_ranks(cells.get(names[place]), len(values))[rows] for place in shown]
     return Swarm([shortened(names[place]) for place in shown], across.ravel(), np.ravel(up), np.ravel(ranks))
+
+
+def _cell(column: Column, row: int) -> str:
+    if not isinstance(column, np.ndarray):
+        return shortened(cell_texts(column)[row] or "missing")
+    (text,) = cell_texts(column[row : row + 1])
+    is_long = column.dtype.kind == "f" and len(text) > _LONGEST_NUMBER
+    return f"{column[row]:.6g}" if is_long else text or "missing"
 
 
 def _brief(amount: float) -> str:
