@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 from broodnet import InputError
-from broodnet.data.labels import encode_labels
+from broodnet.data.labels import cell_texts, declared_order, encode_labels
+from broodnet.data.table import as_table
 
 CONTAINERS = {
     "list": list,
@@ -17,8 +18,6 @@ CONTAINERS = {
     "frame": lambda values: pd.DataFrame({"y": values}),
     "polars": pl.Series,
 }
-from broodnet.data.labels import cell_texts, declared_order
-from broodnet.data.table import as_table
 
 
 @pytest.mark.parametrize("container", CONTAINERS)

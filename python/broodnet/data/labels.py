@@ -174,13 +174,12 @@ class Declared(NamedTuple):
 def declared_order(values: Vector) -> Declared:
     """The levels of a factor, a categorical or an enum, unused ones too. Other labels declare none."""
     values = single_column(values)
-    if is_categorical(values):
-        holder = values.dtype  # type: ignore[union-attr]
-    elif getattr(values, "is_declared", False):
-        holder = values
-    else:
+    if not (is_categorical(values) or getattr(values, "is_declared", False)):
         return Declared([], False)
-    return Declared(list(map(as_label, holder.categories)), bool(getattr(holder, "ordered", False)))
+    holder = getattr(values, "dtype", values)  # R's factor holds its levels itself.
+    return Declared(
+        list(map(as_label, getattr(holder, "categories", ()))), bool(getattr(holder, "ordered", False))
+    )
 
 
 def cell_texts(column: Column) -> list[str]:

@@ -30,7 +30,7 @@ _LEAST_BAR = 0.005  # A full bar is at least this share of the loss.
 _SHUFFLING_WORK = 4e10
 _LEAST_SHUFFLED, _MOST_SHUFFLED = 200, 5000
 _EXPLAINING_WORK = 6e10
-_LEAST_BLAME = 0.1  # Of a mistake's size.
+_LEAST_PUSH = 0.1  # In standard deviations of the predictions.
 _FEWEST_EXPLAINED, _MOST_EXPLAINED, _MOST_SWARMS = 20, 200, 10
 
 
@@ -111,8 +111,12 @@ def reasons_for_mistakes(model: Model, train: ScoredRows, test: ScoredRows) -> l
     errors = scores.predictions[test.mistakes, outputs] - (
         outputs == truth if isinstance(scores, Evaluation) else truth
     )
-    shares = values / np.where(errors == 0, np.inf, errors)[:, None]
-    return [model.schema.names[row.argmax()] if row.max() > _LEAST_BLAME else "" for row in shares]
+    pushes = values * np.sign(errors)[:, None]
+    counts = pushes.max(axis=1) > _LEAST_PUSH * scores.predictions.std(axis=0)[outputs]
+    return [
+        model.schema.names[at] if is_real else ""
+        for at, is_real in zip(pushes.argmax(axis=1), counts, strict=True)
+    ]
 
 
 def _explainer(model: Model, train: ScoredRows) -> Explainer:
