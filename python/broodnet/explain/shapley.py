@@ -14,8 +14,8 @@ Function: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 _MOST_EXACT_COLUMNS, _MOST_EXACT_IF_UNSURE = 8, 10
 _TOLERANCE = 0.006  # For a standard error, as a share of the spread of the reference rows' results.
 _WALKS_FOR_NARROW, _USUAL_MORE_WALKS, _MOST_MORE_STEPS = 320_000, 32, 2000
-_CHEAP_WALKS = 16
-_CELLS_AT_ONCE = 2**21
+_CHEAP_WALKS, _MOST_COLUMNS_FOR_BEND = 16, 100  # With more, few pairs fit in memory, and they are not cheap.
+_CELLS_AT_ONCE = 2**20
 _SUREST = 1e-12
 
 
@@ -123,7 +123,7 @@ class Shapley:
         paths = [(order, pairs.path(order)) for order in (orders, orders[:, ::-1])]
         forward, backward = _gains(paths)
         values = (forward + backward) / 2
-        if self._is_probability:
+        if self._is_probability and self._n_columns <= _MOST_COLUMNS_FOR_BEND:
             values -= self._error_of_bend(paths, pairs.start)
         return np.column_stack([values, np.sqrt(_summed((forward - backward) ** 2))])
 
@@ -141,9 +141,13 @@ class Shapley:
         factors = np.ascontiguousarray(np.take_along_axis(factors, orders, axis=1).T)
         totals = np.zeros_like(factors)
         for order in (*self._cheap_orders, *self._cheap_orders[:, ::-1]):
-            against = 1 / (1 + odds * factors[order].cumprod(axis=0))
-            totals[order[0]] += 1 / (1 + odds) - against[0]
-            totals[order[1:]] += against[:-1] - against[1:]
+            reached = odds.copy()
+            before = 1 / (1 + odds)
+            for column in order:
+                reached *= factors[column]
+                against = 1 / (1 + reached)
+                totals[column] += before - against
+                before = against
         return _by_column(totals.T, orders) / (2 * _CHEAP_WALKS)
 
 

@@ -50,7 +50,7 @@ test_that("an evaluation has a summary, and makes a row of a data frame", {
 
 test_that("a missing table, and the arguments of lm() and plot(), get a remedy", {
   model <- quick(ill ~ ., patients())
-  expect_refusal(permutation_importance(model), "`newdata` is missing.*not trained on")
+  expect_refusal(permutation_importance(model, y = "a"), "`newdata` is missing")
   expect_refusal(partial_dependence(model, column = "age"), "`newdata` is missing")
   expect_refusal(partial_dependence(model, patients()), "`column` is missing")
   expect_refusal(write_report(model, tempfile()), "`train` is missing")

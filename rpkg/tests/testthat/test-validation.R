@@ -52,7 +52,7 @@ test_that("ordered classes have yardstick's kappa, and their order in plots, rep
   curves <- partial_dependence(graded, transform(table, town = factor(town, c("Cedar", "Ash", "Birch"))), town)
   expect_identical(as.character(curves$label[1:4]), levels(table$grade))
   expect_identical(unique(curves$value), c("Cedar", "Ash", "Birch"))
-  page <- readLines(write_report(graded, withr::local_tempfile(fileext = ".html"), table))
+  page <- readLines(write_report(graded, withr::local_tempfile(fileext = ".html"), table), warn = FALSE)
   expect_match(page, "col\"><bdi>low<.*>mid<.*>high<.*>top<", all = FALSE)
   bare <- as_model(core("revive", contents = graded$store$bytes))
   expect_identical(predict(bare, table), predict(graded, table))
