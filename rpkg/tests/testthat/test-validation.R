@@ -3,9 +3,10 @@ model <- quick(ill ~ ., rows)
 test <- patients(400, 2)
 
 grades <- function() {
-  table <- patients()[1:5]
+  table <- rows[1:5]
   noise <- withr::with_seed(1, stats::rnorm(300, 0, 8))
-  table$grade <- cut(table$age + noise, c(-Inf, 35, 50, 65, Inf), c("low", "mid", "high", "top"), ordered = TRUE)
+  steps <- c("low", "mid", "high", "top")
+  table$grade <- cut(table$age + noise, c(-Inf, 35, 50, 65, Inf), steps, ordered_result = TRUE)
   table
 }
 
@@ -49,7 +50,8 @@ test_that("ordered classes have yardstick's kappa, and their order in plots, rep
   expected <- yardstick::kap_vec(table$grade, predict(graded), weighting = "quadratic")
   expect_equal(evaluate(graded)$weighted_kappa, expected)
   expect_identical(levels(evaluate(graded)$roc$label), levels(table$grade))
-  curves <- partial_dependence(graded, transform(table, town = factor(town, c("Cedar", "Ash", "Birch"))), town)
+  towns <- transform(table, town = factor(town, c("Cedar", "Ash", "Birch")))
+  curves <- partial_dependence(graded, towns, town)
   expect_identical(as.character(curves$label[1:4]), levels(table$grade))
   expect_identical(unique(curves$value), c("Cedar", "Ash", "Birch"))
   page <- readLines(write_report(graded, withr::local_tempfile(fileext = ".html"), table), warn = FALSE)
@@ -77,7 +79,8 @@ test_that("sets, thresholds, a prevalence and drift", {
   expect_identical(colnames(sets), c("yes", "no"))
   expect_gt(mean(sets[cbind(1:400, test$ill)]), 0.78)
   expect_lt(mean(rowSums(sets)), 1.1)
-  expect_identical(predict(quick(ill ~ ., rows, threshold = 0.3), test) == "yes", chances(model, test)$yes >= 0.3)
+  eager <- quick(ill ~ ., rows, threshold = 0.3)
+  expect_identical(predict(eager, test) == "yes", chances(model, test)$yes >= 0.3)
   rare <- set_prevalence(model, c(yes = 0.02))
   expect_true(all(chances(rare)$yes < chances(model)$yes))
   expect_same_model(rare, quick(ill ~ ., rows, prevalence = 0.02))
@@ -108,7 +111,8 @@ test_that("every result is a data frame and a ggplot", {
   for (result in c(drawn, list(scores$report, summary(model), evaluate(net, iris_x, iris_y, verbose = 0)))) {
     expect_gt(nrow(as.data.frame(result)), 0)
   }
-  expect_identical(nrow(ggplot2::layer_data(autoplot(scores, "decision_curve"))), 3L * nrow(scores$decision_curve))
+  lines <- ggplot2::layer_data(autoplot(scores, "decision_curve"))
+  expect_identical(nrow(lines), 3L * nrow(scores$decision_curve))
 })
 
 test_that("vip and DALEX get importance and probabilities", {
@@ -132,7 +136,8 @@ test_that("a workflow's recipe is never dropped in silence", {
   flow <- fit(workflows::workflow(recipe, specification), iris)
   path <- withr::local_tempfile(fileext = ".brood")
   expect_refusal(save_brood(flow, path), "saveRDS")
-  expect_warning(save_brood(workflows::extract_fit_engine(flow), path), "step_log", class = "broodnet_warning")
+  inner <- workflows::extract_fit_engine(flow)
+  expect_warning(save_brood(inner, path), "step_log", class = "broodnet_warning")
   expect_identical(predict(travelled(flow), iris), predict(flow, iris))
   expect_setequal(vip::vi(flow)$Variable, names(iris)[1:4])
   plain <- fit(workflows::workflow(Species ~ ., specification), iris)
