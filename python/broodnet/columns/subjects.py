@@ -30,6 +30,7 @@ _LEAST_BREADTH, _SURE_BREADTH = 2, 4
 _FEWEST_ATTRIBUTES, _DECISIVE_LIKENESS = 2, 0.3
 _ERRORS_OF_A_CODE = 4
 _ROUGH_SHARE = 0.6  # Of a code's likeness.
+_MOST_SELDOM_CODES = 3000  # More values than this that seldom recur are amounts, such as bills.
 _ROUNDING = 1.25  # For subjects of unequal size.
 
 
@@ -57,6 +58,8 @@ def find_codes(
 
     def is_code(column: Repeating) -> bool:
         recurrence = column.recurrence
+        if len(recurrence.sizes) > _MOST_SELDOM_CODES and recurrence.recurring_share < _OFTEN_RECURRING:
+            return False
         is_rough = recurrence.standard_errors(recurrence.roughness) > _ERRORS_OF_A_CODE
         is_rough = is_rough and recurrence.roughness > _ROUGH_SHARE * recurrence.likeness
         return is_rough and recurrence.breadth > _LEAST_BREADTH and not column.is_measured

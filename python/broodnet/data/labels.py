@@ -10,10 +10,12 @@ import numpy as np
 from ..aliases import Label, Vector
 from ..errors import InputError, InputTypeError
 from ..messages import listed
-from .cells import Cells, Coded, as_column, as_objects_coded, cells_of, is_pandas
+from .cells import Cells, Coded, Column, as_coded, as_column, as_objects_coded, cells_of, is_pandas
 from .factorize import factorize_objects
 from .levels import Level, Levels, entries_of, find_levels
+from .tags import tag_of
 from .values.keys import is_missing, key_of, python_value, spelling_of
+from .values.zones import find_zone
 
 # A mark such as ? on at most this share of the rows is a gap. NA never is: it is a region and a country.
 _GAP_SHARE = 0.02
@@ -162,6 +164,35 @@ def label_text(label: object) -> str:
 def is_categorical(values: object) -> bool:
     """Whether the type of `values` declares its levels, as pandas' categories and polars' enums do."""
     return type(getattr(values, "dtype", None)).__name__ in ("CategoricalDtype", "Enum")
+
+
+class Declared(NamedTuple):
+    labels: list[Label]
+    are_ordered: bool
+
+
+def declared_order(values: Vector) -> Declared:
+    """The levels of a factor, a categorical or an enum, unused ones too. Other labels declare none."""
+    values = single_column(values)
+    if not (is_categorical(values) or getattr(values, "is_declared", False)):
+        return Declared([], False)
+    holder = getattr(values, "dtype", values)  # R's factor holds its levels itself.
+    return Declared(
+        list(map(as_label, getattr(holder, "categories", ()))), bool(getattr(holder, "ordered", False))
+    )
+
+
+def cell_texts(column: Column) -> list[str]:
+    """Each cell as people write it, and "" for a missing one."""
+    if isinstance(column, np.ndarray) and column.dtype.kind == "M":
+        zone = find_zone(tag_of(column).zone or "UTC") or datetime.UTC
+        moments = column.astype("datetime64[s]").tolist()
+        local = [x and x.replace(tzinfo=datetime.UTC).astimezone(zone).replace(tzinfo=None) for x in moments]
+        return [str(as_label(moment)) for moment in local]
+    unit = " s" if isinstance(column, np.ndarray) and tag_of(column).seconds_per_unit else ""
+    coded = as_coded(column)
+    texts = ["" if is_missing(value) else label_text(as_label(value)) + unit for value in coded.values]
+    return [texts[code] if code >= 0 else "" for code in coded.codes]
 
 
 def single_column(values: Vector) -> Vector:

@@ -5,6 +5,7 @@ import textwrap
 from ..columns.schema import Schema
 from ..evaluation.scores import Evaluation
 from ..messages import listed
+from ..tasks import Classification
 from ..tasks.task import Scores
 from .fitted import Model
 
@@ -21,11 +22,16 @@ def describe(model: Model, out_of_fold: Scores | None = None) -> str:
         classes = out_of_fold.classes
         title += f", with {len(classes):,} classes: {listed(classes, _MOST_CLASSES)}"
     lines = [title, f"{model.ensemble.describe()} Seed {model.seed}."]
+    if len(shares := model.ensemble.kind_shares()) > 1:
+        parts = ", ".join(f"{kind} {share:.0%}" for kind, share in shares.items())
+        lines.append(textwrap.fill(f"Shares of the blend: {parts}.", _LINE_WIDTH))
     if n_left_out := len(model.held_out.targets) - len(model.held_out.used_rows(model.task)):
         lines.append(f"{n_left_out:,} training rows had no label or no weight, and were left out.")
     lines += ["", *_column_lines(model.schema)]
     if threshold := model.threshold:
         lines += ["", f"Threshold {threshold.value:.3g}, for {threshold.goal}"]
+    if isinstance(model.task, Classification) and model.task.factors:
+        lines += ["", str(model.task.factors)]
     return "\n".join([*lines, "", str(out_of_fold)])
 
 

@@ -21,7 +21,7 @@ _PUBLIC = """
     Sequential Sequential.add Sequential.compile Sequential.count_params Sequential.evaluate
     Sequential.get_weights Sequential.predict Sequential.predict_classes Sequential.save
     Sequential.set_weights Sequential.summary Sequential.to_keras
-    clear_session from_keras normalize set_random_seed write_report
+    clear_session from_keras normalize set_random_seed
 """
 # In this package, by module: the functions that answer with data that R can hold.
 _ADAPTERS = {
@@ -30,14 +30,15 @@ _ADAPTERS = {
     "hosting": "prepare_exit",
     "values": "categorical column labels measures moments named_matrix path sparse strings table",
     "frames": "column_units find_columns open_files read_table subject_columns",
-    "preprocessing": "fit_scaler scale simulate_chicks split_rows to_categorical",
+    "preprocessing": "fit_scaler scale simulate_chicks simulate_visits split_rows to_categorical",
     "evaluation": "confusion_of_labels confusion_of_table confusion_text report_of_labels",
     "sequential": "adapted fit_network layer_weights network_facts other_name standardized stop_training",
     "models": "load revive save_model to_bytes",
     "table_model": """
-        description details evaluate facts fit model_to_keras network_inputs partial_dependence
-        permutation_importance predict residuals row_pairs sized with_threshold
+        description details evaluate facts fit model_to_keras network_inputs predict residuals row_pairs sized
+        with_prevalence with_threshold write_report
     """,
+    "explanations": "contribution_marks contributions drift partial_dependence permutation_importance",
 }
 FUNCTIONS = {name: f"broodnet:{name}" for name in _PUBLIC.split()} | {
     name: f"broodnet.r.{module}:{name}" for module, names in _ADAPTERS.items() for name in names.split()

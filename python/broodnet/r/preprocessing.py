@@ -8,6 +8,7 @@ from ..aliases import State, TableLike, Vector
 from ..keras_api.one_hot import one_hot
 from ..keras_api.scaler import RangeScaler
 from ..keras_api.train_test import split_data
+from .frames import frame_fields
 
 
 def fit_scaler(x: TableLike, range_bounds: tuple[float, float]) -> State:
@@ -34,3 +35,9 @@ def simulate_chicks(seed: int | None) -> list[State]:
     from ..datasets import simulate_chicks
 
     return [table.to_dict("list") for table in simulate_chicks(seed)]
+
+
+def simulate_visits(seed: int | None) -> list[State]:
+    from ..datasets import simulate_visits
+
+    return list(map(frame_fields, simulate_visits(seed)))

@@ -9,14 +9,22 @@ def migrated(kind: str, state: State, version: int) -> State:
     """Format 2 only added values to format 1, and a step-by-step network's state has never changed."""
     if kind == "classifier" and version < 3:
         state = _to_format_3(state)
-    if kind != "sequential" and version < 4:
+    if kind in ("classifier", "regressor") and version < 4:
         state = _to_format_4(state)
     return state
 
 
 def _to_format_4(state: State) -> State:
-    state = state | {"ensemble": _with_voters(state["ensemble"])}
-    return state | {"settings": state["settings"] | {"effort": "normal"}}
+    task = state["task"]
+    if "classes" in task:
+        task = task | {"factors": None, "shifts": None, "levels": None}
+    return state | {
+        "settings": state["settings"] | {"effort": "normal"},
+        "task": task,
+        "ensemble": _with_voters(state["ensemble"]),
+        "reference": None,
+        "importance": None,
+    }
 
 
 def _with_voters(ensemble: State) -> State:

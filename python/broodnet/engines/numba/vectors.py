@@ -87,7 +87,9 @@ def pick(_: Any, array: Any, at: Any, places: Any, size: Any) -> Any:
         found = FLOATS(ir.Undefined)
         for lane in map(word, range(LANES)):
             place = builder.add(start, builder.zext(builder.extract_element(offsets, lane), start.type))
-            found = builder.insert_element(found, builder.load(address(context, builder, array, data, place, 1)), lane)
+            found = builder.insert_element(
+                found, builder.load(address(context, builder, array, data, place, 1)), lane
+            )
         return found
 
     return vector(array, types.int64, vector, types.int64), build
