@@ -1,13 +1,11 @@
-"""The accuracy and the fit time of the default Classifier, beside its peers.
+"""The default Classifier on the tutorials' tables, and on several threads.
 
-    python benchmarks/accuracy.py [PART ...] [--data FOLDER] [--peers PYTHON]
+    python benchmarks/accuracy.py [PART ...] [--data FOLDER]
 
-FOLDER holds tables/ (CSV files with the label in `target`), workflows/ and reference-scores.csv.
-`speed` and `large` run the peers under PYTHON (see requirements.txt). Time on a quiet machine.
+FOLDER holds tables/ (CSV files with the label in `target`) and workflows/. Time on a quiet machine.
 """
 
 import argparse
-import json
 import os
 import statistics
 import sys
@@ -17,11 +15,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import median_seconds, process, show, show_ratio, timed
+from timing import median_seconds, process, show, show_ratio
 
-TIMED = ["credit-g", "phoneme", "segment", "spambase", "telco-churn", "vehicle"]
-LARGE = ["adult", "bank-marketing", "letter", "magic"]
-THREADS = 2
 # Added to both sides of a ratio, so that a nearly solved table does not decide the mean.
 FLOOR = 0.01
 
@@ -36,104 +31,6 @@ def thirds(table, most_rows=6000, seed=0):
     x, y = table.drop(columns="target").reset_index(drop=True), pd.factorize(table["target"], sort=True)[0]
     third = y.argsort(kind="stable").argsort() % 3
     return [(x[third != k], y[third != k], x[third == k], y[third == k]) for k in range(3)]
-
-
-def fitter(name, x):
-    """A function that fits `name` at its defaults, and one that puts a table in the form it needs."""
-    text = list(x.select_dtypes(exclude="number"))
-    filled = dict.fromkeys(text, "(missing)")
-    if name == "broodnet":
-        import broodnet as bn
-
-        return bn.Classifier(random_state=0, n_jobs=THREADS, verbose=False).fit, lambda table: table
-    if name == "catboost":
-        from catboost import CatBoostClassifier
-
-        model = CatBoostClassifier(
-            cat_features=text, thread_count=THREADS, verbose=0, allow_writing_files=False
-        )
-        return model.fit, lambda table: table.fillna(filled)
-    categories = {column: pd.CategoricalDtype(sorted(set(x[column].fillna("(missing)")))) for column in text}
-    if name == "lightgbm":
-        from lightgbm import LGBMClassifier
-
-        def one_hot(table):
-            return pd.get_dummies(table.fillna(filled).astype(categories)).to_numpy(float)
-
-        return LGBMClassifier(n_jobs=THREADS, verbose=-1).fit, one_hot
-    from pytabkit import RealMLP_TD_Classifier
-
-    filled |= x.median(numeric_only=True).to_dict()
-    model = RealMLP_TD_Classifier(device="cpu", n_threads=THREADS, random_state=0, verbosity=0)
-    return model.fit, lambda table: table.fillna(filled).astype(categories)
-
-
-def measure(name, splits):
-    """Test error and log loss over all splits, and the mean seconds of a fit."""
-    wrong, losses, seconds, estimates = [], [], [], []
-    for x, y, new_x, new_y in splits:
-        fit, prepare = fitter(name, x)
-        took, model = timed(lambda: fit(prepare(x), y))  # noqa: B023
-        chances = np.zeros((len(new_y), max(y.max(), new_y.max()) + 1))
-        chances[:, np.unique(y)] = model.predict_proba(prepare(new_x))
-        wrong += list(chances.argmax(axis=1) != new_y)
-        losses += list(-np.log(chances[np.arange(len(new_y)), new_y].clip(1e-7)))
-        seconds.append(took)
-        estimates.append(1 - model.oof_.accuracy if name == "broodnet" else np.nan)
-    means = map(np.mean, (wrong, losses, seconds, estimates))
-    return dict(zip(("error", "log_loss", "seconds", "estimate"), means, strict=True))
-
-
-def measure_tables(name, paths, most_rows, splits):
-    measure(name, thirds(read(paths[0]), 300)[:1])  # A first fit loads libraries, so it is not counted.
-    rows = {Path(path).stem: measure(name, thirds(read(path), most_rows)[:splits]) for path in paths}
-    return pd.DataFrame(rows).T
-
-
-def run(options, name, tables, most_rows=6000, splits=3):
-    job = [name, [str(options.data / "tables" / f"{table}.csv") for table in tables], most_rows, splits]
-    if name == "broodnet":
-        return measure_tables(*job)
-    answer = process(options.peers, __file__, "--job", json.dumps(job)).stdout.splitlines()[-1]
-    return pd.DataFrame(json.loads(answer))
-
-
-def ratio(ours, theirs):
-    return statistics.geometric_mean(((ours + FLOOR) / (theirs + FLOOR)).dropna())
-
-
-def show_at_most(what, value, most):
-    show(what, f"{value:.3f}", value <= most, f"at most {most}")
-
-
-def scores(options):
-    """Error and log loss on every table, against the reference scores"""
-    ours = run(options, "broodnet", sorted(path.stem for path in (options.data / "tables").glob("*.csv")))
-    peers = pd.read_csv(options.data / "reference-scores.csv", index_col=["model", "table"])
-    print(ours.assign(**{peer: peers.loc[peer].error for peer in ("catboost", "realmlp")}).round(4))
-    show_at_most("error / RealMLP's", ratio(ours.error, peers.loc["realmlp"].error), 0.92)
-    show_at_most("error / CatBoost's", ratio(ours.error, peers.loc["catboost"].error), 0.92)
-    show_at_most("log loss / CatBoost's", ratio(ours.log_loss, peers.loc["catboost"].log_loss), 0.89)
-    show_at_most("test error / out-of-fold error", ratio(ours.error, ours.estimate), 1)
-
-
-def speed(options):
-    """Fit time on two thirds of six tables, two threads each"""
-    seconds = pd.DataFrame({"broodnet": run(options, "broodnet", TIMED).seconds})
-    for peer in ("catboost", "realmlp"):
-        seconds[peer] = run(options, peer, TIMED, splits=1).seconds
-    print(seconds.round(3))
-    means = seconds.apply(statistics.geometric_mean)
-    show_ratio("against CatBoost", means.broodnet, means.catboost, 8)
-    show_ratio("against RealMLP", means.broodnet, means.realmlp, 20)
-
-
-def large(options):
-    """All rows of the four largest tables, in three folds"""
-    results = {name: run(options, name, LARGE, None) for name in ("broodnet", "catboost", "lightgbm")}
-    print(pd.concat({name: each[["error", "seconds"]] for name, each in results.items()}, axis=1).round(4))
-    for peer in ("catboost", "lightgbm"):
-        show_at_most(f"error / {peer}'s", ratio(results["broodnet"].error, results[peer].error), 1)
 
 
 def workflows(options):
@@ -151,7 +48,9 @@ def workflows(options):
         for colour in ("red", "white")
     )
     wine["target"] = wine.pop("quality").clip(5, 7)
-    accuracy = 1 - measure("broodnet", thirds(wine, None))["error"]
+    accuracy = np.mean(
+        [bn.Classifier(random_state=0).fit(x, y).score(*test) for x, y, *test in thirds(wine, None)]
+    )
     show("wine quality", f"{accuracy:.3f}", accuracy >= 0.65, "at least 0.65")
 
 
@@ -185,20 +84,15 @@ def cores(options):
         show_ratio(name, two, one, 1.8)
 
 
-PARTS = {part.__name__: part for part in (scores, speed, large, workflows, identical, cores)}
+PARTS = {part.__name__: part for part in (workflows, identical, cores)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all")
     parser.add_argument("--data", type=Path, default=os.environ.get("BROODNET_DATA"))
-    parser.add_argument("--peers", default=Path(__file__).resolve().parents[1] / ".tools/peers/bin/python")
-    parser.add_argument("--job", help=argparse.SUPPRESS)
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    if options.job:
-        print(measure_tables(*json.loads(options.job)).to_json())
-        return
     if options.data is None or not set(options.parts) <= set(PARTS):
         parser.error(f"give --data or set BROODNET_DATA, and name parts among {', '.join(PARTS)}")
     for name in options.parts or PARTS:

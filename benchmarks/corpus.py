@@ -1,9 +1,9 @@
-"""Amounts and free text on public tables, beside their peers. All run on one thread.
+"""Intervals and free text on public tables, beside their peers. All run on one thread.
 
     python benchmarks/corpus.py FOLDER PART
 
 FOLDER holds reference-scores.csv, and a folder of tables for each PART. The peers' losses are those stored
-for the same three folds. Their times, on the first fold, and LightGBM's intervals are measured in this run.
+for the same three folds. TF-IDF's time, on the first fold, and LightGBM's intervals are measured in this run.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from accuracy import FLOOR, read
-from corpus_peers import fit_bagged_catboost, fit_tfidf, quantile_intervals
+from corpus_peers import fit_tfidf, quantile_intervals
 from sklearn.metrics import log_loss, roc_auc_score
 from threadpoolctl import threadpool_limits
 from timing import timed
@@ -29,12 +29,24 @@ PEERS = {
 MOST_ROWS, LEVEL = 6000, 0.9
 
 
-def load(path: Path, are_amounts: bool) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+def load(
+    path: Path, are_amounts: bool, most_rows: int | None = MOST_ROWS
+) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     table = read(path)
-    table = table.iloc[np.random.RandomState(0).permutation(len(table))[:MOST_ROWS]].reset_index(drop=True)
+    table = table.iloc[np.random.RandomState(0).permutation(len(table))[:most_rows]].reset_index(drop=True)
     target = table.pop("target")
     y = target.to_numpy(float) if are_amounts else pd.factorize(target, sort=True)[0]
     return table, y, y.argsort(kind="stable").argsort() % 3
+
+
+def loss_of(model: object, x: pd.DataFrame, y: np.ndarray) -> float:
+    """The RMSE of amounts, 1 - AUC for two classes, and else the log loss."""
+    if y.dtype.kind == "f":
+        return np.sqrt(np.mean((model.predict(x) - y) ** 2))
+    chances = model.predict_proba(x)
+    if chances.shape[1] == 2:
+        return 1 - roc_auc_score(y, chances[:, 1])
+    return log_loss(y, chances, labels=range(chances.shape[1]))
 
 
 def measure_amounts(x: pd.DataFrame, y: np.ndarray, folds: np.ndarray, has_text: bool) -> dict[str, float]:
@@ -47,11 +59,9 @@ def measure_amounts(x: pd.DataFrame, y: np.ndarray, folds: np.ndarray, has_text:
         predicted[held] = model.predict(x[held])
         ours[held] = model.predict_interval(x[held], LEVEL)
         theirs[held] = np.nan if has_text else quantile_intervals(x, y, held, LEVEL)
-    peer_seconds = np.nan if has_text else timed(lambda: fit_bagged_catboost(x[folds > 0], y[folds > 0]))[0]
     return {
         "loss": np.sqrt(np.mean((predicted - y) ** 2)) / y.std(),
         "seconds": seconds[0],
-        "peer's seconds": peer_seconds,
         "covered": np.mean((ours[:, 0] <= y) & (y <= ours[:, 1])),
         "width": np.diff(ours).mean() / y.std(),
         "peer's width": np.diff(theirs).mean() / y.std(),
@@ -59,17 +69,12 @@ def measure_amounts(x: pd.DataFrame, y: np.ndarray, folds: np.ndarray, has_text:
 
 
 def measure_classes(x: pd.DataFrame, y: np.ndarray, folds: np.ndarray) -> dict[str, float]:
-    """The loss is 1 - AUC for two classes, and else the log loss."""
     losses = []
     seconds = []
     for held in (folds == fold for fold in range(3)):
         took, model = timed(lambda: bn.Classifier(random_state=1, n_jobs=1).fit(x[~held], y[~held]))  # noqa: B023
         seconds.append(took)
-        chances = model.predict_proba(x[held])
-        if y.max() == 1:
-            losses.append(1 - roc_auc_score(y[held], chances[:, 1]))
-        else:
-            losses.append(log_loss(y[held], chances, labels=model.classes_))
+        losses.append(loss_of(model, x[held], y[held]))
     peer_seconds, _ = timed(lambda: fit_tfidf(x[folds > 0], y[folds > 0]))
     return {"loss": np.mean(losses), "seconds": seconds[0], "peer's seconds": peer_seconds}
 

@@ -1,4 +1,6 @@
-"""The peers of corpus.py, each on one thread."""
+"""The peers of corpus.py and efforts.py, each on one thread."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -6,9 +8,9 @@ from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 
 def _with_plain_text(x: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -18,11 +20,16 @@ def _with_plain_text(x: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     ), names
 
 
-def fit_bagged_catboost(x: pd.DataFrame, y: np.ndarray) -> list[object]:
+def _bags(x: pd.DataFrame, y: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Five models, each stopped early on the fold that it lacks."""
-    from catboost import CatBoostRegressor
+    return (KFold if y.dtype.kind == "f" else StratifiedKFold)(5, shuffle=True, random_state=0).split(x, y)
+
+
+def fit_bagged_catboost(x: pd.DataFrame, y: np.ndarray) -> list[object]:
+    from catboost import CatBoostClassifier, CatBoostRegressor
 
     x, names = _with_plain_text(x)
+    kind = CatBoostRegressor if y.dtype.kind == "f" else CatBoostClassifier
     options = {
         "iterations": 10_000,
         "learning_rate": 0.05,
@@ -31,9 +38,44 @@ def fit_bagged_catboost(x: pd.DataFrame, y: np.ndarray) -> list[object]:
     }
     quiet = {"thread_count": 1, "verbose": 0, "allow_writing_files": False}
     return [
-        CatBoostRegressor(**options, **quiet).fit(x.iloc[kept], y[kept], eval_set=(x.iloc[held], y[held]))
-        for kept, held in KFold(5, shuffle=True, random_state=0).split(x)
+        kind(**options, **quiet).fit(x.iloc[kept], y[kept], eval_set=(x.iloc[held], y[held]))
+        for kept, held in _bags(x, y)
     ]
+
+
+class Lightgbms:
+    """The mean of some classifiers, which read categories as one-hot columns."""
+
+    def __init__(self, x: pd.DataFrame) -> None:
+        x, names = _with_plain_text(x)
+        one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=100)
+        self.columns = ColumnTransformer([("text", one_hot, names)], remainder="passthrough")
+        self.training = self.columns.fit_transform(x)
+        self.models = []
+
+    def predict_proba(self, x: pd.DataFrame) -> np.ndarray:
+        matrix = self.columns.transform(_with_plain_text(x)[0])
+        return np.mean([model.predict_proba(matrix) for model in self.models], axis=0)
+
+
+def fit_lightgbm(x: pd.DataFrame, y: np.ndarray) -> Lightgbms:
+    from lightgbm import LGBMClassifier
+
+    fitted = Lightgbms(x)
+    fitted.models.append(LGBMClassifier(n_jobs=1, verbose=-1).fit(fitted.training, y))
+    return fitted
+
+
+def fit_bagged_lightgbm(x: pd.DataFrame, y: np.ndarray) -> Lightgbms:
+    from lightgbm import LGBMClassifier, early_stopping
+
+    fitted = Lightgbms(x)
+    matrix = fitted.training
+    for kept, held in _bags(x, y):
+        model = LGBMClassifier(n_estimators=10_000, learning_rate=0.05, n_jobs=1, verbose=-1)
+        stopping = {"eval_set": [(matrix[held], y[held])], "callbacks": [early_stopping(100, verbose=False)]}
+        fitted.models.append(model.fit(matrix[kept], y[kept], **stopping))
+    return fitted
 
 
 def fit_tfidf(x: pd.DataFrame, y: np.ndarray) -> object:

@@ -82,6 +82,9 @@ class Problem:
 
 
 class MemberKind(Protocol):
+    @property
+    def name(self) -> str: ...
+
     def recipe(self, problem: Problem, rng: np.random.Generator) -> AnyRecipe | None:
         """None if this kind has nothing to add on such a table."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 # Precisions of the prior: that the kinds count alike, and that the blend needs no correction.
-_ALIKE, _UNCORRECTED = 10.0, 10.0
+_ALIKE, _UNCORRECTED = 3.0, 1.0
 # No kind counts against its own answer, which would be learning the folds. The last one always counts.
 _LEAST_SHARE = 0.01
 # The blend reads this many logits of each kind; or more, up to a bound, so that each class has some rows.

@@ -13,9 +13,12 @@ KINDS: dict[str, Mapping[str, Sequence[MemberKind]]] = {
     "regressor": amounts.KINDS,
     "spread": amounts.SPREAD_KINDS,
 }
+# Each kind's held-out outputs stay in memory until the blend, and take long to learn.
+_MOST_CLASSES = 300
 
 
 def default_recipes(purpose: str, problem: Problem, rng: np.random.Generator) -> list[AnyRecipe]:
-    return [
-        recipe for kind in KINDS[purpose][problem.options.effort] if (recipe := kind.recipe(problem, rng))
-    ]
+    kinds = KINDS[purpose][problem.options.effort]
+    if problem.head.units > _MOST_CLASSES:
+        kinds = [kind for kind in kinds if kind.name in classes.FOR_MANY]
+    return [recipe for kind in kinds if (recipe := kind.recipe(problem, rng))]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..input_layer import View
 from .classes import CAUTIOUS, CODES, LEVELS, SPARSE
+from .crosses import CROSSES
 from .evidence import EVIDENCE
 from .perceptron import Perceptron
 from .trees import BOOSTED, RANDOMISED
@@ -32,10 +33,24 @@ SELECTIVE = Perceptron(
     units=32, epochs=12, dropout=0, term_rate=16, decay=10, beta_2=0.99,
     term_l1=1.5, kernel_l1=0.6, kernel_l2=1.5,
 )
-# fmt: on
 _CAUTIOUS = replace(CAUTIOUS, is_multiplicative=True)
+_CROSSES = replace(CROSSES, rate=6, damping=1)
 
-_NORMAL = (DEEP, EXACT, FINE, SMOOTH, SELECTIVE, _CAUTIOUS, CODES, LEVELS, EVIDENCE)
-KINDS = {"fast": _NORMAL, "normal": _NORMAL, "best": (BOOSTED, RANDOMISED, *_NORMAL)}
+_FEW_CURVES = View(bins=12, curves=4, rise=0.8)
+_FAST = (
+    replace(DEEP, view=_FEW_CURVES, depth=2, units=32, epochs=36, rate=0.014),
+    replace(EXACT, view=_FEW_CURVES, units=32, epochs=36, rate=0.014),
+    replace(SMOOTH, units=48, epochs=10),
+    replace(SELECTIVE, view=_FEW_CURVES, epochs=6),
+    _CAUTIOUS,
+    replace(CODES, epochs=6),
+    replace(LEVELS, epochs=5),
+    replace(_CROSSES, count=64),
+    EVIDENCE,
+)
+# fmt: on
+
+_NORMAL = (DEEP, EXACT, FINE, SMOOTH, SELECTIVE, _CAUTIOUS, CODES, LEVELS, _CROSSES, EVIDENCE)
+KINDS = {"fast": _FAST, "normal": _NORMAL, "best": (BOOSTED, RANDOMISED, *_NORMAL)}
 _SPREAD = (replace(SPARSE, epochs=10, is_multiplicative=True), _CAUTIOUS)
 SPREAD_KINDS = {"fast": _SPREAD, "normal": _SPREAD, "best": _SPREAD}

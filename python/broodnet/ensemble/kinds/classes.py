@@ -33,6 +33,10 @@ CAUTIOUS = Perceptron(
     "cautious", View(), activation="gelu",
     units=32, epochs=8, dropout=0.2, term_rate=8, decay=10, kernel_l1=0.3, kernel_l2=2,
 )
+SHALLOW = Perceptron(
+    "shallow", View(bins=8, curves=3, rise=1), activation="gelu", depth=1,
+    units=48, epochs=36, dropout=0, rate=0.007, term_rate=2, decay=10,
+)
 GENTLE = Perceptron(
     "gentle", View(bins=16, rise=0.6, ranked=True), depth=1, beta_2=0.99,
     units=48, epochs=6, dropout=0, input_dropout=0.05, rate=0.007, term_rate=16, decay=50,
@@ -60,5 +64,10 @@ _FAST = (
 )
 # fmt: on
 
-_NORMAL = (FLEXIBLE, SMOOTH, PATIENT, RANKED, SPARSE, CAUTIOUS, GENTLE, CODES, RARE_LEVELS, CROSSES, EVIDENCE)
-KINDS = {"fast": _FAST, "normal": _NORMAL, "best": (BOOSTED, RANDOMISED, *_NORMAL)}
+_PERCEPTRONS = (FLEXIBLE, SMOOTH, PATIENT, RANKED, SPARSE, CAUTIOUS, GENTLE, CODES, RARE_LEVELS)
+KINDS = {
+    "fast": _FAST,
+    "normal": (*_PERCEPTRONS, CROSSES, EVIDENCE),
+    "best": (BOOSTED, RANDOMISED, SHALLOW, *_PERCEPTRONS, replace(CROSSES, count=256), EVIDENCE),
+}
+FOR_MANY = {kind.name for kind in (SMOOTH, GENTLE, CODES, RARE_LEVELS, EVIDENCE)}

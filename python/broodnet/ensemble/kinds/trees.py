@@ -83,7 +83,7 @@ class Boosted:
         return trees, None
 
 
-RANDOMISED = Randomised("randomised trees", count=60)
+RANDOMISED = Randomised("randomised trees", count=50)
 BOOSTED = Boosted("boosted trees", leaves=63, rate=0.08)
 
 
