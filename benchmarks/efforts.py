@@ -1,14 +1,15 @@
 """Each effort on public tables, beside boosted trees. All run on one thread.
 
-    python benchmarks/efforts.py FOLDER PART [--tuned] [--efforts EFFORT ...] [--no-peers]
+    python benchmarks/efforts.py FOLDER PART [--tuned] [--efforts EFFORT ...] [--times]
 
-FOLDER holds classification/, regression/ and the reference scores. The parts `classification` and `regression`
-cut a table to 6,000 rows, score three folds against bagged CatBoost's stored loss, and time both on the first.
-`large` takes all rows of the largest tables, and runs LightGBM on the same first fold.
+FOLDER holds classification/, regression/ and the reference scores. Those two parts cut a table to 6,000
+rows, and score three folds against bagged CatBoost's stored loss; or, with --times, time both on the first.
+`large` takes all rows of the largest tables, and scores and times LightGBM on the same first fold.
 """
 
 import argparse
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -48,29 +49,33 @@ def fit(effort: str, x: pd.DataFrame, y: np.ndarray) -> bn.Classifier | bn.Regre
     return kind(effort=effort, random_state=1, n_jobs=1).fit(x, y)
 
 
-def small(path: Path, part: str, efforts: list[str], with_peer: bool) -> dict[tuple[str, str], float]:
-    x, y, folds = load(path, part == "regression")
+def losses(path: Path, are_amounts: bool, efforts: list[str]) -> dict[tuple[str, str], float]:
+    x, y, folds = load(path, are_amounts)
     found = {}
     for effort in efforts:
-        runs = [timed(lambda: fit(effort, x[folds != k], y[folds != k])) for k in range(3)]  # noqa: B023
-        losses = [loss_of(model, x[folds == k], y[folds == k]) for k, (_, model) in enumerate(runs)]
-        pooled = np.sqrt(np.mean(np.square(losses))) / y.std() if part == "regression" else np.mean(losses)
-        found |= {("loss", effort): pooled, ("seconds", effort): runs[0][0]}
-    if with_peer:
-        found["seconds", "peer"] = timed(lambda: fit_bagged_catboost(x[folds > 0], y[folds > 0]))[0]
+        models = [fit(effort, x[folds != fold], y[folds != fold]) for fold in range(3)]
+        each = [loss_of(model, x[folds == fold], y[folds == fold]) for fold, model in enumerate(models)]
+        found["loss", effort] = np.sqrt(np.mean(np.square(each))) / y.std() if are_amounts else np.mean(each)
     return found
+
+
+def times(path: Path, are_amounts: bool, efforts: list[str]) -> dict[tuple[str, str], float]:
+    x, y, folds = load(path, are_amounts)
+    fitters = {effort: partial(fit, effort) for effort in efforts} | {"peer": fit_bagged_catboost}
+    rows = x[folds > 0], y[folds > 0]
+    return {("seconds", name): timed(partial(fitter, *rows))[0] for name, fitter in fitters.items()}
 
 
 def large(path: Path, efforts: list[str]) -> dict[tuple[str, str], float]:
     x, y, folds = load(path, False, most_rows=None)
     many = x.iloc[np.arange(PREDICTED_ROWS) % len(x)]
-    fitters = {effort: lambda *rows, effort=effort: fit(effort, *rows) for effort in efforts}
+    fitters = {effort: partial(fit, effort) for effort in efforts}
     found = {}
     for name, fitter in (fitters | {"lightgbm": fit_lightgbm, "peer": fit_bagged_lightgbm}).items():
-        found["seconds", name], model = timed(lambda: fitter(x[folds > 0], y[folds > 0]))  # noqa: B023
+        found["seconds", name], model = timed(partial(fitter, x[folds > 0], y[folds > 0]))
         found["loss", name] = loss_of(model, x[folds == 0], y[folds == 0])
         if name in ("fast", "normal", "lightgbm"):
-            found["predicting", name] = timed(lambda: model.predict_proba(many))[0]  # noqa: B023
+            found["predicting", name] = timed(partial(model.predict_proba, many))[0]
     return found
 
 
@@ -87,22 +92,24 @@ def main() -> None:
     parser.add_argument("part", choices=("classification", "regression", "large"))
     parser.add_argument("--tuned", action="store_true", help="the tables that the recipes were tuned on")
     parser.add_argument("--efforts", nargs="+", default=["fast", "normal", "best"])
-    parser.add_argument("--no-peers", action="store_true", help="do not time CatBoost")
+    parser.add_argument("--times", action="store_true", help="on a quiet machine")
     options = parser.parse_args()
     part, efforts = options.part, options.efforts
     rows = {}
     with warnings.catch_warnings(action="ignore"), listening(len), threadpool_limits(1):
         bn.Classifier(effort="best").fit(bn.simulate_chicks()[0], "breeds")  # A first fit loads libraries.
         for name, path in tables(options.folder, part, options.tuned).items():
+            small = times if options.times else losses
             rows[name] = (
-                large(path, efforts) if part == "large" else small(path, part, efforts, not options.no_peers)
+                large(path, efforts) if part == "large" else small(path, part == "regression", efforts)
             )
     results = pd.DataFrame(rows).T
-    if part != "large":
+    if part != "large" and not options.times:
         results["loss", "peer"] = stored_losses(options.folder)
     print(results.sort_index(axis=1).round(4).to_string())
-    show_ratios("Loss", results["loss"] + FLOOR, "peer")
-    if "peer" in results["seconds"]:
+    if "loss" in results:
+        show_ratios("Loss", results["loss"] + FLOOR, "peer")
+    if "seconds" in results:
         show_ratios("Time to fit", results["seconds"], "peer")
     if part == "large":
         show_ratios("Loss", results["loss"] + FLOOR, "lightgbm")

@@ -67,3 +67,23 @@ def test_the_model_file_goes_both_ways(rscript, tmp_path):
     assert np.fromfile(tmp_path / "probabilities").tolist() == model.predict(x).ravel().tolist()
     model.fit(x, np.arange(30) % 2, epochs=1, verbose=0, seed=2)
     assert bn.load(tmp_path / "r.brood").predict(x).tolist() == model.predict(x).tolist()
+
+
+@pytest.mark.parametrize(
+    ("effort", "target"), [("fast", "breeds"), ("best", "breeds"), ("best", "wing_length")]
+)
+def test_each_effort(effort, target, rscript, tmp_path):
+    rscript(f"""
+        library(broodnet); chicks <- simulate_chicks()
+        model <- broodnet({target} ~ ., chicks$train, effort = "{effort}", seed = 1,
+                          mode = "{"classification" if target == "breeds" else "regression"}")
+        found <- predict(model, chicks$test, type = "{"prob" if target == "breeds" else "interval"}")
+        writeBin(as.vector(t(found)), "{tmp_path}/numbers")
+    """)
+    train, test = simulate_chicks()
+    if target == "breeds":
+        expected = bn.Classifier(effort=effort, random_state=1).fit(train, target).predict_proba(test)
+    else:
+        expected = bn.Regressor(effort=effort, random_state=1).fit(train, target).predict_interval(test)
+    found = np.fromfile(tmp_path / "numbers").reshape(len(test), -1)
+    assert found[:, -expected.shape[1] :].tolist() == expected.tolist()

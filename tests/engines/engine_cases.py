@@ -8,6 +8,7 @@ import numpy as np
 
 from broodnet.engines import make_predictor, make_trainer
 from broodnet.engines.protocol import Block, Objective
+from broodnet.network.crosses import Crosses
 from broodnet.network.dense import DenseNetwork
 from broodnet.network.encoding import TERM, Encoding
 from broodnet.network.layers import Activation, BatchNormalization, Dense, Dropout, Flatten
@@ -44,6 +45,16 @@ def every_term(repeats=1):
     )
 
 
+def random_cuts(layer, rng):
+    """Columns 0 and 1 are numbers; 2 and 3 are codes. Some cuts are empty."""
+    size = layer.count * layer.depth
+    source = rng.integers(4, size=size)
+    low = rng.normal(-1, 1, size)
+    slope = (source >= 2) * rng.integers(9, size=size)
+    fields = source, low, low + rng.uniform(-1, 6, size), rng.integers(layer.cells, size=size), slope
+    return np.column_stack(fields).astype(np.float32).ravel()
+
+
 @dataclass
 class Case:
     shape: tuple
@@ -65,8 +76,10 @@ class Case:
         ]
         pool, units = self.rows + 5, self.network.units
         x = rng.standard_normal((pool, math.prod(self.shape)), np.float32)
-        if isinstance(self.layers[0], Encoding):
+        if isinstance(first := self.layers[0], Crosses | Encoding):
             x[:, 2:] = rng.integers(-1, 6, (pool, 2))
+        if isinstance(first, Crosses):
+            self.weights[1] = random_cuts(first, rng)
         codes = rng.integers(max(units, 2), size=(pool, 1))
         labels = codes if units == 1 or isinstance(self.loss, Sparse) else codes == np.arange(units)
         if isinstance(self.loss, LogLinkDeviance):
@@ -131,6 +144,15 @@ CASES = {
         rows=48,
         batch=16,
         factors=(6.0, 0.5, 0.1, 0.5, 0.1),
+    ),
+    "crosses": Case((4,), [Crosses(19, 7, 32, 3), softmax(5)], rows=85, batch=85, weighted=True),
+    "crosses, one unit": Case(
+        (4,),
+        [Crosses(3, 2, 4, 1), Dense(1, "sigmoid")],
+        BinaryCrossentropy(),
+        SGD(0.1, 0.9),
+        rows=40,
+        batch=17,
     ),
     "penalties, batch of one left": Case(
         (5,), [Dense(20, "tanh", **_PENALTY), softmax(**_PENALTY)], optimizer=SGD(0.1), rows=17, batch=8

@@ -38,7 +38,7 @@ def test_engines_agree_on_loss_update_and_moments(name):
         assert_close(mine.first, other.first)
 
 
-@pytest.mark.parametrize("name", ["encoding", "flatten, no bias", "normalization last", "binary"])
+@pytest.mark.parametrize("name", ["encoding", "crosses", "flatten, no bias", "normalization last", "binary"])
 def test_engines_agree_on_predictions(name):
     case = CASES[name]
     ours, theirs = (make_predictor(engine, case.network, case.weights) for engine in ENGINES)
@@ -165,3 +165,26 @@ def test_tensorflow_trainers_on_threads_do_not_disturb_each_other():
 
     with ThreadPoolExecutor(2) as pool:
         assert set(pool.map(fit, range(2))) == {fit(0)}
+
+
+def test_crosses_add_up_the_cells_that_their_cuts_name():
+    case = CASES["crosses"]
+    table, cuts, kernel, bias = case.weights
+    expected = np.zeros((len(case.block.x), 3))
+    for row, x in enumerate(case.block.x):
+        for cross, own in enumerate(cuts.reshape(19, 7, 5)):
+            cell = sum(
+                step + slope * x[int(at)] for at, low, high, step, slope in own if low < x[int(at)] < high
+            )
+            expected[row] += table.reshape(19, 3, 32)[cross, :, int(cell) % 32]
+    logits = make_predictor("numba", case.network, case.weights)(case.block.x, activate=False)
+    np.testing.assert_allclose(logits, expected @ kernel + bias, atol=1e-5)
+
+
+def test_predictors_that_share_a_graph_keep_their_own_weights():
+    case = CASES["binary"]
+    sets = [case.weights, [-array for array in case.weights]]
+    predictors = [make_predictor("tensorflow", case.network, weights) for weights in sets]
+    for number in (0, 1, 0):
+        expected = make_predictor("numba", case.network, sets[number])(case.block.x)
+        assert_close([predictors[number](case.block.x)], [expected])
