@@ -57,6 +57,7 @@ _FAST = (
     ),
     replace(SMOOTH, activation="relu", units=32, epochs=12, dropout=0.1, rate=0.02),
     replace(GENTLE, batch_size=96, decay=20, kernel_l1=0.03),
+    CAUTIOUS,
     replace(CODES, epochs=6),
     replace(RARE_LEVELS, epochs=5),
     replace(CROSSES, count=64),
