@@ -15,11 +15,12 @@ _STOPPING_ONE_IN = 8  # Of each class's rows, for telling when boosting should s
 class Rows(NamedTuple):
     x: np.ndarray
     labels: np.ndarray  # Amounts, or the codes of `n_classes`.
-    weights: np.ndarray
+    weights: np.ndarray | None  # With any, scikit-learn takes far longer to bin the inputs.
     n_classes: int | None
 
     def take(self, rows: np.ndarray) -> "Rows":
-        return Rows(self.x[rows], self.labels[rows], self.weights[rows], self.n_classes)
+        weights = None if self.weights is None else self.weights[rows]
+        return Rows(self.x[rows], self.labels[rows], weights, self.n_classes)
 
 
 class _Nodes(NamedTuple):

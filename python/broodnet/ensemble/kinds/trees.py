@@ -107,7 +107,7 @@ def _grow(
 
     n_inputs = examples.x.shape[1]
     chosen = examples.rows[some_rows(len(examples.rows), min(kind.most_rows, _MOST_CELLS // n_inputs))]
-    weights = examples.weights[chosen] if len(examples.weights) else np.ones(len(chosen))
+    weights = examples.weights[chosen] if len(examples.weights) else None
     n_classes = None if head.activation == "linear" else max(head.units, 2)
     rows = Rows(examples.x[chosen][:, places], examples.labels[chosen, 0], weights, n_classes)
     trees, floor = kind.grow(rows, head, rng)
