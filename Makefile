@@ -48,7 +48,7 @@ RECOMPILING := bounds_checks or two_first_runs
 OLDEST := $(CURDIR)/.tools/oldest
 test-oldest: setup
 	"$(VENV)/bin/uv" venv --quiet --clear --python 3.11 "$(OLDEST)"
-	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable ".[r,tensorflow]"
+	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --resolution lowest-direct --editable ".[onnx,r,tensorflow]"
 	"$(VENV)/bin/uv" pip install --quiet --python "$(OLDEST)" --group dev
 	"$(OLDEST)/bin/python" -m pytest -n 2 --ignore tests/cross_language --ignore tests/install
 
@@ -79,7 +79,7 @@ check-r: setup
 # rpy2 is built against R, so R comes first.
 setup: .venv/.runtime
 	tools/setup-r.sh
-	$(INSTALL) --editable ".[r,tensorflow]" --group dev
+	$(INSTALL) --editable ".[onnx,r,tensorflow]" --group dev
 	$(INSTALL_PRIVATELY)
 
 # Installs the R package, with the core as it is now, in R's default library.

@@ -24,7 +24,7 @@ the <- new.env(parent = emptyenv())
 the$seeds_drawn <- 0
 
 .onLoad <- function(libname, pkgname) {
-  declare(requirements(tensorflow = FALSE))
+  declare(requirements())
   offer_to_parsnip()
 }
 

@@ -18,7 +18,8 @@
 #' not the rows. `update()` therefore looks for the data where it is called.
 #'
 #' @param x,data A data frame or a matrix; an array of images; or the paths of one or more
-#'   CSV, Excel or Parquet files. CSV and Parquet files may be larger than memory.
+#'   CSV, Excel, Parquet, Feather or JSON Lines files.
+#'   CSV and Parquet files may be larger than memory.
 #' @param y The class or the number of each row, or the name of their column. Rows without one are left out.
 #' @param formula Such as `Survived ~ . - Name`. It may follow piped data.
 #' @param mode `"classification"` or `"regression"`. By default, factors, text, logicals and up to

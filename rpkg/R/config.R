@@ -2,7 +2,7 @@
 #'
 #' broodnet starts Python when it is first needed. Unless you chose a Python, with
 #' `RETICULATE_PYTHON`, [reticulate::use_virtualenv()] or the like, reticulate
-#' provides one with the right packages, and fetches TensorFlow only when a call
+#' provides one with the right packages, and fetches TensorFlow or onnx only when a call
 #' needs it. Nothing is ever installed into a Python that you chose.
 #'
 #' @return A list that prints as a report: `python` (its path), `version`,
@@ -15,7 +15,7 @@
 broodnet_config <- function() {
   package <- import_core()
   python <- reticulate::py_config()
-  wanted <- c(requirements(tensorflow = FALSE), requirements(tensorflow = TRUE))
+  wanted <- c(requirements(), requirements(extras_on_demand))
   found <- core_function("installed_versions")(wanted)
   structure(
     list(
@@ -39,8 +39,11 @@ print.broodnet_config <- function(x, ...) {
   writeLines(c(sprintf("Python %s, %s: %s", x$version, origin, x$python), paste("Core:", x$core), ""))
   print(x$packages, row.names = FALSE, right = FALSE)
   lacking <- x$packages$requirement[!x$packages$met]
-  if (any(lacking %in% requirements(tensorflow = TRUE))) {
+  if (any(lacking %in% requirements("tensorflow"))) {
     cat("\nTensorFlow and Keras are needed only for that engine, and for Keras models and files.\n")
+  }
+  if (any(lacking %in% requirements("onnx"))) {
+    cat("\nonnx is needed only to save a model in that format.\n")
   }
   if (length(lacking) && !x$managed) {
     cat("\nTo install what is missing, run:\n ", install_command(x$python, lacking), "\n")

@@ -1,9 +1,15 @@
-#' Share a model with Python or Keras
+#' Share a model with Python, Keras or ONNX
 #'
 #' A `.brood` file loads in R and in Python and predicts identically in both. It
 #' holds no code, and is written whole or not at all. A file that ends in `.keras`
 #' or `.h5` is written for Keras instead. Neither holds a recipe: save a tidymodels workflow with
 #' [saveRDS()]. A model that was taken out of one with a recipe is saved with a warning.
+#'
+#' A file that ends in `.onnx` runs on onnxruntime, without R or Python. It has an input for each
+#' column that the model uses, by its name: doubles with NaN for missing, dates as seconds since 1970,
+#' and categories as strings with `""` for missing. Its outputs are `probabilities`, with a column for
+#' each of `object$classes`, and `prediction`. A column of free text is refused. The file spells out
+#' rare categories and subjects, which a `.brood` file has only as hashes.
 #'
 #' `to_keras()` gives a real Keras model, as a reticulate object, with the same
 #' predictions. `from_keras()` takes a dense one, or names the layer that it can't
@@ -12,6 +18,8 @@
 #'
 #' @param object A broodnet model; for `from_keras()`, a Keras model.
 #' @param path The file's name.
+#' @param data For `.onnx` only: the training table. A model with rare categories or subjects needs it
+#'   once it has been saved and loaded.
 #' @return `save_brood()` gives `path`, invisibly. The others give a model.
 #' @examples
 #' net <- keras_model_sequential() %>% layer_dense(units = 3, activation = "softmax", input_shape = 4)
@@ -23,8 +31,11 @@
 #' # Importing TensorFlow takes several seconds.
 #' keras_model <- to_keras(net)
 #' from_keras(keras_model)
+#'
+#' # The Python package onnx is fetched when it is first needed.
+#' save_brood(broodnet(Species ~ ., iris), tempfile(fileext = ".onnx"))
 #' @export
-save_brood <- function(object, path) {
+save_brood <- function(object, path, data = NULL) {
   if (inherits(object, "workflow")) {
     fail(paste(
       "A `.brood` file can't hold a workflow's recipe or formula. Save the whole workflow with saveRDS().",
@@ -33,13 +44,17 @@ save_brood <- function(object, path) {
   }
   check_model(object)
   warn_of_recipe(object)
+  file <- as_path(path)
+  if (grepl("[.]onnx$", path, ignore.case = TRUE, useBytes = TRUE)) need_extra("onnx")
   if (inherits(object, "broodnet")) {
     labels <- if (!is_regression(object)) {
       c(lapply(object[c("classes", "levels")], as.list), object["ordered"])
     }
-    ask(object, "save_model", path = as_path(path), labels = labels)
+    rows <- if (!is.null(data)) new_rows(object, data, name = "data")
+    ask(object, "save_model", path = file, labels = labels, data = rows)
   } else {
-    using(object, core("Sequential.save", path = as_path(path), self = live(object)))
+    if (!is.null(data)) fail("A step-by-step network has no categories. Leave out `data`.")
+    using(object, core("Sequential.save", path = file, self = live(object)))
   }
   invisible(path)
 }

@@ -1,11 +1,16 @@
 # Starting Python, and saying what it lacks.
 
-# Those of the Python package, or of its extra for TensorFlow. uv and pip read their platform markers.
-requirements <- function(tensorflow) {
+# Those of the Python package, or of some of its extras. uv and pip read their platform markers.
+requirements <- function(extras = NULL) {
   file <- system.file("python", "pyproject.toml", package = "broodnet", mustWork = TRUE)
   project <- RcppTOML::parseTOML(file)$project
-  if (tensorflow) project$`optional-dependencies`$tensorflow else project$dependencies
+  if (is.null(extras)) {
+    return(project$dependencies)
+  }
+  unlist(project$`optional-dependencies`[extras], use.names = FALSE)
 }
+
+extras_on_demand <- c("tensorflow", "onnx")
 
 # Asks reticulate for packages. Once Python runs, it refuses them all if one of them, or Python's version,
 # is asked for again in other words, as its own bare "numpy" would be.
@@ -82,7 +87,7 @@ bridge <- function() {
 # Requirements are checked only after an import has failed, so that a sound Python starts sooner.
 fail_to_import <- function(reason) {
   config <- broodnet_config()
-  lacking <- setdiff(config$packages$requirement[!config$packages$met], requirements(tensorflow = TRUE))
+  lacking <- setdiff(config$packages$requirement[!config$packages$met], requirements(extras_on_demand))
   if (length(lacking)) {
     fail_lacking(config, lacking)
   }
@@ -104,12 +109,12 @@ fail_lacking <- function(config, lacking) {
   ))
 }
 
-# Call before anything that may import TensorFlow.
-need_tensorflow <- function() {
-  if (isTRUE(the$has_tensorflow)) {
+# Call before anything that may import the extra's packages.
+need_extra <- function(extra) {
+  if (extra %in% the$extras) {
     return(invisible())
   }
-  wanted <- requirements(tensorflow = TRUE)
+  wanted <- requirements(extra)
   # Asked for after the start, or reticulate would warn about a chosen Python that lacks it.
   bridge()
   declare(wanted)
@@ -118,7 +123,11 @@ need_tensorflow <- function() {
   if (length(lacking)) {
     fail_lacking(config, lacking)
   }
-  the$has_tensorflow <- TRUE
+  the$extras <- c(the$extras, extra)
+}
+
+need_tensorflow <- function() {
+  need_extra("tensorflow")
 }
 
 prepare_engine <- function(engine) {

@@ -64,7 +64,7 @@ in_training_units <- function(object, newdata) {
 }
 
 # Columns that the model has no use for stay in R, whatever they hold.
-new_rows <- function(object, newdata, also = NULL) {
+new_rows <- function(object, newdata, also = NULL, name = "newdata") {
   check_model(object, "broodnet")
   if (is.data.frame(newdata) && length(object$columns)) {
     names <- as_utf8(names(newdata), "The header")
@@ -76,7 +76,7 @@ new_rows <- function(object, newdata, also = NULL) {
     }
     newdata <- in_training_units(object, new_frame(as.list(newdata)[kept], nrow(newdata)))
   }
-  as_table(newdata, "newdata")
+  as_table(newdata, name)
 }
 
 # `X` and `y` for the core. `y` is the labels, their column's name, or NULL for that of training.

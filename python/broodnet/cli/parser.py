@@ -13,10 +13,11 @@ _EXAMPLES = {
     "predict": "broodnet predict chicks.brood new.csv > predictions.csv",
     "evaluate": "broodnet evaluate chicks.brood test.csv",
     "drift": "broodnet drift chicks.brood new.csv",
+    "export": "broodnet export chicks.brood --out chicks.onnx",
     "upgrade": "broodnet upgrade old.pkl --out new.pkl",
     "compile": "broodnet compile",
 }
-_TABLE = "a CSV, TSV, Excel or Parquet file"
+_TABLE = "a CSV, TSV, Excel, Parquet, Feather or JSON Lines file, or - for standard input"
 _REFERENCE = "the rows to compare with (default: the model's summary of its training rows)"
 
 
@@ -40,11 +41,12 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         ("train", "learn to predict one column of a table from the others", _train),
         (
             "predict",
-            "write each row's prediction, with its probabilities, interval or reasons, as CSV",
+            "write each row's prediction, with its probabilities, interval or reasons",
             _predict,
         ),
         ("evaluate", "score a model on labelled rows", _evaluate),
         ("drift", "compare new rows with those of training, column by column", _drift),
+        ("export", "write a model as ONNX, which runs without broodnet", _export),
         ("upgrade", "convert a pickle that broodnet 0.1 or 0.2 wrote", _upgrade),
         ("compile", "fill the cache of compiled code now, as when building an image", _quiet),
     ):
@@ -138,7 +140,7 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s MODEL TABLE [TABLE ...] [options]"
     add("model", metavar="MODEL", help="a .brood file")
     add("tables", metavar="TABLE", nargs="+", help=f"{_TABLE}; several are predicted in turn")
-    add("--out", metavar="FILE", help="where to write (default: standard output)")
+    add("--out", metavar="FILE", help="a .csv, .parquet, .jsonl or .json file (default: standard output)")
     add("--level", metavar="RATE", type=float, help="add an interval or a set of classes, such as at 0.9")
     add("--reasons", metavar="N", type=int, help="add the N columns that move each prediction most")
     add("--class", metavar="CLASS", dest="label", help="give the reasons for this class")
@@ -170,6 +172,21 @@ def _drift(parser: argparse.ArgumentParser) -> None:
     _common(parser)
 
 
+def _export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.usage = "%(prog)s MODEL [options]"
+    add("model", metavar="MODEL", help="a .brood file")
+    add("--out", metavar="FILE", help="an .onnx file (default: a new one named after the model)")
+    add(
+        "--data",
+        metavar="TABLE",
+        action="append",
+        help="the training table, for rare categories; may be repeated",
+    )
+    _quiet(parser)
+    _reading(parser)
+
+
 def _upgrade(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("pickle", metavar="PICKLE", help="from pickle or joblib. Reading it runs code, so trust it")
@@ -186,7 +203,10 @@ def _common(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="give the result as JSON")
     add("--quiet", action="store_true", help="show no notes or progress, only warnings and errors")
     add("--jobs", metavar="N", type=int, help="how many threads (default: one for each core)")
+    _reading(parser)
 
+
+def _reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading (detected, unless a file could mean two things)").add_argument
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
     add("--separator", metavar="CHAR", type=_separator, help="between cells, such as ';' or tab")

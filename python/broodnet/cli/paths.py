@@ -35,13 +35,19 @@ def check_outputs(outputs: dict[str, str | None], inputs: Iterable[str | None]) 
         if (given := Path(name).expanduser()).exists() and not given.is_file() and not given.is_dir():
             raise InputError(f"{flag} {name} is a device or a pipe. Give the name of a file.")
         path = writable_path(name)
-        if path.exists() and any(map(path.samefile, read)):
+        if path.exists() and (any(map(path.samefile, read)) or _is_standard_input(path)):
             raise InputError(f"{flag} {name} would overwrite an input. Choose another name.")
         if taken.setdefault(path, flag) != flag:
             raise InputError(f"{taken[path]} and {flag} both name {name}. Give each its own file.")
     with suppress(OSError):  # Not every standard output is a file.
         if any(os.path.samestat(os.fstat(sys.stdout.fileno()), path.stat()) for path in read):
             raise InputError("Standard output is redirected to an input. Send it to another file.")
+
+
+def _is_standard_input(path: Path) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(os.fstat(0), path.stat())
+    return False
 
 
 def check_replaceable(flag: str, name: str | None, suffixes: tuple[str, ...]) -> None:

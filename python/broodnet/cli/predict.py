@@ -1,17 +1,12 @@
 """broodnet predict"""
 
-import io
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from ..arguments import whole_number
 from ..columns.findings import Findings
@@ -25,22 +20,17 @@ from ..explain.contributions import Explainer
 from ..explain.reasons import reasons
 from ..model.fitted import Model
 from ..model.prediction import as_in_training, naming, predict_table
-from ..tables.read import frame_of
-from ..tables.write import csv_text
 from ..tasks import Classification
 from ..tasks.intervals import check_level
-from ..writing import replacing
 from .paths import check_outputs
+from .results import Block, writer_for
 from .shared import load_model, reading_options
-
-_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".zip", ".xz", ".brood")
 
 
 def run(arguments: Namespace) -> None:
     out = None if arguments.out == "-" else arguments.out
     check_outputs({"--out": out}, [arguments.model, *arguments.tables, *filter(None, [arguments.reference])])
-    if out and out.lower().endswith(_OTHER_FORMATS):
-        raise InputError(f"Predictions are written as CSV or JSON, so --out can't end in {Path(out).suffix}.")
+    write = writer_for(out, arguments.json)
     for path in arguments.tables:
         existing_file(path)  # Before any row is written.
     if arguments.level is not None:
@@ -52,9 +42,7 @@ def run(arguments: Namespace) -> None:
     names = [*_result_names(model, arguments.level), *_reason_names(model, arguments)]
     if clashes := [name for name in arguments.keep if name in names]:
         raise InputError(f"--keep can't copy {clashes[0]!r}: the result has such a column. Rename it first.")
-    results = (frame for path in arguments.tables for frame in _results(model, path, arguments, explainer))
-    with _opened(out) as stream:
-        (_write_json if arguments.json else _write_csv)(results, stream)
+    write((block for path in arguments.tables for block in _results(model, path, arguments, explainer)), out)
 
 
 def _explainer(model: Model, arguments: Namespace) -> Explainer | None:
@@ -80,11 +68,9 @@ def _result_names(model: Model, level: float | None) -> list[str]:
     return ["prediction", *(f"{prefix}_{label}" for prefix in prefixes for label in labels)]
 
 
-def _results(
-    model: Model, path: str, arguments: Namespace, explainer: Explainer | None
-) -> Iterator[pd.DataFrame]:
-    """The kept columns are read as text, so that 007 and 1.50 stay as they were."""
-    keep = arguments.keep
+def _results(model: Model, path: str, arguments: Namespace, explainer: Explainer | None) -> Iterator[Block]:
+    """No type is guessed for the kept columns, so that 007 and 1.50 stay as they were."""
+    keep = list(dict.fromkeys(arguments.keep))
     findings = Findings()
     with naming(path):
         dataset = open_files([path], reading_options(arguments), model.runtime.shows_progress, keep=False)
@@ -99,7 +85,7 @@ def _results(
                 explained = explainer.explain(model.schema.transform(table, Findings(are_wanted=False)))
                 headers = _reason_names(model, arguments)
                 result[headers] = reasons(model, table, explained, len(headers))
-            yield pd.concat([frame_of(kept.rename_columns(keep)), result], axis=1) if keep else result
+            yield Block(kept.rename_columns(keep), result)
     findings.warn()
 
 
@@ -115,26 +101,3 @@ def _as_frame(model: Model, predictions: np.ndarray, level: float | None) -> pd.
     # A label such as an interval is written as its text.
     result.insert(0, names[0], task.classes.labels[task.decide(probabilities)])
     return result
-
-
-def _write_csv(frames: Iterable[pd.DataFrame], stream: TextIO) -> None:
-    for count, frame in enumerate(frames):
-        stream.write(csv_text(frame, header=not count))
-
-
-def _write_json(frames: Iterable[pd.DataFrame], stream: TextIO) -> None:
-    is_empty = True
-    for frame in filter(len, frames):
-        records = frame.to_json(orient="records", lines=True, force_ascii=False, double_precision=15)
-        stream.write(("[\n" if is_empty else ",\n") + records.rstrip("\n").replace("\n", ",\n"))
-        is_empty = False
-    stream.write("[]\n" if is_empty else "\n]\n")
-
-
-@contextmanager
-def _opened(path: str | None) -> Iterator[TextIO]:
-    if path is None:
-        yield sys.stdout
-        return
-    with replacing(path) as draft, io.TextIOWrapper(pa.output_stream(draft), "utf-8", newline="\n") as stream:
-        yield stream

@@ -8,12 +8,14 @@ import signal
 import stat
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
-from ..errors import BroodnetError, BroodnetWarning
+from ..errors import BroodnetError, BroodnetWarning, InputError
 from ..messages import listening
+from . import standard_input
 from .parser import parse
 from .paths import with_wildcards_expanded
 from .wording import respelled
@@ -23,7 +25,7 @@ _SIGNALLED = 128
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 # A request to end, a closed terminal, and Windows' Ctrl-Break.
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
-_TABLE_ARGUMENTS = "tables", "test"
+_TABLE_ARGUMENTS = "tables", "test", "data"
 
 
 def program() -> None:
@@ -92,11 +94,29 @@ def _run(argv: list[str] | None) -> None:
     def show_warning(message: object, *_: object, **__: object) -> None:
         say_once(f"broodnet: warning: {message}")
 
-    with warnings.catch_warnings(), listening((lambda _: None) if arguments.quiet else say_once):
+    with (
+        warnings.catch_warnings(),
+        listening((lambda _: None) if arguments.quiet else say_once),
+        _with_standard_input(arguments),
+    ):
         warnings.simplefilter("always", BroodnetWarning)
         warnings.showwarning = show_warning
         import_module(f".{arguments.command}", __package__).run(arguments)
         sys.stdout.flush()
+
+
+@contextmanager
+def _with_standard_input(arguments: Namespace) -> Iterator[None]:
+    lists = [getattr(arguments, name, None) or [] for name in _TABLE_ARGUMENTS]
+    holding = [tables for tables in lists for name in tables if name == standard_input.NAME]
+    if not holding:
+        yield
+        return
+    if len(holding) > 1:
+        raise InputError(f"Standard input holds one table. Give {standard_input.NAME} only once.")
+    with standard_input.copied() as table:
+        holding[0][holding[0].index(standard_input.NAME)] = table
+        yield
 
 
 def _prepare_output() -> None:

@@ -7,6 +7,7 @@ from ..aliases import Label, State
 from ..data.dataset import Dataset, open_files
 from ..data.names import column_named, find_columns
 from ..errors import InputError
+from ..export import saves_as_onnx
 from ..messages import note
 from ..model.description import describe
 from ..model.evaluating import evaluate, out_of_fold, whole_column
@@ -73,6 +74,8 @@ def _new_name(arguments: Namespace) -> str:
 
 def _check_paths(arguments: Namespace, out: str) -> None:
     check_outputs({"--report": arguments.report, "--out": out}, [*arguments.tables, *(arguments.test or [])])
+    if saves_as_onnx(out):
+        raise InputError("--out must be a .brood file. 'broodnet export' then makes ONNX of it.")
     check_replaceable("--out", out, (".brood",))
     check_replaceable("--report", arguments.report, (".html", ".htm"))
     if arguments.include_data and arguments.report is None:

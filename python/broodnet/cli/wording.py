@@ -20,7 +20,7 @@ _FLAGS = {
 }
 _SAME = (
     "costs decimal effort encoding engine epochs folds groups header hidden positive precision repeats "
-    "sensitivity level mode separator sheet text time by best prevalence reasons reference"
+    "sensitivity level mode separator sheet text time by best prevalence reasons reference data"
 )
 _FLAGS |= {name: f"--{name}" for name in _SAME.split()}
 _PHRASES = {

@@ -1,6 +1,7 @@
 """Columns that become codes."""
 
 import math
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -57,6 +58,9 @@ class Category(ColumnKind):
     def concealed(self) -> Self:
         """The same category with every level hashed, for values that name a person."""
         return type(self)(self.name, self.levels.hashed_from(0), self._novelty, self._is_complete)
+
+    def recalling(self, entries: Sequence[str]) -> Self:
+        return type(self)(self.name, self.levels.recalling(entries), self._novelty, self._is_complete)
 
     def parse(self, column: Column, findings: Findings) -> np.ndarray:
         coded = as_coded(column)

@@ -22,9 +22,9 @@ from .scaling import Scale
 
 _HOUR = 3600.0
 _DAY = 24 * _HOUR
-_PERIODS = {"year": 365.2425 * _DAY, "week": 7 * _DAY, "day": _DAY}
+PERIODS = {"year": 365.2425 * _DAY, "week": 7 * _DAY, "day": _DAY}
 _SHORTEST_YEARLY_SPAN = 300 * _DAY  # Over less, the time itself says as much.
-_ORDINARY_LAPSE = 20 * _PERIODS["year"]  # New rows come later, and that alone is not odd.
+_ORDINARY_LAPSE = 20 * PERIODS["year"]  # New rows come later, and that alone is not odd.
 _ROWS_FOR_CYCLES = 100_000
 _SEASON = re.compile(r"(19|20)\d\d[-/](1[3-9]|[2-9]\d)")  # Beside 2012-13, 2011-12 is no month either.
 _PACKED = re.compile(r"(19|20)\d{6}(\d{6})?")  # As in 20240315.
@@ -79,7 +79,7 @@ class Date(Measure):
     def _derived(self, values: np.ndarray) -> list[np.ndarray]:
         waves = []
         for cycle in self.cycles:
-            angle = values % _PERIODS[cycle] * (2 * math.pi / _PERIODS[cycle])
+            angle = values % PERIODS[cycle] * (2 * math.pi / PERIODS[cycle])
             waves += [np.where(np.isnan(angle), 0.0, wave(angle)) for wave in (np.sin, np.cos)]
         return waves
 
@@ -95,7 +95,7 @@ class Date(Measure):
 
     @classmethod
     def from_dict(cls, stored: State) -> Self:
-        cycles = tuple(one_of(cycle, "cycles", _PERIODS) for cycle in texts(stored["cycles"]))
+        cycles = tuple(one_of(cycle, "cycles", PERIODS) for cycle in texts(stored["cycles"]))
         return cls(*cls._shared_fields(stored), cycles, DateStyle.from_dict(stored))
 
 
@@ -106,7 +106,7 @@ def _cycles(seconds: np.ndarray) -> tuple[str, ...]:
         "week": np.ptp(seconds // _DAY % 7) > 0 and not are_months(seconds),
         "day": np.ptp(seconds % _DAY) > _HOUR,  # Summer time moves midnight by an hour.
     }
-    return tuple(cycle for cycle in _PERIODS if varies[cycle])
+    return tuple(cycle for cycle in PERIODS if varies[cycle])
 
 
 def _may_be_dates(candidate: Candidate) -> bool:

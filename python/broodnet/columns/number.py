@@ -108,11 +108,16 @@ class Number(Measure):
             numbers * self.seconds_per_unit if self.seconds_per_unit and not tag.seconds_per_unit else numbers
         )
 
-    def is_beyond_reach(self, values: np.ndarray) -> np.ndarray:
-        """Such values are likelier mistyped than on the line."""
+    @property
+    def reach(self) -> tuple[float, float]:
+        """Values beyond these are likelier mistyped than on the line."""
         assert self.scale is not None
-        reach = _TREND_REACH * (self.scale.most - self.scale.least)
-        return (values < self.scale.least - reach) | (values > self.scale.most + reach)
+        margin = _TREND_REACH * (self.scale.most - self.scale.least)
+        return self.scale.least - margin, self.scale.most + margin
+
+    def is_beyond_reach(self, values: np.ndarray) -> np.ndarray:
+        low, high = self.reach
+        return (values < low) | (values > high)
 
     def _derived_inputs(self) -> list[Input]:
         return [Input(self.name, "trend")] if self.slope else []

@@ -11,9 +11,9 @@ from ..storage.checks import finite
 
 FEWEST_SHARING = 3  # What fewer rows share could point to a person, and is not stored.
 _QUANTILE_ROWS = 100_000
-_LIMIT = 3.0
+LIMIT = 3.0
 HUGE = 1e300  # Differences of values within this can't overflow.
-_FAR = 1e9  # Beyond this many spreads, squashing gives the limit anyway.
+FAR = 1e9  # Beyond this many spreads, squashing gives the limit anyway.
 _ROUNDING = 1e-12
 FEWEST_FOR_SHIFT = 10
 # New values are of another order of size if this share of them is this many times too large or small.
@@ -29,9 +29,9 @@ def squash(values: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.nda
         values -= centre
         values /= spread
     np.copyto(values, 0.0, where=np.isnan(values))
-    values.clip(-_FAR, _FAR, out=values)
+    values.clip(-FAR, FAR, out=values)
     damping = values * values
-    damping *= 1 / _LIMIT**2
+    damping *= 1 / LIMIT**2
     damping += 1
     values /= np.sqrt(damping, out=damping)
     return values
@@ -40,7 +40,7 @@ def squash(values: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.nda
 def unsquashed(values: np.ndarray) -> np.ndarray:
     """Back to centred and scaled values, as far as float32 has kept them."""
     values = values.astype(np.float64)
-    return values / np.sqrt(np.maximum(1 - (values / _LIMIT) ** 2, 1e-7))
+    return values / np.sqrt(np.maximum(1 - (values / LIMIT) ** 2, 1e-7))
 
 
 def _quantile(ordered: np.ndarray, share: float) -> float:
@@ -68,7 +68,7 @@ def _rounded(number: float) -> float:
 
 def _fence(reach: float, spread: float, n_values: int) -> float:
     """How far from the centre a value is far. As a power of two of spreads, it only hints at `reach`."""
-    spreads = min(max(1.0, reach / spread), _FAR)
+    spreads = min(max(1.0, reach / spread), FAR)
     factor = _FAR_FACTOR * max(1, spreads / _TAIL_SPREADS) * max(1, math.sqrt(_ENOUGH_FOR_FAR / n_values))
     return min(HUGE, spread * 2.0 ** math.ceil(math.log2(factor * spreads)))
 

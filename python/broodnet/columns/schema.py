@@ -120,6 +120,12 @@ class Schema:
         return {column.name: column.marks for column in numbers if isinstance(column, Number)}
 
     @property
+    def categories(self) -> dict[str, Category]:
+        """Also those of codes and subjects."""
+        columns = (column.category if isinstance(column, Code) else column for column in self._used)
+        return {column.name: column for column in columns if isinstance(column, Category)}
+
+    @property
     def texts(self) -> list[Text]:
         return [column for column in self._used if isinstance(column, Text)]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..messages import listed
-from .values.keys import ZERO_PADDED, key_of, spelling_of, tidy
+from .values.keys import MISSING, ZERO_PADDED, key_of, spelling_of, tidy
 
 _LETTERS = {"f": "0", "t": "1"}
 _LETTER_OF = {digit: letter for letter, digit in _LETTERS.items()}
@@ -109,7 +109,7 @@ def spelling_in(entry: str) -> str:
     return entry.rpartition(_JOINT)[2]
 
 
-def _as_read(key: str) -> str:
+def as_read(key: str) -> str:
     """What a reader that guesses types makes of a code: 007 becomes 7, and F becomes FALSE."""
     return (key.lstrip("0") or "0") if ZERO_PADDED.fullmatch(key) else _LETTERS.get(key, key)
 
@@ -127,9 +127,19 @@ class Hashed(NamedTuple):
 
 
 class Levels:
-    """`entries` have the first codes, and the `hashed` levels the rest. Messages name their `owner`."""
+    """`entries` have the first codes, and the `hashed` levels the rest. Messages name their `owner`.
 
-    def __init__(self, entries: Sequence[str], owner: str, hashed: Hashed | None = None) -> None:
+    `recalled` has the text of hashed levels, where the fit or a table has shown it. It is never stored.
+    """
+
+    def __init__(
+        self,
+        entries: Sequence[str],
+        owner: str,
+        hashed: Hashed | None = None,
+        recalled: Sequence[str] | None = None,
+    ) -> None:
+        self.recalled = recalled
         self.entries = list(entries)
         self.hashed = hashed or Hashed()
         self._owner = owner
@@ -153,7 +163,27 @@ class Levels:
         # The salt comes from the levels themselves, so that the same table gives the same file.
         hashed = self.hashed._replace(salt=self.hashed.salt or Hashed().digest("\n".join(self.entries)))
         digests = [*map(hashed.digest, hidden), *hashed.digests]
-        return type(self)(self.entries[:first], self._owner, Hashed(digests, hashed.salt, self._widths))
+        recalled = [*hidden, *(self.recalled or ())]
+        return type(self)(
+            self.entries[:first], self._owner, Hashed(digests, hashed.salt, self._widths), recalled
+        )
+
+    def recalling(self, recalled: Sequence[str]) -> Self:
+        return type(self)(self.entries, self._owner, self.hashed, recalled)
+
+    def hashed_among(self, cells: Iterable[object]) -> set[str]:
+        """The entries of the hashed levels that these cells spell."""
+        entries = {entry for x in cells for entry in (key_of(x), _exact_entry(key_of(x), x))}
+        return {entry for entry in entries if self.code_of(entry) >= len(self.entries)}
+
+    @property
+    def known_entries(self) -> set[str]:
+        """Those that are stored or recalled. The spellings of a missing value can simply be tried."""
+        return {*self.entries, *(self.recalled or ()), *self.hashed_among([*MISSING, "none"])}
+
+    @property
+    def n_unknown(self) -> int:
+        return len(self) - len(self.known_entries)
 
     def code_of(self, entry: str) -> int:
         code = self._codes.get(entry, -1)
@@ -192,7 +222,7 @@ class Levels:
             return code
         originals = self._originals(key)
         if not originals:
-            return code if code >= 0 else self.code_of(_as_read(key))
+            return code if code >= 0 else self.code_of(as_read(key))
         candidates = [*originals, key] if code >= 0 else originals
         if len(candidates) > 1 and not isinstance(cell, bool | np.bool_):
             candidates = [each for each in candidates if each not in _LETTERS]

@@ -17,7 +17,7 @@ from ..columns.schema import Schema
 from ..data.dataset import Reading, Source, open_files, paths_in
 from ..errors import BroodnetError, InputError
 from ..loading import from_bytes, to_bytes
-from ..model import prediction
+from ..model import prediction, recalling
 from ..model.description import describe
 from ..model.evaluating import evaluate, out_of_fold
 from ..model.fitted import Model
@@ -327,15 +327,19 @@ class Estimator(BaseEstimator):
         """
         return self._model.to_keras()
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, data: "Source | None" = None) -> None:
         """Write a file that `load`, R and the command line open.
 
         Parameters
         ----------
         path : str or path
-            A `.brood` file. A name that ends in `.keras` gets the model of `to_keras`.
+            A `.brood` file. A name that ends in `.keras` gets the model of `to_keras`, and one that ends
+            in `.onnx` a graph with an input for each column, as docs/deployment.md describes.
+        data : data frame, array or path, default=None
+            For `.onnx` only: the training table. A model that was loaded has rare categories and subjects
+            only as hashes, and the graph must spell them out.
         """
-        replace(self._model, settings=self._settings).save(path)
+        recalling.save(replace(self._model, settings=self._settings), path, data)
 
     def _labelled(
         self, X: Source, y: ByRow, sample_weight: "Vector | None", encode: prediction.Encoder | None = None

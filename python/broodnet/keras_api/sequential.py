@@ -7,6 +7,7 @@ from ..arguments import whole_number
 from ..engines import tensorflow_engine
 from ..engines.protocol import Moments
 from ..errors import InputError
+from ..export import require_onnx, saves_as_onnx
 from ..network.dense import DenseNetwork, layer_from_dict
 from ..network.encoding import Encoding
 from ..network.layer import settled
@@ -101,7 +102,7 @@ class Sequential(TrainableStack):
         return str(path).endswith((".keras", ".h5", ".hdf5"))
 
     def save(self, path: PathLike) -> None:
-        """Write a `.brood` file; or, by its suffix, a `.keras` or `.h5` file for Keras.
+        """Write a `.brood` file; or, by its suffix, an `.onnx` file, or a `.keras` or `.h5` file for Keras.
 
         Parameters
         ----------
@@ -120,6 +121,11 @@ class Sequential(TrainableStack):
         self._built().check_runnable()
         if self.saves_as_keras(path):
             tensorflow_engine().save_keras(self.to_keras(), path)
+        elif saves_as_onnx(path):
+            require_onnx()
+            from ..export.networks import save_network
+
+            save_network(self._built(), self._drawn(), path)
         else:
             self._drawn()
             container.write(path, container.pack(self.file_kind, self.to_dict()))

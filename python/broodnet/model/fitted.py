@@ -15,6 +15,7 @@ from ..engines import tensorflow_engine
 from ..ensemble.ensemble import Ensemble
 from ..errors import InputError, InputTypeError
 from ..evaluation.thresholds import GivenGoal, Threshold
+from ..export import require_onnx, saves_as_onnx
 from ..keras_api.sequential import Sequential
 from ..storage import container
 from ..storage.checks import optional, typed
@@ -187,6 +188,11 @@ class Model:
         writable_path(path)
         if Sequential.saves_as_keras(path):
             tensorflow_engine().save_keras(self.to_keras(), path)
+        elif saves_as_onnx(path):
+            require_onnx()
+            from ..export.models import save_model
+
+            save_model(self, path)
         else:
             container.write(path, container.pack(self.file_kind, self.to_dict() | (extras or {})))
 

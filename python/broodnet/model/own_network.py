@@ -55,9 +55,13 @@ class OneHot:
     def width(self) -> int:
         return len(self.sources)
 
+    @property
+    def is_copied(self) -> np.ndarray:
+        return self.levels == _AS_IT_IS
+
     def __call__(self, matrix: np.ndarray) -> np.ndarray:
         wide = matrix.take(self.sources, axis=1)
-        is_code = self.levels != _AS_IT_IS
+        is_code = ~self.is_copied
         levels = self.levels[is_code]
         wide[:, is_code] = (wide[:, is_code] == levels) & (levels != _ZERO)
         return wide

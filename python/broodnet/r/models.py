@@ -7,6 +7,7 @@ from ..aliases import State
 from ..keras_api.sequential import Sequential
 
 if TYPE_CHECKING:
+    from ..data.dataset import Source
     from ..model.fitted import Model
 
 
@@ -19,8 +20,10 @@ def revive(contents: bytearray) -> "Model | Sequential":
     return loading.from_bytes(bytes(contents)).model
 
 
-def save_model(model: "Model", path: str, labels: State) -> None:
-    model.save(path, {"r_labels": labels})
+def save_model(model: "Model", path: str, labels: State, data: "Source | None") -> None:
+    from ..model.recalling import save
+
+    save(model, path, data, extras={"r_labels": labels})
 
 
 def load(path: str) -> State:

@@ -23,7 +23,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | int | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel or Parquet file, compressed or not, into a data frame.
+    """Read a CSV, TSV, Excel, Parquet, Feather or JSON Lines file, compressed or not, into a data frame.
 
     Titles, comments, empty rows, stray spaces, decimal commas and the like are dealt with. The options
     are for the rare file that could mean two things.

@@ -30,10 +30,20 @@ def _cells(series: pd.Series) -> pa.Array:
     return _guarded(pa.array(map(str, values.tolist()), pa.string())).take(pa.array(codes, mask=codes < 0))
 
 
-def _guarded(cells: pa.Array) -> pa.Array:
+def count_guarded(cells: pa.ChunkedArray) -> int:
+    """How many of these texts `csv_text` changes."""
+    texts = cells.cast(pa.string())
+    return pc.sum(pc.not_equal(_disarmed(texts), texts), min_count=0).as_py()
+
+
+def _disarmed(cells: pa.Array) -> pa.Array:
     live = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _HARMLESS))
     cells = pc.if_else(live, pc.binary_join_element_wise("'", cells, ""), cells)
     # Some spreadsheets cut lines at semicolons and tabs instead, which would start a new cell.
-    cells = pc.replace_substring_regex(cells, r"([;\t] *)([=@]|[+-]+[A-Za-z(])", r"\1'\2")
+    return pc.replace_substring_regex(cells, r"([;\t] *)([=@]|[+-]+[A-Za-z(])", r"\1'\2")
+
+
+def _guarded(cells: pa.Array) -> pa.Array:
+    cells = _disarmed(cells)
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(cells, r'[",;\t\r\n]|^$'), quoted, cells)

@@ -17,7 +17,7 @@ _OTHER_FORMATS = {
     "a DuckDB database": rb".{8}DUCK[^ -~]",
     "an Access database": rb"\0\x01\0\0Standard (Jet|ACE)",
     "a dBase file": rb"[\x03\x30\x83][\0-\xff][\x01-\x0c][\x01-\x1f].{3}\0",
-    "a Feather or Arrow file": rb"ARROW1|FEA1[^ -~]|\xff{4}",
+    "an Arrow stream, or Feather of version 1": rb"FEA1[^ -~]|\xff{4}",
     "an ORC file": rb"ORC.{0,40}[\0-\x08]",
     "an Avro file": rb"Obj\x01",
     "an SPSS file": rb"\$FL[23]",
@@ -34,20 +34,25 @@ _OTHER_FORMATS = {
 }
 _TEXT_FORMATS = {
     "a web page or XML": rb"<(!doctype|html|\?xml|table)",
-    "JSON": rb'\{\s*"|\[\s*[{\[]|[{\[]\r?\n',
+    "JSON, but not one object on each line": rb'\{\s*"|\[\s*[{\[]|[{\[]\r?\n',
     "an ARFF file": rb"(%[^\n]*+\n\s*+)*+@relation\s",
     "in LIBSVM's format": rb"[-+]?[\d.]++( \d++:[-+\d.e]++){3}(?<!:\d\d)",
     "an SQL script": rb"(--[^\n]*+\n\s*+)*+(create table|insert into|drop table) ",
 }
+_JSON_LINE = re.compile(rb'(\xef\xbb\xbf)?\s*\{ *"')
 _DOCUMENTS = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a PowerPoint file"}
 
 
 def format_of(path: Path) -> str:
-    """One of "parquet", "workbook" and "text". A folder can only be Parquet."""
+    """One of "parquet", "feather", "JSON Lines", "workbook" and "text". A folder can only be Parquet."""
     if path.is_dir():
         return "parquet"
     with unpacked(path) as stream:
         start = stream.read(_START_BYTES)
+    if start.startswith(b"ARROW1\0"):
+        return "feather"
+    if _JSON_LINE.match(start):
+        return "JSON Lines"
     if name := _other_format(path, start):
         raise InputError(f"It is {name}. Save the table as CSV, Excel or Parquet.")
     if start.startswith((_ZIP, _OLD_OFFICE)):

@@ -36,6 +36,10 @@ def open_file(
             from .parquet import ParquetFile
 
             opened = ParquetFile(path, file, most_bytes)
+        elif kind in ("feather", "JSON Lines"):
+            from .arrow_files import FeatherFile, JsonLinesFile
+
+            opened = (FeatherFile if kind == "feather" else JsonLinesFile)(path, file, most_bytes)
         elif kind == "workbook":
             from .excel import SheetReader
 

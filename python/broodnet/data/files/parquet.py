@@ -11,30 +11,24 @@ from ...aliases import PathLike
 from ...errors import InputError
 from ..names import name_order
 from .streams import blaming, check_size
-from .table_file import TableFile
-from .text_column import tidy_text
+from .typed_file import LARGEST_EXACT, TypedFile, has_pandas_types, register_pandas_types
 
 _BUFFER_BYTES = 2**16  # Each column has a buffer of its own.
 _LEAST_CELL_BYTES = 4
-_NO_WORDS = ("",)  # Parquet has nulls of its own, so its NA is text.
 
 Keys = dict[str, object]  # What the folders above a file say of all its rows, as site=3 does.
 
 
-class ParquetFile(TableFile):
+class ParquetFile(TypedFile):
     def __init__(self, path: PathLike, file: Path, most_bytes: float) -> None:
         self.path = path
         self._parts, self._schema = (
             _parts_of(file) if file.is_dir() else ({file: {}}, pa.parquet.read_schema(file))
         )
-        if any(
-            b"pandas." in (field.metadata or {}).get(b"ARROW:extension:name", b"") for field in self._schema
-        ):
-            _register_pandas_types()
+        if has_pandas_types(self._schema):
+            register_pandas_types()
             self._parts, self._schema = _parts_of(file)
-        self.names = [name for name in self._schema.names if not name.startswith("__index_level_")]
-        described = (self._schema.pandas_metadata or {}).get("columns", [])
-        self._categories = {each["field_name"] for each in described if each["pandas_type"] == "categorical"}
+        self._describe(self._schema)
 
         metadata = list(map(pa.parquet.read_metadata, self._parts))
         self.n_rows = sum(each.num_rows for each in metadata)
@@ -64,10 +58,7 @@ class ParquetFile(TableFile):
                 names = self._stored_names(opened)
                 batches = opened.iter_batches(self._usual_rows, columns=names, use_threads=False)
                 for stored in batches if opened.metadata.num_rows else [opened.read(names)]:
-                    batch = self._completed(stored, keys)
-                    columns = list(map(self._tidied, self.names, batch.columns))
-                    columns += [batch.column(name).cast(pa.large_string()) for name in copied]
-                    yield pa.table(columns, [*self.names, *copied])
+                    yield self._batch_of(self._completed(stored, keys), copied)
 
     def _stored_names(self, opened: pa.parquet.ParquetFile) -> list[str]:
         stored = set(opened.schema_arrow.names)
@@ -83,18 +74,6 @@ class ParquetFile(TableFile):
                 cells = pa.repeat(pa.scalar(keys.get(field.name), field.type), len(stored))
             columns.append(cells if cells.type == field.type else cells.cast(field.type))
         return pa.table(columns, self.names)
-
-    def _tidied(self, name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
-        kind = cells.type
-        types = pa.types
-        is_text = types.is_string(kind) or types.is_large_string(kind)
-        if is_text or name in self.declared or name in self._long_codes:
-            cells = tidy_text(cells.cast(pa.large_string()), _NO_WORDS)
-        elif types.is_decimal(kind):
-            cells = cells.cast(pa.float64(), safe=False)
-        # Arrow gives back only a categorical of text as one.
-        is_lost_category = name in self._categories and not (types.is_nested(kind) or _is_extension(kind))
-        return cells.dictionary_encode() if is_lost_category and name not in self.declared else cells
 
 
 def _parts_of(path: Path) -> tuple[dict[Path, Keys], pa.Schema]:
@@ -118,17 +97,6 @@ def _parts_of(path: Path) -> tuple[dict[Path, Keys], pa.Schema]:
     return {file: dict.fromkeys(keys.names) | given for file, given in parts.items()}, unified
 
 
-def _is_extension(kind: pa.DataType) -> bool:
-    return isinstance(kind, pa.BaseExtensionType)
-
-
-def _register_pandas_types() -> None:
-    """Until pandas has once handed Arrow a period, Arrow reads one as its bare number."""
-    import pandas as pd
-
-    pa.array(pd.PeriodIndex([], freq="D").array)
-
-
 def _may_have_gaps(chunk: pa.parquet.ColumnChunkMetaData) -> bool:
     return chunk.statistics is None or chunk.statistics.null_count != 0
 
@@ -136,4 +104,4 @@ def _may_have_gaps(chunk: pa.parquet.ColumnChunkMetaData) -> bool:
 def _has_long_codes(chunk: pa.parquet.ColumnChunkMetaData) -> bool:
     """Whether whole numbers would lose digits as floats."""
     most = chunk.statistics.max if chunk.statistics is not None and chunk.statistics.has_min_max else None
-    return isinstance(most, int) and most > 2**53
+    return isinstance(most, int) and most > LARGEST_EXACT
