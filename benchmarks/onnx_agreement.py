@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 from timing import timed
 
 import broodnet as bn
+from broodnet.data.values.keys import LOGICALS
 from broodnet.messages import listening
 
 SPOILED_SHARE = 0.03
@@ -43,10 +44,9 @@ def feed(session: onnxruntime.InferenceSession, table: pd.DataFrame) -> dict[str
         cells = table[each.name]
         if each.type == "tensor(string)":
             arrays[each.name] = cells.astype(object).fillna("").map(str).to_numpy(object)
-        elif cells.dtype.kind == "M":
-            arrays[each.name] = (cells - pd.Timestamp(0)).dt.total_seconds().to_numpy()
         else:
-            arrays[each.name] = pd.to_numeric(cells, errors="coerce").to_numpy(float)
+            numbers = cells.map(lambda cell: LOGICALS.get(str(cell).lower(), cell))
+            arrays[each.name] = pd.to_numeric(numbers, errors="coerce").to_numpy(float)
     return arrays
 
 
@@ -56,7 +56,12 @@ def measure(path: Path, effort: str, most_rows: int, folder: Path) -> dict[str, 
     is_held = np.arange(len(table)) % 3 == 0
     are_amounts = path.parent.name == "regression"
     estimator = (bn.Regressor if are_amounts else bn.Classifier)(effort=effort, random_state=1, n_jobs=1)
-    estimator.fit(table[~is_held], y[~is_held]).save(folder / "model.brood")
+    estimator.fit(table[~is_held], y[~is_held])
+    if texts := estimator._model.schema.texts:
+        print(f"{path.name} is fitted again, with these as categories:", *(text.name for text in texts))
+        estimator.set_params(roles={text.name: "category" for text in texts})
+        estimator.fit(table[~is_held], y[~is_held])
+    estimator.save(folder / "model.brood")
     model = bn.load(folder / "model.brood").set_params(n_jobs=1)
     model.save(folder / "model.onnx", data=table[~is_held])
 
@@ -102,11 +107,8 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
     ):
         for path in paths:
-            try:
-                rows[path.name] = measure(path, arguments.effort, arguments.most_rows, Path(folder))
-                print(f"{path.name}: {rows[path.name]['difference']:.1e}", flush=True)
-            except bn.InputError as error:
-                print(f"{path.name} is refused: {error}", flush=True)
+            rows[path.name] = measure(path, arguments.effort, arguments.most_rows, Path(folder))
+            print(path.name, *(f"{value:.3g}" for value in rows[path.name].values()), flush=True)
     results = pd.DataFrame(rows).T
     print(results.agg(["median", "max"]).to_string(float_format="{:.3g}".format))
     print(f"Within {TOLERANCE:g}: {(results.difference <= TOLERANCE).sum()} of {len(paths)} tables")

@@ -6,8 +6,8 @@
 #' [saveRDS()]. A model that was taken out of one with a recipe is saved with a warning.
 #'
 #' A file that ends in `.onnx` runs on onnxruntime, without R or Python. It has an input for each
-#' column that the model uses, by its name: doubles with NaN for missing, dates as seconds since 1970,
-#' and categories as strings with `""` for missing. Its outputs are `probabilities`, with a column for
+#' column that the model uses, by its name: doubles with NaN for missing, and categories and
+#' ISO dates as strings with `""` for missing. Its outputs are `probabilities`, with a column for
 #' each of `object$classes`, and `prediction`. A column of free text is refused. The file spells out
 #' rare categories and subjects, which a `.brood` file has only as hashes.
 #'

@@ -1,6 +1,7 @@
 import io
 import json
 import tempfile
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -58,8 +59,7 @@ def test_refusals(run, pipe, line, message):
 def read_rows(name):
     if name.endswith(".parquet"):
         return pq.read_table(name).to_pylist()
-    with open(name, encoding="utf-8") as lines:  # noqa: PTH123
-        return list(map(json.loads, lines))
+    return list(map(json.loads, Path(name).read_bytes().splitlines()))
 
 
 @pytest.mark.parametrize("source", ["keys.parquet", "keys.jsonl"])

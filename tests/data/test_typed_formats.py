@@ -11,7 +11,9 @@ FRAME = pd.DataFrame({"ring": ["007", "NA", None], "kg": [1.5, None, 2], "eggs":
 
 
 def test_feather_keeps_its_types_whoever_wrote_it(tmp_path):
-    frame = FRAME.assign(kind=pd.Categorical(["b", "a", "b"]), month=pd.period_range("2024-01", periods=3, freq="M"))
+    frame = FRAME.assign(
+        kind=pd.Categorical(["b", "a", "b"]), month=pd.period_range("2024-01", periods=3, freq="M")
+    )
     frame.to_feather(tmp_path / "pandas", chunksize=2)
     pd.testing.assert_frame_equal(bn.read_table(tmp_path / "pandas"), frame)
     assert [len(block) for block in read_blocks(tmp_path / "pandas", rows=1)] == [1, 1, 1]

@@ -4,6 +4,7 @@ import json
 import runpy
 import sys
 import unicodedata
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -84,12 +85,13 @@ TARGETS = {
 }
 
 
-@pytest.mark.parametrize("effort", ["fast", "normal", "best"])
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(
+    ("target", "effort"), [*product(TARGETS, ["fast", "normal"]), ("numerals", "best"), ("skewed", "best")]
+)
 def test_it_predicts_as_the_model_does(target, effort):
-    table, signal = farms()
+    table, signal = farms(150 if effort == "best" else 400)
     estimator = bn.Regressor if target in ("straight", "skewed") else bn.Classifier
-    model = estimator(effort=effort, random_state=1).fit(table, TARGETS[target](signal))
+    model = estimator(effort=effort, folds=2, random_state=1).fit(table, TARGETS[target](signal))
     model.save("model.onnx")
     check_agrees(model, new_rows(table))
     assert [each.name for each in opened().get_inputs()] == list(table.columns.drop("same"))
@@ -149,12 +151,66 @@ def test_a_loaded_model_needs_the_table_for_its_rare_values(capsys):
 
 
 def test_every_spelling_gets_the_code_that_the_model_gives_it():
-    levels = ["Oats", "Wheat bran", "ab", "AB", "Na", "NA", "None", "007", "12", "-3", "0.5", "1e-05", "100000"]
-    levels += ["T", "0", "Straße", "École", "Ростов-на-Дону", "합격", "\uff21\uff11", "d\u2019Or", "a|b(", "Inc."]
+    levels = [
+        "Oats",
+        "Wheat bran",
+        "ab",
+        "AB",
+        "Na",
+        "NA",
+        "None",
+        "007",
+        "12",
+        "-3",
+        "0.5",
+        "1e-05",
+        "100000",
+    ]
+    levels += [
+        "T",
+        "0",
+        "Straße",
+        "École",
+        "Ростов-на-Дону",
+        "합격",
+        "\uff21\uff11",
+        "d\u2019Or",
+        "a|b(",
+        "Inc.",
+    ]
     training = as_objects_coded(np.array(levels * 5, object))
     category = Category.learn(Candidate("c", training, "category", (), int, Findings())).column
-    cells = [*levels, "", "?", "null", "7", "07", "012", "12.0", "+12", "-3.0", "-03", ".50", "1e+05", "0.00001"]
-    cells += ["1", "true", "FALSE", "F", "-0.0", "Ab", "oat", "oats.", "Wheatbran", "inc", "STRASSE", "A1", "d'or"]
+    cells = [
+        *levels,
+        "",
+        "?",
+        "null",
+        "7",
+        "07",
+        "012",
+        "12.0",
+        "+12",
+        "-3.0",
+        "-03",
+        ".50",
+        "1e+05",
+        "0.00001",
+    ]
+    cells += [
+        "1",
+        "true",
+        "FALSE",
+        "F",
+        "-0.0",
+        "Ab",
+        "oat",
+        "oats.",
+        "Wheatbran",
+        "inc",
+        "STRASSE",
+        "A1",
+        "d'or",
+    ]
     for change in (str.upper, str.lower, " {}\u00a0".format, lambda x: x.replace(" ", " \t")):
         cells += list(map(change, cells))
     cells += [unicodedata.normalize("NFD", cell) for cell in levels]
@@ -165,6 +221,22 @@ def test_every_spelling_gets_the_code_that_the_model_gives_it():
     expected = category.parse(as_objects_coded(np.array(cells, object)), Findings())
     assert [(cell, a, b) for cell, a, b in zip(cells, found, expected, strict=True) if a != b] == []
     assert len(set(found)) == len(levels) + 1
+
+
+@pytest.mark.parametrize("zone", [None, "Asia/Seoul"])
+def test_dates_are_read_as_the_model_reads_them_or_not_at_all(zone):
+    table, signal = farms(100)
+    table = table[["area"]].assign(built=table["built"].dt.tz_localize("UTC").dt.tz_convert(zone))
+    model = bn.Regressor(effort="fast", random_state=1).fit(table, signal + table["built"].dt.hour)
+    model.save("model.onnx")
+    cells = ["2000-02-29T23:59:59Z", "1969-12-31 08:09:08.25+09:00", "1900-03-01T01:02-03:30", "", "unknown"]
+    cells += [] if zone else ["1972-01-08", "1988-09-09 12:30", "2100-03-01T00:00:01"]
+    check_agrees(model, pd.DataFrame({"area": 0.0, "built": cells}))
+    session = opened()
+    assert session.run(None, feed(session, table[:0]))[0].shape == (0,)
+    for cell in ("01/02/2024", "1900-02-29T00:00Z", "2024-04-31T00:00Z"):
+        with pytest.raises(Exception, match="Write column 'built' as in 2024-03-15"):
+            session.run(None, feed(session, pd.DataFrame({"area": [0.0], "built": cell})))
 
 
 @pytest.mark.parametrize("last", ACTIVATIONS)

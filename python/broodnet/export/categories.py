@@ -83,7 +83,7 @@ def _matched(cells: Value, code_by_pattern: dict[str, int], otherwise: Value) ->
     side = math.ceil(math.sqrt(len(patterns)))
 
     def step(some: list[str], size: int) -> Value:
-        return cells.apply("RegexFullMatch", gives=bool, pattern=any_of(some)).cast(np.int64) * size
+        return cells.matches(any_of(some)).cast(np.int64) * size
 
     steps = [step(patterns[first : first + side], 1 + first) for first in range(0, len(patterns), side)]
     steps += [step(patterns[offset::side], offset) for offset in range(1, side)]

@@ -72,6 +72,9 @@ class Value:
     def is_nan(self) -> "Value":
         return self.apply("IsNaN", gives=bool)
 
+    def matches(self, pattern: str) -> "Value":
+        return self.apply("RegexFullMatch", gives=bool, pattern=pattern)
+
     def cast(self, dtype: DTypeLike) -> "Value":
         return self.apply("Cast", gives=dtype, to=_type_code(dtype))
 
@@ -137,7 +140,7 @@ class Graph:
     def constant(self, values: np.ndarray | float, dtype: DTypeLike) -> Value:
         """Equal ones are stored once: the members of a kind have much in common."""
         array = np.asarray(values, dtype)
-        key = array.dtype, array.shape, array.tobytes()
+        key = array.dtype, array.shape, tuple(array.flat) if array.dtype == object else array.tobytes()
         if key not in self._constants:
             self._constants[key] = self._new_value(dtype)
             self._graph.initializer.append(numpy_helper.from_array(array, self._constants[key].name))
@@ -156,6 +159,12 @@ class Graph:
         node.attribute.extend(helper.make_attribute(*pair) for pair in attributes.items())
         self._graph.node.append(node)
         return results
+
+    def zero_if(self, condition: Value, remedy: str) -> Value:
+        """Else the run stops. ONNX has no assertion, but a runtime names the node that reads out of range."""
+        zeros = self.constant(np.zeros(1), np.float64).take(condition.apply("Not").cast(np.int64))
+        self._graph.node[-1].name = remedy
+        return zeros
 
     def save(self, path: PathLike, metadata: dict[str, str] | None = None) -> None:
         helper.set_model_props(self._model, metadata or {})

@@ -17,6 +17,7 @@ from ..columns.number import Number
 from ..columns.scaling import FAR, LIMIT, Scale
 from ..columns.schema import Schema
 from .categories import codes_of_numbers, codes_of_texts
+from .dates import seconds_of
 from .graph import Graph, Value, joined
 
 
@@ -35,8 +36,7 @@ def _inputs_of(graph: Graph, column: ColumnKind) -> list[Value]:
         case Number():
             return _of_number(_numbers(graph, column), column)
         case Date():
-            clock = "UTC" if column.style.zone else "the clock that the dates are written in"
-            seconds = graph.input(column.name, np.float64, f"Seconds since 1970, by {clock}; or NaN.")
+            seconds = seconds_of(graph, column)
             return _of_measure(seconds, column, _waves(seconds, column))
         case Code(number=Number() as number):
             numbers = _numbers(graph, number)
