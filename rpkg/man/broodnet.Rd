@@ -55,7 +55,8 @@ broodnet(x, ...)
 }
 \arguments{
 \item{x, data}{A data frame or a matrix; an array of images; or the paths of one or more
-CSV, Excel or Parquet files. CSV and Parquet files may be larger than memory.}
+CSV, Excel, Parquet, Feather or JSON Lines files.
+CSV and Parquet files may be larger than memory.}
 
 \item{...}{The arguments of the default method; for \code{update()}, those to change.}
 

@@ -15,7 +15,7 @@ Python code) and \code{packages}, a data frame of each \code{requirement}, the v
 \description{
 broodnet starts Python when it is first needed. Unless you chose a Python, with
 \code{RETICULATE_PYTHON}, \code{\link[reticulate:use_virtualenv]{reticulate::use_virtualenv()}} or the like, reticulate
-provides one with the right packages, and fetches TensorFlow only when a call
+provides one with the right packages, and fetches TensorFlow or onnx only when a call
 needs it. Nothing is ever installed into a Python that you chose.
 }
 \examples{

@@ -5,9 +5,9 @@
 \alias{load_brood}
 \alias{to_keras}
 \alias{from_keras}
-\title{Share a model with Python or Keras}
+\title{Share a model with Python, Keras or ONNX}
 \usage{
-save_brood(object, path)
+save_brood(object, path, data = NULL)
 
 load_brood(path)
 
@@ -19,6 +19,9 @@ from_keras(object)
 \item{object}{A broodnet model; for \code{from_keras()}, a Keras model.}
 
 \item{path}{The file's name.}
+
+\item{data}{For \code{.onnx} only: the training table. A model with rare categories or subjects needs it
+once it has been saved and loaded.}
 }
 \value{
 \code{save_brood()} gives \code{path}, invisibly. The others give a model.
@@ -30,6 +33,12 @@ or \code{.h5} is written for Keras instead. Neither holds a recipe: save a tidym
 \code{\link[=saveRDS]{saveRDS()}}. A model that was taken out of one with a recipe is saved with a warning.
 }
 \details{
+A file that ends in \code{.onnx} runs on onnxruntime, without R or Python. It has an input for each
+column that the model uses, by its name: doubles with NaN for missing, and categories and
+ISO dates as strings with \code{""} for missing. Its outputs are \code{probabilities}, with a column for
+each of \code{object$classes}, and \code{prediction}. A column of free text is refused. The file spells out
+rare categories and subjects, which a \code{.brood} file has only as hashes.
+
 \code{to_keras()} gives a real Keras model, as a reticulate object, with the same
 predictions. \code{from_keras()} takes a dense one, or names the layer that it can't
 take. These, and Keras' file formats, need TensorFlow. The Keras model of a
@@ -45,5 +54,8 @@ unlink(path)
 # Importing TensorFlow takes several seconds.
 keras_model <- to_keras(net)
 from_keras(keras_model)
+
+# The Python package onnx is fetched when it is first needed.
+save_brood(broodnet(Species ~ ., iris), tempfile(fileext = ".onnx"))
 \dontshow{\}) # examplesIf}
 }

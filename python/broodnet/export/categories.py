@@ -24,11 +24,28 @@ from .patterns import any_of, key_pattern, spelling_pattern
 Cell = TypeVar("Cell", str, float)
 
 _UNSEEN = -1
+_LONGEST_PATTERN = 10_000  # In characters. At about three times this, RE2 has no room for its fast automaton.
 # Cells that can stand for a level of another name: the missing, and the letters F and T.
 _STAND_INS = ("none", "0", "1", "f", "t")
 
 
 def codes_of_texts(cells: Value, column: Category | Code) -> Value:
+    """The likely spellings are looked up. Patterns, which are far slower, see only the other cells."""
+    spellings = map(spelling_in, _levels_of(column).known_entries)
+    likely = {""} | {form for x in spellings for form in (x, x.upper(), x.title(), x.capitalize())}
+    code_by_text = _parsed(column, likely)
+    codes = cells.apply(
+        f"{ML}.LabelEncoder",
+        gives=np.int64,
+        keys_strings=list(code_by_text),
+        values_int64s=list(code_by_text.values()),
+        default_int64=_UNSEEN,
+    ).cast(np.float64)
+    others = cells.unless(codes > _UNSEEN, np.array(""))
+    return codes.unless(codes <= _UNSEEN, _codes_by_pattern(others, column))
+
+
+def _codes_by_pattern(cells: Value, column: Category | Code) -> Value:
     """A spelling that tells its level comes first, and then the key that all spellings share."""
     entries = _levels_of(column).known_entries
     keys = {entry for entry in entries if entry and spelling_in(entry) == entry}
@@ -83,7 +100,9 @@ def _matched(cells: Value, code_by_pattern: dict[str, int], otherwise: Value) ->
     side = math.ceil(math.sqrt(len(patterns)))
 
     def step(some: list[str], size: int) -> Value:
-        return cells.matches(any_of(some)).cast(np.int64) * size
+        count = max(1, _LONGEST_PATTERN // max(1, *map(len, some)))
+        tests = (cells.matches(any_of(some[first : first + count])) for first in range(0, len(some), count))
+        return reduce(Value.__or__, tests).cast(np.int64) * size
 
     steps = [step(patterns[first : first + side], 1 + first) for first in range(0, len(patterns), side)]
     steps += [step(patterns[offset::side], offset) for offset in range(1, side)]

@@ -105,8 +105,8 @@ def _parsed(content: bytes, schema: pa.Schema | None = None) -> pa.Table:
         table.validate(full=True)
     except pa.ArrowInvalid as error:
         raise InputError(
-            f"It is JSON that makes no table ({error}). Write UTF-8, with one object on each line "
-            "and one type for each key."
+            f"It is JSON that makes no table ({error}). Write UTF-8, with one object on each line, "
+            "one type for each key, and null for what is missing."
         ) from None
     return table
 
