@@ -123,7 +123,9 @@ def test_known_subjects_take_their_branch_and_codes_their_effect():
     y = table["x"] + rng.normal(size=150)[patient] + 2 * rng.normal(size=140)[ward]
     model = bn.Regressor(random_state=1).fit(table, y)
     assert model._model.ensemble.branches and model._model.schema.columns["v"].role == "code"
-    model.save("model.onnx")
+    with pytest.raises(bn.InputError, match="'patient_id' only as hashes"):
+        model.save("model.onnx")
+    model.save("model.onnx", data=table)
     check_agrees(model, spoiled(table, rng))
 
 

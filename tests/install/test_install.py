@@ -135,7 +135,7 @@ def test_r_tarball_fetches_tensorflow_only_when_needed(repository, library, tmp_
     run_chicks_in_r(
         library,
         then="""
-            on_demand <- grepl("^(tensorflow|keras)>", config$packages$requirement)
+            on_demand <- grepl("^(tensorflow|keras|onnx)>", config$packages$requirement)
             stopifnot(identical(config$packages$met, !on_demand))
             on_tensorflow <- predict(model, x_test, engine = "tensorflow")
             stopifnot(all.equal(on_tensorflow, predict(model, x_test), tolerance = 1e-5))

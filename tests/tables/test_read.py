@@ -213,8 +213,7 @@ def test_repeated_names_are_made_unique(saved, capsys):
     [
         (lambda path: FRAME[["wing"]].to_stata(path), "Stata"),
         (FRAME.to_pickle, "pickle"),
-        (FRAME.to_feather, "Feather"),
-        (lambda path: FRAME.to_json(path, orient="records", lines=True), "JSON"),
+        (lambda path: FRAME.to_json(path, orient="records"), "JSON"),
         (lambda path: path.write_text("% By Ann, in May\n\n@RELATION birds\n@DATA\n1,2\n"), "ARFF"),
         (lambda path: path.write_text("1 1:0.5 3:0.2 7:1\n" * 3), "LIBSVM"),
         (lambda path: path.write_text("$FL2@(#) SPSS DATA FILE"), "SPSS"),

@@ -57,7 +57,8 @@ class Category(ColumnKind):
 
     def concealed(self) -> Self:
         """The same category with every level hashed, for values that name a person."""
-        return type(self)(self.name, self.levels.hashed_from(0), self._novelty, self._is_complete)
+        levels = self.levels.hashed_from(0).recalling(None)
+        return type(self)(self.name, levels, self._novelty, self._is_complete)
 
     def recalling(self, entries: Sequence[str]) -> Self:
         return type(self)(self.name, self.levels.recalling(entries), self._novelty, self._is_complete)

@@ -168,7 +168,7 @@ class Levels:
             self.entries[:first], self._owner, Hashed(digests, hashed.salt, self._widths), recalled
         )
 
-    def recalling(self, recalled: Sequence[str]) -> Self:
+    def recalling(self, recalled: Sequence[str] | None) -> Self:
         return type(self)(self.entries, self._owner, self.hashed, recalled)
 
     def hashed_among(self, cells: Iterable[object]) -> set[str]:

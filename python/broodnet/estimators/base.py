@@ -336,8 +336,8 @@ class Estimator(BaseEstimator):
             A `.brood` file. A name that ends in `.keras` gets the model of `to_keras`, and one that ends
             in `.onnx` a graph with an input for each column, as docs/deployment.md describes.
         data : data frame, array or path, default=None
-            For `.onnx` only: the training table. A model that was loaded has rare categories and subjects
-            only as hashes, and the graph must spell them out.
+            For `.onnx` only: the training table. A model has its subjects, and once loaded its rare
+            categories, only as hashes, and the graph must spell them out.
         """
         recalling.save(replace(self._model, settings=self._settings), path, data)
 

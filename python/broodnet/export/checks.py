@@ -33,8 +33,8 @@ def check_exportable(schema: Schema, ensemble: Ensemble) -> None:
     ]
     if unnamed:
         raise InputError(
-            f"A model file has the rare values and subjects of {listed(unnamed, _MOST_NAMED)} only as "
-            "hashes, which ONNX can't compute. Give the training table as `data`, which spells them."
+            f"The model has the rare values and subjects of {listed(unnamed, _MOST_NAMED)} only as "
+            "hashes, which ONNX can't compute. Give the training table as `data`: the file will then spell them out."
         )
 
 
