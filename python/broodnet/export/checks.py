@@ -34,7 +34,7 @@ def check_exportable(schema: Schema, ensemble: Ensemble) -> None:
     if unnamed:
         raise InputError(
             f"The model has the rare values and subjects of {listed(unnamed, _MOST_NAMED)} only as "
-            "hashes, which ONNX can't compute. Give the training table as `data`: the file will then spell them out."
+            "hashes, which ONNX can't compute. Give the training table as `data` to spell them out."
         )
 
 
