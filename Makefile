@@ -36,7 +36,7 @@ lint: setup
 	Rscript tools/lint.R;
 
 pytest: setup
-	"$(VENV)/bin/python" -m pytest -n 2 --durations=10
+	"$(VENV)/bin/python" -m pytest -n 2 --dist worksteal --durations=10
 
 ENGINE_TESTS := tests/engines/test_numba.py tests/install/test_cache.py
 # Files that were written on Linux x86-64, with the predictions that they gave there.

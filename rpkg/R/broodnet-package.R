@@ -52,9 +52,6 @@ generics::glance
 #' @export
 generics::augment
 
-#' @export
-ggplot2::autoplot
-
 #' @importFrom magrittr %>%
 #' @export
 magrittr::`%>%`

@@ -68,33 +68,34 @@ augment.broodnet <- function(x, newdata = new_data, ..., new_data = NULL, data =
   as_tidy(new_frame(c(as.list(rows)[!names(rows) %in% names(added)], added), nrow(rows)))
 }
 
+# nolint start: object_name_linter, object_length_linter. Methods, registered only once ggplot2 is loaded.
 #' @rdname tidiers
-#' @importFrom ggplot2 autoplot
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet <- function(object, ...) {
   plot(object, ...)
 }
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_evaluation <- autoplot.broodnet
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_confusion <- autoplot.broodnet
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_importance <- autoplot.broodnet
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_dependence <- autoplot.broodnet
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_contributions <- autoplot.broodnet
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_drift <- autoplot.broodnet
 
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.broodnet_history <- autoplot.broodnet
+# nolint end
 
 #' @export
 tidy.broodnet_confusion <- tidy.broodnet

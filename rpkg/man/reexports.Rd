@@ -9,7 +9,6 @@
 \alias{tidy}
 \alias{glance}
 \alias{augment}
-\alias{autoplot}
 \alias{\%>\%}
 \alias{\%<>\%}
 \alias{array_reshape}
@@ -21,8 +20,6 @@ below to see their documentation.
 
 \describe{
   \item{generics}{\code{\link[generics:augment]{augment()}}, \code{\link[generics:compile]{compile()}}, \code{\link[generics:evaluate]{evaluate()}}, \code{\link[generics:fit]{fit()}}, \code{\link[generics:glance]{glance()}}, \code{\link[generics:tidy]{tidy()}}}
-
-  \item{ggplot2}{\code{\link[ggplot2:autoplot]{autoplot()}}}
 
   \item{magrittr}{\code{\link[magrittr:\%<>\%]{\%<>\%}}, \code{\link[magrittr:\%>\%]{\%>\%}}}
 

@@ -69,7 +69,7 @@ test_that("contributions add up, and plot", {
   steps <- ggplot2::ggplot_build(plot(why, test[1:20, ], row = 7))$plot$data
   expect_equal(c(steps$starts[1], utils::tail(steps$ends, 1)), c(why$baseline[7], sum(why[7, ])))
   expect_identical(plot(why[7, ])$data$ends, steps$ends)
-  expect_identical(nrow(ggplot2::layer_data(autoplot(why, test[1:20, ]), 2)), 100L)
+  expect_identical(nrow(ggplot2::layer_data(ggplot2::autoplot(why, test[1:20, ]), 2)), 100L)
   expect_refusal(contributions(model, test, class = "maybe"), "`class` must name")
   expect_refusal(plot(why, test), "`newdata` has 400 rows")
 })
@@ -86,7 +86,7 @@ test_that("sets, thresholds, a prevalence and drift", {
   expect_same_model(rare, quick(ill ~ ., rows, prevalence = 0.02))
   changes <- drift(model, transform(test, town = "Birch"))
   expect_identical(changes$column[changes$drifted], "town")
-  expect_s3_class(ggplot2::ggplot_build(autoplot(changes))$plot, "ggplot")
+  expect_s3_class(ggplot2::ggplot_build(ggplot2::autoplot(changes))$plot, "ggplot")
 })
 
 test_that("every result is a data frame and a ggplot", {
@@ -105,13 +105,13 @@ test_that("every result is a data frame and a ggplot", {
     fit_iris(net), evaluate(amounts)
   )
   for (result in drawn) {
-    expect_s3_class(autoplot(result), "ggplot")
+    expect_s3_class(ggplot2::autoplot(result), "ggplot")
     expect_gt(nrow(tidy(result)), 0)
   }
   for (result in c(drawn, list(scores$report, summary(model), evaluate(net, iris_x, iris_y, verbose = 0)))) {
     expect_gt(nrow(as.data.frame(result)), 0)
   }
-  lines <- ggplot2::layer_data(autoplot(scores, "decision_curve"))
+  lines <- ggplot2::layer_data(ggplot2::autoplot(scores, "decision_curve"))
   expect_identical(nrow(lines), 3L * nrow(scores$decision_curve))
 })
 

@@ -39,9 +39,9 @@ def _logits(model: Any, network: Network, x: Any, training: bool) -> Any:
 class _Forward:
     """One network's graph, which its predictors take turns on. Tracing takes far longer than a turn."""
 
-    def __init__(self, network: Network) -> None:
-        self.weights = [np.ones(weight.shape, np.float32) for weight in network.weights]
-        self.model = build_model(network, self.weights, logits=True)
+    def __init__(self, network: Network, weights: list[np.ndarray]) -> None:
+        self.weights = weights
+        self.model = build_model(network, weights, logits=True)
         self.turn = threading.Lock()
 
         def forward(x: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -51,14 +51,18 @@ class _Forward:
         self.run = _graph(forward, tf.TensorSpec((None, math.prod(network.input_shape))))
 
 
-_forward_of = functools.lru_cache(_KEPT_GRAPHS)(_Forward)
+@functools.lru_cache(_KEPT_GRAPHS)
+def _shared_forward(network: DenseNetwork) -> _Forward:
+    return _Forward(network, [np.ones(weight.shape, np.float32) for weight in network.weights])
 
 
 class Predictor:
     def __init__(self, network: Network, weights: list[np.ndarray]) -> None:
         self._network = network
         self._weights = [array.copy() for array in weights]
-        self._forward = _forward_of(network)
+        # A Keras layer may put a copy of its weights into the graph.
+        is_shared = isinstance(network, DenseNetwork)
+        self._forward = _shared_forward(network) if is_shared else _Forward(network, self._weights)
 
     def __call__(self, x: np.ndarray, activate: bool = True) -> np.ndarray:
         outputs, batch = np.empty((len(x), self._network.units), np.float32), _forward_batch(self._network)
