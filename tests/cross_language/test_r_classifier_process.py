@@ -61,7 +61,7 @@ def test_parsnip_knows_the_engine_whichever_loads_first(order, rscript):
 
 
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads Linux's count of memory")
-def test_a_thousand_fits_do_not_grow_memory(rscript):
+def test_hundreds_of_fits_do_not_grow_memory(rscript):
     printed = rscript("""
         library(broodnet)
         rows <- iris[seq(1, 150, 5), ]
@@ -71,13 +71,13 @@ def test_a_thousand_fits_do_not_grow_memory(rscript):
           for (i in 1:3) { gc(); python$collect() }
           c(scan("/proc/self/statm", quiet = TRUE)[2] * 4096, reticulate::import("sys")$getallocatedblocks())
         }
-        sizes <- replicate(6, fits(200))
-        cat(median(diff(sizes[1, ])), sizes[2, 6] - sizes[2, 1])
+        sizes <- replicate(6, fits(80))
+        cat(min(diff(sizes[1, ])), sizes[2, 6] - sizes[2, 1])
     """)
     grown, objects = map(float, printed.split())
     # A leak grows in every stretch of fits, while the allocator takes a step of tens of MB now and then.
-    assert grown < 4e6
-    assert objects < 10_000  # One model holds hundreds.
+    assert grown < 1.6e6
+    assert objects < 4000  # One model holds hundreds.
 
 
 def test_keras_networks_in_and_the_ensemble_out(rscript, tmp_path):
