@@ -73,8 +73,9 @@ def _runs(jobs: Sequence[Job], engine: str) -> list[list[Job]]:
     """The jobs of a run share a trainer, where making one takes long."""
 
     def shared(job: Job) -> int:
-        is_compiled = isinstance(job.recipe, Recipe) and compiles_each_network(engine, job.recipe.network)
-        return id(job.recipe.network if isinstance(job.recipe, Recipe) and is_compiled else job)
+        if isinstance(job.recipe, Recipe) and compiles_each_network(engine, job.recipe.network):
+            return id(job.recipe.network)
+        return id(job)
 
     return [list(run) for _, run in groupby(jobs, shared)]
 
